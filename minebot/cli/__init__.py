@@ -1,0 +1,66 @@
+"""The `minebot` command. Each subcommand is a module here, with its heavy imports inside it."""
+
+import contextlib
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from minebot import __version__
+from minebot.cli.output import tell
+from minebot.errors import MinebotError, Stopped
+
+COMMANDS = (
+    "demo",
+    "advise",
+    "play",
+    "read",
+    "calibrate",
+    "replay",
+    "game",
+    "bench",
+    "skins",
+    "doctor",
+)
+EXIT_FAILED = 1
+EXIT_STOPPED = 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"minebot.cli.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+        except MinebotError as error:
+            tell(f"minebot: {error}")
+            ctx.exit(EXIT_FAILED)
+        except (Stopped, KeyboardInterrupt, click.Abort) as stop:
+            tell(f"Stopped: {str(stop) or 'you pressed Ctrl+C.'}")
+            ctx.exit(EXIT_STOPPED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="minebot")
+def cli() -> None:
+    """Look at a Minesweeper game, work out the exact odds, and advise or play."""
+
+
+def main() -> None:
+    # Our matrices are small: a pool of BLAS threads costs more to start and wake than it saves.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A legacy console must show "?" for a foreign file name instead of failing on it.
+            with contextlib.suppress(OSError, ValueError):
+                stream.reconfigure(errors="replace")
+    cli(prog_name="minebot")

@@ -1,0 +1,110 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
+
+import click
+
+from minebot.errors import BoardError
+from minebot.rules import MAX_SIDE, BombRule, FirstClick, Level, Player, RulesName
+
+if TYPE_CHECKING:
+    from minebot.geometry import Box
+
+
+class _LevelType(click.ParamType):
+    name = "level"
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> Level:
+        try:
+            return value if isinstance(value, Level) else Level.parse(value)
+        except BoardError as error:
+            self.fail(str(error), param, ctx)
+
+
+class _RegionType(click.ParamType):
+    name = "L,T,W,H"
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> "Box":
+        from minebot.geometry import Box
+
+        try:
+            box = Box(*(int(part) for part in value.split(",")))
+        except (TypeError, ValueError):
+            self.fail(f"{value!r} is not left,top,width,height, such as 0,0,800,600.", param, ctx)
+        if box.width < 1 or box.height < 1:
+            self.fail("the width and the height must be at least 1.", param, ctx)
+        return box
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")
+skin = click.option("--skin", metavar="NAME", help="The game's skin. Default: recognise it.")
+skins_file = click.option(
+    "--skins",
+    "skins_file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A further skins file.",
+)
+mines = click.option(
+    "--mines",
+    type=click.IntRange(0, MAX_SIDE**2),
+    metavar="N",
+    help="The mine total. Default: the game's counter.",
+)
+region = click.option("--region", type=_RegionType(), help="Look only at this part of the screen.")
+level = click.option(
+    "--level", type=_LevelType(), help="beginner, intermediate, expert, or WxHxM (20x12x35)."
+)
+seed = click.option(
+    "--seed", type=click.IntRange(0, 2**62), metavar="S", help="Fixes where the mines are."
+)
+first_click = click.option(
+    "--first-click",
+    type=click.Choice(get_args(FirstClick)),
+    help="What the game promises of the first click.",
+)
+strategy = click.option(
+    "--strategy",
+    type=click.Choice(["best", "safest"]),
+    default="best",
+    show_default=True,
+    help="Play for the win, or take the least risk now.",
+)
+rules = click.option(
+    "--rules",
+    "rules_name",
+    type=click.Choice(get_args(RulesName)),
+    help="The classic game or two-player Flags.",
+)
+me = click.option("--me", type=click.Choice(get_args(Player)), help="Flags: your colour.")
+bomb = click.option(
+    "--bomb",
+    type=click.Choice(get_args(BombRule)),
+    default="behind",
+    show_default=True,
+    help="Flags: when a player may drop their bomb.",
+)
+my_bomb = click.option(
+    "--my-bomb/--no-my-bomb", default=None, help="Flags: whether you still have your bomb."
+)
+their_bomb = click.option(
+    "--their-bomb/--no-their-bomb", default=None, help="Flags: whether the opponent has theirs."
+)
+record = click.option(
+    "--record",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder in which this run's recording is made.",
+)
+no_record = click.option("--no-record", is_flag=True, help="Keep no recording.")
+panic_key = click.option(
+    "--panic-key", metavar="KEY", help="The key that stops all input. Default: F8."
+)
+yes = click.option("--yes", is_flag=True, help="Ask nothing and start at once.")
+wait = click.option(
+    "--wait",
+    type=click.FloatRange(0, 86_400),
+    default=30,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to wait for a board to appear.",
+)

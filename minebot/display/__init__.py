@@ -1,0 +1,1 @@
+"""Advice made visible: terminal, annotated picture and overlay."""

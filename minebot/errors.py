@@ -1,0 +1,23 @@
+"""The failures that a person is told about: one message, naming the cause and the remedy."""
+
+from collections.abc import Iterable
+
+
+class MinebotError(Exception):
+    """Something could not be done. The command line prints the message and exits with 1."""
+
+
+class BoardError(MinebotError, ValueError):
+    """A board, or the text of one, is malformed or too large."""
+
+
+class ImpossibleBoard(BoardError):
+    """No layout of mines fits the position. `clues` are the cells that clash."""
+
+    def __init__(self, message: str, clues: Iterable[tuple[int, int]] = ()) -> None:
+        super().__init__(message)
+        self.clues = tuple(clues)
+
+
+class Stopped(Exception):
+    """The person stopped the bot. The command line exits with 130."""

@@ -1,0 +1,1 @@
+"""The mathematics: counting, guessing, endgames, Flags and explanations."""

@@ -1,0 +1,1 @@
+"""Pixels to tiles: grids, skins, counters."""
