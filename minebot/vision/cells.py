@@ -1,0 +1,49 @@
+"""Cutting a board's cells out of a frame."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from minebot.board import Mask
+from minebot.geometry import Box, Frame, Grid, Pixels
+
+
+class Patch(NamedTuple):
+    """A cell's pixels, and which of them to ignore where there are any."""
+
+    pixels: Pixels
+    hidden: Mask | None = None
+
+
+def cut(frame: Frame, box: Box) -> Patch:
+    """The pixels in `box`. Those that lie outside the frame count as hidden."""
+    x, y = box.left - frame.left, box.top - frame.top
+    height, width = frame.pixels.shape[:2]
+    if x >= 0 and y >= 0 and x + box.width <= width and y + box.height <= height:
+        window = np.s_[y : y + box.height, x : x + box.width]
+        hidden = None if frame.hidden is None else frame.hidden[window]
+        return Patch(frame.pixels[window], hidden if hidden is not None and hidden.any() else None)
+    pixels = np.zeros((box.height, box.width, 3), np.uint8)
+    hidden = np.ones((box.height, box.width), np.bool_)
+    if (frame.box & box).area:
+        part = frame.crop(box)
+        x, y = part.left - box.left, part.top - box.top
+        window = np.s_[y : y + part.box.height, x : x + part.box.width]
+        pixels[window] = part.pixels
+        hidden[window] = False if part.hidden is None else part.hidden
+    return Patch(pixels, hidden)
+
+
+def cell_boxes(grid: Grid) -> list[Box]:
+    """Every cell's box, in reading order."""
+    columns = list(pairwise(round(x) for x in grid.x_edges))
+    rows = pairwise(round(y) for y in grid.y_edges)
+    return [Box(x, y, right - x, bottom - y) for y, bottom in rows for x, right in columns]
+
+
+def cut_cells(frame: Frame, grid: Grid) -> list[Patch]:
+    """Every cell, in reading order, sharing the frame's memory."""
+    return [cut(frame, box) for box in cell_boxes(grid)]
