@@ -1,0 +1,121 @@
+import random
+
+import pytest
+
+from minebot.board import SYMBOLS, Board
+from minebot.boardtext import parse_board_text, place_of
+from minebot.errors import BoardError
+
+ROWS = ["01F..", "012?.", "001.."]
+CLEAN = "5x3x2\n" + "\n".join(ROWS) + "\n"
+
+
+def joined(separator, end=""):
+    return "\n".join(separator.join(row) + end for row in ROWS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.rstrip(),
+        CLEAN.lower(),
+        CLEAN.upper(),
+        CLEAN.replace(".", "H"),
+        CLEAN.replace(".", "h"),
+        CLEAN.replace(".", "#"),
+        CLEAN.replace("x", " \u00d7 "),
+        *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\r\r\n", "\n\n", "  \n", "\u2028")),
+        *(CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")),
+        CLEAN.encode("utf-32"),
+        "\ufeff" + CLEAN + "\x1a",
+        *("5x3x2\n" + joined(gap) for gap in (" ", "  ", "\t", ",", ";", ", ", "\xa0", " | ")),
+        "5x3x2,,,,\n" + joined(",", end=",") + "\n,,,,\n",
+        '"5x3x2"\n"' + joined('";"', end='"').replace("\n", '\n"'),
+        "\n\nMy game\n=======\n\n" + CLEAN,
+        "2024\n" + CLEAN,
+        "Partie préférée\n".encode("cp1252") + CLEAN.encode(),
+        CLEAN.replace("\n", "\nStuck here\n", 1),
+        "```\n" + CLEAN + "```\nWhat now?",
+    ],
+)
+def test_every_spelling_gives_the_clean_board(text):
+    assert parse_board_text(text) == (ROWS, 2)
+
+
+@pytest.mark.parametrize("title", ["", "Board", "# Game 12", "Saved 2024-01-02 10:30", "sep=;"])
+@pytest.mark.parametrize("gap", ["", " ", ";"])
+def test_without_a_header_the_total_is_unknown(title, gap):
+    assert parse_board_text(f"{title}\n{joined(gap)}") == (ROWS, None)
+
+
+def test_an_ellipsis_is_three_covered_cells():
+    assert parse_board_text("1\u2026\n1...")[0] == ["1...", "1..."]
+
+
+def test_jsminesweeper_marks_are_covered_cells():
+    assert parse_board_text("6x1x3\n1HMIOF\n") == (["1...FF"], 3)
+
+
+def test_a_lost_row_that_looks_like_a_header_is_a_row():
+    assert parse_board_text("1X1X1\n..*..") == (["1X1X1", "..*.."], None)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("01..\n01.\n01..", "Line 2, column 4: this row has 3 cells, but other rows have 4"),
+        ("0 1 . . .\n0 1 . .\n0 1 . .", "Line 1, column 9: this row has 5 cells"),
+        ("4x2x1\n01..\n01.", "Line 3, column 4: this row has 3 cells, but the header says 4"),
+        ("01z.\n01..\n01..", "Line 1, column 3: 'z' is no cell"),
+        ("01..\n01..\n01.9", "Line 3, column 4: '9' is no cell"),
+        ("__1.\n001.\n001.", "Line 1, column 1: '_' is no cell"),
+        ("3x2x1\nO1.\n01.", "Line 2, column 1: 'O' is no cell"),
+        ("1,,.\n1,,.", "Line 1, column 3: a cell is empty"),
+        (",1,.\n,1,.\n0,1,.", "Line 1, column 1: a cell is empty"),
+        (".1 1.\n.1 1.", "Line 1, column 3: this gap may be a separator or an empty cell"),
+        ("01.\n01.\n\n01.\n01.", "Line 4, column 1: a blank line splits the board"),
+        ("5x5x3\n" + ".....\n" * 4, "Line 1, column 1: the header says 5 rows, but .* has 4"),
+        ("2x3x1\n01.\n01.", "it reads WIDTHxHEIGHTxMINES"),
+        ("2x1x3\n..", "Line 1, column 1: 3 mines do not fit"),
+        ("201x1x3\n..", "use 1 to 200 cells a side"),
+        ("." * 201, "use 1 to 200 cells a side"),
+        (".\n" * 5000, "at most 200 rows"),
+        ("." * 1_000_001, "too long"),
+        ("3x3x1", "no rows follow"),
+        (" \n", "empty"),
+        (b"\x7fELF\x02\x01\x01\x00", "not text"),
+    ],
+    ids=lambda value: repr(value[:20]),
+)
+def test_doubtful_text_is_refused_with_its_place(text, message):
+    with pytest.raises(BoardError, match=message):
+        parse_board_text(text)
+
+
+def test_a_cell_is_traced_to_its_place_in_the_text():
+    assert place_of("Title\n\n5x3x2\n" + joined(", "), (1, 2)) == "Line 5, column 7"
+
+
+def test_any_board_survives_the_round_trip():
+    chance = random.Random(1)
+    for _ in range(300):
+        width, height = chance.randint(1, 7), chance.randint(1, 7)
+        rows = ["".join(chance.choices(SYMBOLS, k=width)) for _ in range(height)]
+        board = Board.from_rows(rows, chance.choice([None, 1]))
+        assert Board.from_text(board.to_text()) == board
+
+
+def test_damaged_text_gives_a_board_or_a_board_error():
+    chance = random.Random(2)
+    accepted = 0
+    for _ in range(3000):
+        data = bytearray(chance.choice([CLEAN, joined(",")]).encode(chance.choice(["u8", "u16"])))
+        for _ in range(chance.randint(1, 4)):
+            at = chance.randrange(len(data))
+            data[at : at + chance.randint(0, 2)] = chance.choices(b'\0\n\r ,;"x9.H\xdf\xff', k=1)
+        try:
+            accepted += Board.from_text(bytes(data)).width > 0
+        except BoardError as error:
+            assert "\n" not in str(error)
+    assert accepted > 20
