@@ -1,0 +1,82 @@
+"""`minebot game`."""
+
+from pathlib import Path
+
+import click
+
+from minebot.cli import options
+from minebot.rules import (
+    FLAGS_LEVEL,
+    LEVELS,
+    BombRule,
+    Classic,
+    FirstClick,
+    Flags,
+    Level,
+    Player,
+    Rules,
+    RulesName,
+)
+
+_SMALLEST_CELL = 12
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command()
+@options.level
+@options.seed
+@options.first_click
+@click.option("--layout", type=_FILE, metavar="FILE.mbf", help="Play the mines of this file.")
+@options.rules
+@options.me
+@options.bomb
+@click.option(
+    "--pace",
+    type=click.IntRange(0, 10_000),
+    default=600,
+    show_default=True,
+    metavar="MS",
+    help="Flags: the computer's pause before each move.",
+)
+@click.option(
+    "--cell-size",
+    type=click.IntRange(_SMALLEST_CELL, 96),
+    metavar="PIXELS",
+    help="Default: 32, or less to fit the screen.",
+)
+@click.option("--report", type=_FILE, help="Append a line of JSON here for each finished game.")
+def game(
+    level: Level | None,
+    seed: int | None,
+    first_click: FirstClick | None,
+    layout: Path | None,
+    rules_name: RulesName | None,
+    me: Player | None,
+    bomb: BombRule,
+    pace: int,
+    cell_size: int | None,
+    report: Path | None,
+) -> None:
+    """Open the built-in game, for a person or the bot."""
+    if layout and (level or first_click):
+        raise click.UsageError("--layout fixes the mines: leave out --level and --first-click.")
+
+    from minebot.game.launch import open_window, report_to
+    from minebot.game.mbf import read_mbf
+    from minebot.game.table import Table
+
+    rules: Rules
+    if rules_name == "flags":
+        rules, usual_level = Flags(me or "red", bomb=bomb), FLAGS_LEVEL
+    else:
+        rules, usual_level = Classic(first_click or "safe"), LEVELS["intermediate"]
+    table = Table(
+        level or usual_level,
+        rules,
+        seed,
+        cell_size=_SMALLEST_CELL,
+        layout=read_mbf(layout) if layout else None,
+        paced=True,
+        on_finish=report_to(report) if report else None,
+    )
+    open_window(table, cell_size, pace)
