@@ -1,0 +1,121 @@
+"""Starting the real games, each on a fresh board."""
+
+import itertools
+import json
+import os
+import subprocess
+import tarfile
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import filelock
+import numpy as np
+
+from minebot.folders import cache_folder
+from minebot.rules import Level
+from tests.support.browser import open_page
+from tests.support.commands import MINEBOT, wait_for
+
+LAUNCHERS = Path(__file__).parent / "games"
+WEB_PACKAGE = "minesweeper-for-web@3.0.4"
+TITLES = {
+    "winemine": "^WineMine$",
+    "gnome-mines": "^Mines$",
+    "kmines": "^KMines$",
+    "sgt-mines": "^Mines$",
+    "xdemineur": "mineur",
+    "minesweeper-for-web": "^Web mines$",
+    "minebot": "^minebot",
+}
+SIX_GAMES = tuple(name for name in TITLES if name != "minebot")
+
+WEB_PAGE = """<!doctype html><title>Web mines</title><body style="margin:24px">
+<script src="game.js"></script>
+<minesweeper-game columns="{0}" rows="{1}" bombs="{2}"></minesweeper-game>
+<script>
+for (const outcome of ["won", "lost"])
+  document.querySelector("minesweeper-game").addEventListener(
+    "minesweeper:game-" + outcome, () => navigator.sendBeacon("/", outcome));
+</script>"""
+
+
+@dataclass
+class Game:
+    process: subprocess.Popen
+    window: str
+    verdicts: Callable[[], list[str]] | None
+    """The game's own "won" or "lost" for each game so far, where it tells."""
+
+
+def start_game(display, name, level="beginner", *arguments, zoom=1.0, env=None):
+    """Start a game and wait until it is drawn.
+
+    `arguments` go to the built-in game, `zoom` to the browser, `env` to a launcher script.
+    """
+    if name == "minebot":
+        process, verdicts = _start_built_in(display, level, arguments)
+    elif name == "minesweeper-for-web":
+        files = {"index.html": WEB_PAGE.format(*Level.parse(level)), "game.js": _web_game()}
+        process, posts = open_page(display, files, zoom)
+        verdicts = posts.copy
+    else:
+        home = wine_home(display) if name == "winemine" else tempfile.mkdtemp(dir=display.folder)
+        command = ["sh", LAUNCHERS / f"{name}.sh", level]
+        process, verdicts = display.start(command, {"GAME_HOME": str(home), **(env or {})}), None
+    window = display.wait_for_window(TITLES[name])
+    wait_for(lambda: _is_drawn(display, window), f"{name} to draw itself")
+    display.wait_until_still()
+    return Game(process, window, verdicts)
+
+
+def wine_home(display):
+    """A home with a Wine prefix that only this display uses. Kept, as one takes 8 s to build."""
+    for slot in itertools.count():
+        home = _downloads() / f"wine-{slot}"
+        try:
+            display.cleanups.enter_context(filelock.FileLock(f"{home}.lock").acquire(timeout=0))
+        except filelock.Timeout:
+            continue
+        env = {**os.environ, "WINEPREFIX": str(home / ".wine")}
+        display.cleanups.callback(subprocess.run, ["wineserver", "-k"], env=env)
+        return home
+
+
+def _start_built_in(display, level, arguments):
+    report = Path(tempfile.mkdtemp(dir=display.folder)) / "verdicts.jsonl"
+
+    def verdicts():
+        lines = report.read_text().splitlines() if report.exists() else []
+        return [json.loads(line)["outcome"] for line in lines]
+
+    command = [*MINEBOT, "game", "--level", level, "--report", report, *arguments]
+    return display.start(command), verdicts
+
+
+def _is_drawn(display, window):
+    """Whether the window has the many edges of a grid, and is no longer blank."""
+    grey = display.capture().crop(display.window_box(window)).pixels[..., 1].astype(int)
+    return np.count_nonzero(np.abs(np.diff(grey, axis=1)) > 20) > 2500
+
+
+def _web_game():
+    folder = _downloads()
+    archive = folder / f"{WEB_PACKAGE.replace('@', '-')}.tgz"
+    with filelock.FileLock(f"{archive}.lock"):
+        if not archive.exists():
+            subprocess.run(
+                ["npm", "pack", "--silent", WEB_PACKAGE],
+                cwd=folder,
+                check=True,
+                stdout=subprocess.DEVNULL,
+            )
+    with tarfile.open(archive) as package:
+        return package.extractfile("package/dist/custom-element.js").read().decode()
+
+
+def _downloads():
+    folder = cache_folder() / "tests"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
