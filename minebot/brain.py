@@ -1,0 +1,124 @@
+"""The brain: from a board to the chance of a mine in every cell, the move, and the reason.
+
+It is given a `Board` and nothing else, and remembers nothing from one position to the next.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Literal, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebot.board import SYMBOLS, Board, Cell, Tile, cells_of
+from minebot.rules import Classic, Rules
+from minebot.solver.explain import Explanation, explain, explain_guess
+from minebot.solver.guess import Guess
+from minebot.solver.jit import announcing
+from minebot.solver.odds import find_odds
+from minebot.solver.safest import safest_guess
+
+Strategy = Literal["best", "safest"]
+
+COMPILING = "Compiling the solver. This happens once, and takes up to half a minute."
+_CLASSIC = Classic()
+
+
+def analyze(board: Board, rules: Rules = _CLASSIC, strategy: str = "best") -> Analysis:
+    """Work out a position. Raises ImpossibleBoard, naming the clues that clash, if none fits."""
+    if strategy not in get_args(Strategy):
+        raise ValueError(f"strategy must be best or safest, not {strategy!r}")
+    return Analysis(board, rules, strategy)
+
+
+class Analysis:
+    """What is known of a position. The odds are counted at once; the move, when asked for."""
+
+    def __init__(self, board: Board, rules: Rules, strategy: str) -> None:
+        self.board = board
+        self.rules = rules
+        self.strategy = strategy
+        self._odds = find_odds(board)
+
+    @property
+    def exact(self) -> bool:
+        """False if the chances are estimates. `safe` and `mines` are proved all the same."""
+        return self._odds.exact
+
+    @property
+    def assumed_density(self) -> float | None:
+        """The density behind the chances, where there is no mine total to go by."""
+        return self._odds.density
+
+    @cached_property
+    def probabilities(self) -> NDArray[np.float64]:
+        """Each cell's chance of a mine: exactly 0 or 1 only if proved, and NaN once it is open."""
+        tiles = self.board.tiles
+        return np.where(_IS_REVEALED[tiles], np.nan, self._odds.chances)
+
+    @cached_property
+    def safe(self) -> list[Cell]:
+        """Every covered cell that is proved to hold no mine, in reading order."""
+        return cells_of(self.board.covered & (self._odds.chances == 0))
+
+    @cached_property
+    def mines(self) -> list[Cell]:
+        """Every covered cell that is proved to hold a mine, flagged or not."""
+        return cells_of(self.board.covered & (self._odds.chances == 1))
+
+    @cached_property
+    def guess(self) -> Guess | None:
+        """The facts behind the move, if it is a guess."""
+        return None if self.safe else safest_guess(self.board, self._odds.chances)
+
+    @property
+    def move(self) -> Cell | None:
+        """The cell to open, or None if there is nothing left to do."""
+        if self.guess:
+            return self.guess.cell
+        return self.safe[0] if self.safe else None
+
+    @property
+    def risk(self) -> float:
+        """The chance of a mine at `move`."""
+        return 0.0 if self.move is None else float(self._odds.chances[self.move])
+
+    @property
+    def win_chance(self) -> float | None:
+        """The chance to win with perfect play, where the endgame search finished."""
+        return None
+
+    @property
+    def bomb(self) -> bool:
+        """In Flags: whether to drop the bomb, centred on `move`."""
+        return False
+
+    @property
+    def miss_cost(self) -> NDArray[np.float64] | None:
+        """In Flags: the mines that the opponent can expect from a miss at each cell."""
+        return None
+
+    @property
+    def reason(self) -> str:
+        if self.move is None:
+            return "Nothing is left to open."
+        return self.explain(self.move).text
+
+    def explain(self, cell: Cell) -> Explanation:
+        """Why a cell is safe, a mine, in doubt, or the move."""
+        if cell == self.move and self.guess:
+            return explain_guess(self.board, cell, self.probabilities, self.guess.merits)
+        return explain(self.board, cell, self.probabilities, set(self.safe), set(self.mines))
+
+
+_IS_REVEALED = np.isin(np.arange(len(SYMBOLS)), [*range(9), Tile.MINE, Tile.RED, Tile.BLUE])
+
+
+def warm_up(
+    rules: Rules = _CLASSIC, strategy: str = "best", say: Callable[[str], None] = print
+) -> None:
+    """Load every kernel that play will need. `say` is told first if any has to be compiled."""
+    with announcing(lambda: say(COMPILING)):
+        _ = analyze(Board.from_text("4x3x3\n1...\n....\n...."), rules, strategy).reason
