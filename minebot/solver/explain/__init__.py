@@ -4,7 +4,15 @@ The counting engine decides what is true. This package only finds the simplest a
 """
 
 from minebot.solver.explain.cells import explain
-from minebot.solver.explain.guesses import explain_guess, explain_opening
+from minebot.solver.explain.guesses import explain_coin_flip, explain_guess, explain_opening
 from minebot.solver.explain.wording import Explanation, Kind, percent
 
-__all__ = ["Explanation", "Kind", "explain", "explain_guess", "explain_opening", "percent"]
+__all__ = [
+    "Explanation",
+    "Kind",
+    "explain",
+    "explain_coin_flip",
+    "explain_guess",
+    "explain_opening",
+    "percent",
+]
