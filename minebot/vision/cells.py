@@ -9,6 +9,7 @@ import numpy as np
 
 from minebot.board import Mask
 from minebot.geometry import Box, Frame, Grid, Pixels
+from minebot.vision.skin import Side
 
 
 class Patch(NamedTuple):
@@ -16,6 +17,14 @@ class Patch(NamedTuple):
 
     pixels: Pixels
     hidden: Mask | None = None
+
+    @property
+    def key(self) -> tuple[int, bytes, bytes]:
+        """Equal for patches that show the same."""
+        if self.hidden is None:
+            return len(self.pixels), self.pixels.tobytes(), b""
+        shown = self.pixels * ~self.hidden[..., None]
+        return len(self.pixels), shown.tobytes(), self.hidden.tobytes()
 
 
 def cut(frame: Frame, box: Box) -> Patch:
@@ -47,3 +56,22 @@ def cell_boxes(grid: Grid) -> list[Box]:
 def cut_cells(frame: Frame, grid: Grid) -> list[Patch]:
     """Every cell, in reading order, sharing the frame's memory."""
     return [cut(frame, box) for box in cell_boxes(grid)]
+
+
+def side_boxes(grid: Grid, side: Side) -> list[Box]:
+    """The boxes of the outermost row or column on one side."""
+    if side in ("left", "right"):
+        column = 0 if side == "left" else grid.columns - 1
+        return [grid.cell_box((row, column)) for row in range(grid.rows)]
+    row = 0 if side == "top" else grid.rows - 1
+    return [grid.cell_box((row, column)) for column in range(grid.columns)]
+
+
+def beside(box: Box, side: Side, near: float, far: float) -> Box:
+    """The strip along one side of `box`, from `near` to `far` pixels outside it."""
+    return {
+        "left": Box.between(box.left - far, box.top, box.left - near, box.bottom),
+        "top": Box.between(box.left, box.top - far, box.right, box.top - near),
+        "right": Box.between(box.right + near, box.top, box.right + far, box.bottom),
+        "bottom": Box.between(box.left, box.bottom + near, box.right, box.bottom + far),
+    }[side]

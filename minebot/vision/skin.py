@@ -14,6 +14,7 @@ Colour = tuple[int, int, int]
 """Blue, green and red."""
 
 Side = Literal["left", "top", "right", "bottom"]
+SIDES: tuple[Side, ...] = ("left", "top", "right", "bottom")
 CounterShows = Literal["mines-left", "total", "flags/total"]
 Lettering = Literal["segments", "print"]
 Signal = Literal[
@@ -81,7 +82,7 @@ class Indicator:
 
 @dataclass(frozen=True, eq=False)
 class Skin:
-    """`levels` are the game's usual totals, which are only assumed; `totals` were given by a person.
+    """`levels` are the usual totals, which are only assumed; `totals` were given by a person.
 
     `borders` are the colours seen just outside each side of a whole board.
     """

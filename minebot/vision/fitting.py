@@ -1,0 +1,193 @@
+"""Trying a skin on a grid: whether it fits, exactly where, and how far the board really goes."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from minebot.board import Mask, Tile
+from minebot.geometry import Box, Frame, Grid
+from minebot.rules import MAX_SIDE
+from minebot.vision.cells import cut, cut_cells, side_boxes
+from minebot.vision.matching import Matcher, Matches, matcher_for
+from minebot.vision.skin import SIDES, Look, Skin
+from minebot.vision.spacing import resized, tidy_lines
+
+_COLOUR_SLACK = 26
+_GLANCE = 16
+"""How many cells are tried before a skin is given more time."""
+_LEAST_READABLE = 0.45
+_LEAST_CELLS = 12
+_ROW_BELONGS = 0.55
+_ROW_IS_FOREIGN = 0.2
+
+
+class Fit(NamedTuple):
+    skin: Skin
+    grid: Grid
+    matches: Matches
+
+    @property
+    def readable(self) -> Mask:
+        tiles = self.matches.tiles.reshape(self.grid.rows, self.grid.columns)
+        return np.asarray(tiles != Tile.UNREADABLE)
+
+    @property
+    def merit(self) -> float:
+        """The area that it explains, and of two skins that explain the same, the closer."""
+        closeness = 1 / (1 + float(np.median(self.matches.cost)) / 50)
+        return float(self.readable.mean() * self.grid.box.area * (1 + 0.05 * closeness))
+
+
+def fit_skins(frame: Frame, grid: Grid, skins: list[Skin]) -> list[Fit]:
+    """The boards that these skins see at about this grid."""
+    boxes = [grid.cell_box(cell) for cell in _spread(grid, _GLANCE)]
+    colours = _mean_colours(frame, boxes)
+    glanced = []
+    for skin in skins:
+        gaps = np.abs(colours[:, None] - _palette(skin.looks)).max(axis=2).min(axis=1)
+        if np.mean(gaps < _COLOUR_SLACK) >= _LEAST_READABLE:
+            matcher = matcher_for(skin.looks, grid.pitch)
+            (dx, dy), distance = _best_shift(frame, boxes, matcher)
+            glanced.append((distance, skin, matcher, grid.moved(dx, dy)))
+    fits = []
+    for distance, skin, matcher, shifted in glanced:
+        hopeless = distance > 3 * min(each[0] for each in glanced) + 30
+        if not hopeless and _readable_share(frame, _glance(shifted), matcher) >= _LEAST_READABLE:
+            fits.append(_fit(frame, shifted, skin, matcher))
+    return [fit for fit in fits if fit is not None]
+
+
+def align(frame: Frame, grid: Grid, skin: Skin) -> Grid:
+    """`grid`, nudged so that its cells are cut as the skin's looks were. Unmoved if none fits."""
+    matcher = matcher_for(skin.looks, grid.pitch)
+    shifted = grid.moved(*_best_shift(frame, _glance(grid), matcher)[0])
+    if _readable_share(frame, _glance(shifted), matcher) < _LEAST_READABLE:
+        return grid
+    return _refined(frame, shifted, matcher)
+
+
+def _fit(frame: Frame, grid: Grid, skin: Skin, matcher: Matcher) -> Fit | None:
+    grid = _refined(frame, grid, matcher)
+    for _ in range(3):
+        whole = _true_extent(frame, grid, matcher)
+        if whole == grid:
+            break
+        grid = _refined(frame, whole, matcher)
+    if max(grid.columns, grid.rows) > MAX_SIDE:
+        return None
+    fit = Fit(skin, grid, matcher.match(cut_cells(frame, grid)))
+    enough = fit.readable.sum() >= _LEAST_CELLS and fit.readable.mean() >= _LEAST_READABLE
+    return fit if enough else None
+
+
+def _spread(grid: Grid, count: int) -> list[tuple[int, int]]:
+    """Cells scattered evenly over the board, by the two-dimensional golden ratio."""
+    steps = np.arange(1, count + 1)
+    rows = (steps * 0.7548777 % 1 * grid.rows).astype(int).tolist()
+    columns = (steps * 0.5698403 % 1 * grid.columns).astype(int).tolist()
+    return list(zip(rows, columns, strict=True))
+
+
+def _glance(grid: Grid) -> list[Box]:
+    return [grid.cell_box(cell) for cell in _spread(grid, _GLANCE)]
+
+
+def _mean_colours(frame: Frame, boxes: list[Box]) -> NDArray[np.float64]:
+    patches = (cut(frame, box) for box in boxes)
+    return np.array(
+        [
+            cv2.mean(pixels, None if hidden is None else (~hidden).view(np.uint8))[:3]
+            for pixels, hidden in patches
+        ]
+    )
+
+
+@lru_cache(maxsize=64)
+def _palette(looks: tuple[Look, ...]) -> NDArray[np.float64]:
+    return np.array([cv2.mean(look.pixels)[:3] for look in looks])
+
+
+def _readable_share(frame: Frame, boxes: list[Box], matcher: Matcher) -> float:
+    tiles = matcher.match([cut(frame, box) for box in boxes]).tiles
+    return float(np.mean(tiles != Tile.UNREADABLE))
+
+
+def _distances(
+    frame: Frame, boxes: list[Box], shifts: list[tuple[int, int]], matcher: Matcher
+) -> NDArray[np.float32]:
+    """The distance to the nearest look, by shift and box."""
+    patches = [
+        cut(frame, Box(box.left + dx, box.top + dy, box.width, box.height))
+        for dx, dy in shifts
+        for box in boxes
+    ]
+    return matcher.distances(patches).reshape(len(shifts), len(boxes))
+
+
+def _best_shift(frame: Frame, boxes: list[Box], matcher: Matcher) -> tuple[tuple[int, int], float]:
+    """Walk downhill from where the grid was found, and tell how near the looks are there."""
+    step = max(round(boxes[0].width / 20), 1)
+    tried: dict[tuple[int, int], float] = {}
+    x, y = 0, 0
+    for _ in range(4):
+        around = [(x, y), (x - step, y), (x + step, y), (x, y - step), (x, y + step)]
+        shifts = [shift for shift in around if shift not in tried]
+        if not shifts:
+            break
+        distances = np.sqrt(np.maximum(_distances(frame, boxes, shifts, matcher), 0))
+        nearest = np.sort(distances, axis=1)[:, : 3 * len(boxes) // 4].mean(axis=1) ** 2
+        tried.update(zip(shifts, nearest.tolist(), strict=True))
+        x, y = min(tried, key=tried.__getitem__)
+    return (x, y), tried[x, y]
+
+
+def _refined(frame: Frame, grid: Grid, matcher: Matcher) -> Grid:
+    """Measure how far scattered cells lie off their boxes, and move the lines to suit."""
+    cells = sorted(set(_spread(grid, 20 + grid.columns + grid.rows)))
+    boxes = [grid.cell_box(cell) for cell in cells]
+    step = max(round(grid.pitch / 20), 1)
+    shifts = [(0, 0), (-step, 0), (step, 0), (0, -step), (0, step)]
+    here, left, right, up, down = distances = _distances(frame, boxes, shifts, matcher)
+    nearest = distances.min(axis=0)
+    known = nearest <= 4 * np.median(nearest) + 20
+    rows, columns = np.array(cells).T
+    lines = []
+    for edges, indices, before, after in (
+        (np.array(grid.x_edges), columns, left, right),
+        (np.array(grid.y_edges), rows, up, down),
+    ):
+        curve = before + after - 2 * here
+        telling = known & (curve > 1)
+        if len(set(indices[telling])) < 3:
+            lines.append(tuple(edges.tolist()))
+            continue
+        off = step * np.clip((before - after) / (2 * np.maximum(curve, 1)), -1.5, 1.5)
+        rounding = np.round(edges) - edges
+        off += (rounding[indices] + rounding[indices + 1]) / 2
+        moves = tidy_lines(indices[telling] + 0.5, off[telling], len(edges))
+        lines.append(tuple(np.round(edges + moves, 2).tolist()))
+    return Grid(*lines)
+
+
+def _true_extent(frame: Frame, grid: Grid, matcher: Matcher) -> Grid:
+    """Add the rows and columns around that read as cells, and drop outer ones that do not."""
+    room = frame.box.grown(round(0.2 * grid.pitch))
+    for side in SIDES:
+        while max(grid.columns, grid.rows) <= MAX_SIDE:
+            larger = resized(grid, **{side: 1})
+            boxes = side_boxes(larger, side)
+            if (boxes[0] & room).area < 0.8 * boxes[0].area:
+                break
+            if _readable_share(frame, boxes, matcher) < _ROW_BELONGS:
+                break
+            grid = larger
+        while min(grid.columns, grid.rows) > 2:
+            if _readable_share(frame, side_boxes(grid, side), matcher) > _ROW_IS_FOREIGN:
+                break
+            grid = resized(grid, **{side: -1})
+    return grid

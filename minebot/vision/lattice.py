@@ -1,0 +1,238 @@
+"""Finding grids of square cells, knowing nothing of any game.
+
+A window that repeats itself seeds a small grid. That grows a row or a column at a time for as
+long as its lines run on through the new cells, which they do not through a frame or a margin.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from minebot.geometry import Frame, Grid
+from minebot.rules import MAX_SIDE
+from minebot.vision.periods import EdgeMap, Seed, edge_maps, find_seeds
+from minebot.vision.spacing import tidy_lines
+
+Line = NDArray[np.float64]
+
+_MOST_TRACES = 48
+_LEAST_SIDE = 3
+_CROSSING = 20
+"""By how much a line must stand out from the inside of its cells, in edge strength."""
+_ENOUGH_CROSSINGS = 0.4
+_LEAST_QUALITY = 0.55
+
+
+class _Found(NamedTuple):
+    grid: Grid
+    quality: float
+    """The share of the cells' sides along which a line was seen."""
+
+    @property
+    def merit(self) -> float:
+        return float(self.grid.box.area * self.quality**4)
+
+
+def find_grids(frame: Frame) -> list[Grid]:
+    """Every grid of 8 to 128 px cells, the largest and clearest first. They may overlap."""
+    edges = edge_maps(frame.pixels)
+    if frame.hidden is not None:
+        ignored = cv2.dilate(frame.hidden.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+        edges[0][ignored] = edges[1][ignored.T] = 0
+    seeds = find_seeds(edges)
+    places = np.array(seeds).reshape(-1, 4)
+    waiting = np.ones(len(seeds), np.bool_)
+    found: list[_Found] = []
+    for _ in range(_MOST_TRACES):
+        if not waiting.any():
+            break
+        seed = seeds[int(waiting.argmax())]
+        traced = _Tracer(edges, seed).trace()
+        waiting &= ~_explained(places, seed, traced)
+        if traced and traced.quality >= _LEAST_QUALITY:
+            found.append(traced)
+    return [each.grid.moved(frame.left, frame.top) for each in _without_echoes(found)]
+
+
+def _explained(places: Line, seed: Seed, traced: _Found | None) -> NDArray[np.bool_]:
+    """The seeds that would only lead to the same result again."""
+    x, y, pitch = places[:, 0], places[:, 1], places[:, 2]
+    alike = np.abs(pitch / seed.pitch - 1) < 0.08
+    done = alike & (np.maximum(np.abs(x - seed.x), np.abs(y - seed.y)) < 4 * seed.pitch)
+    if traced:
+        box = traced.grid.box.grown(round(seed.pitch))
+        inside = (x >= box.left) & (x <= box.right) & (y >= box.top) & (y <= box.bottom)
+        coarser = (pitch > seed.pitch) & (traced.quality > 0.9)
+        done |= inside & (alike | coarser)
+    return np.asarray(done)
+
+
+def _without_echoes(found: list[_Found]) -> list[_Found]:
+    """Drop repeats of a grid, and those made of every second or third line of one."""
+
+    def echoes(echo: _Found, real: _Found) -> bool:
+        shared = (echo.grid.box & real.grid.box).area / echo.grid.box.area
+        ratio = echo.grid.pitch / real.grid.pitch
+        if abs(ratio - 1) < 0.05:
+            return shared > 0.8 and (real.merit, id(real)) > (echo.merit, id(echo))
+        return ratio > 1.4 and shared > 0.6 and real.quality > min(echo.quality - 0.08, 0.88)
+
+    kept = [each for each in found if not any(echoes(each, other) for other in found)]
+    return sorted(kept, key=lambda each: -each.merit)
+
+
+class _Tracer:
+    """Grows one grid. Axis 0 holds the upright lines, at values of x; axis 1 the level ones."""
+
+    def __init__(self, edges: tuple[EdgeMap, EdgeMap], seed: Seed) -> None:
+        self._edges = edges
+        self._pitch = seed.pitch
+        reach = 2.6 * seed.pitch
+        self._lines = [[at - reach, at + reach] for at in (seed.x, seed.y)]
+        self._steps = [seed.pitch, seed.pitch]
+
+    def trace(self) -> _Found | None:
+        self._lines = [self._first_lines(0), self._first_lines(1)]
+        if not self._trim():
+            return None
+        for _ in range(4):
+            grew = [self._grow(axis) for axis in (0, 1)]
+            if not any(grew):
+                break
+        if not self._trim() or min(map(len, self._lines)) <= _LEAST_SIDE:
+            return None
+        self._lines = [self._settled_lines(0), self._settled_lines(1)]
+        if abs(self._steps[0] / self._steps[1] - 1) > 0.1:
+            return None
+        quality = min(self._quality(0), self._quality(1))
+        return _Found(Grid(tuple(self._lines[0]), tuple(self._lines[1])), quality)
+
+    def _profile(self, axis: int, start: float, stop: float) -> tuple[Line, Line]:
+        """Positions along `axis`, and the strength there of edges too long to be a digit's."""
+        others, edges = self._lines[1 - axis], self._edges[axis]
+        first = min(max(round(start), 0), edges.shape[1] - 1)
+        last = max(round(stop), first + 1)
+        top = min(max(round(others[0]), 0), len(edges) - 1)
+        strip = edges[top : max(round(others[-1]), top + 1), first:last]
+        long = cv2.erode(strip, np.ones((round(0.62 * self._pitch), 1), np.uint8))
+        strength = _column_means(long) + 0.05 * _column_means(strip)
+        return first + 0.5 + np.arange(len(strength)), strength
+
+    def _first_lines(self, axis: int) -> list[float]:
+        start, stop = self._lines[axis]
+        places, strength = self._profile(axis, start, stop)
+        pitches = self._pitch * np.linspace(0.94, 1.06, 13)
+        harmonics = np.arange(1, max(int(self._pitch / 4), 2) + 1)
+        turns = harmonics[:, None, None] * places / pitches[:, None]
+        power = np.abs(np.exp(2j * np.pi * turns) @ (strength - strength.mean())) ** 2
+        step = self._steps[axis] = float(pitches[power.sum(axis=0).argmax()])
+        middle = (places[0] + places[-1]) / 2
+        around = np.arange(-2, 3) * step + middle
+        line = middle + _centre_of_lines(_fold(places, strength, around[1:-1], step), step)
+        lines = line + np.arange(-2, 3) * step
+        return [float(x) for x in lines if self._in_picture(axis, x)]
+
+    def _in_picture(self, axis: int, line: float) -> bool:
+        slack = 0.2 * self._pitch
+        return bool(-slack <= line <= self._edges[axis].shape[1] + slack)
+
+    def _crossings(self, axis: int, start: float, stop: float) -> float:
+        """The share of the other axis's inner lines that run from `start` to `stop`."""
+        inset = 0.17 * abs(stop - start)
+        low, high = round(min(start, stop) + inset), round(max(start, stop) - inset)
+        strip = self._edges[1 - axis][max(low, 0) : max(high, 0)]
+        if not len(strip):
+            return 0.0
+        inner = np.array(self._lines[1 - axis][1:-1])
+        offsets = np.arange(-round(self._pitch / 2), round(self._pitch / 2))
+        spots = np.clip(np.round(inner).astype(int)[:, None] + offsets, 0, strip.shape[1] - 1)
+        unbroken = strip[:, spots].min(axis=0).astype(np.int16)
+        near = np.abs(offsets + 0.5) <= max(0.2 * self._pitch, 1.5)
+        between = np.sort(unbroken[:, ~near], axis=1)[:, np.count_nonzero(~near) // 3]
+        return float(np.mean(unbroken[:, near].max(axis=1) > between + _CROSSING))
+
+    def _trim(self) -> bool:
+        """Drop outer rows and columns that the lines do not cross. False if too little is left."""
+        while min(map(len, self._lines)) >= 3:
+            share, axis, end = min(
+                (self._crossings(axis, lines[end], lines[inner]), axis, end)
+                for axis, lines in enumerate(self._lines)
+                for end, inner in ((0, 1), (-1, -2))
+            )
+            if share >= _ENOUGH_CROSSINGS:
+                return True
+            self._lines[axis].pop(end)
+        return False
+
+    def _grow(self, axis: int) -> bool:
+        lines = self._lines[axis]
+        before = len(lines)
+        places, strength = self._profile(axis, 0, self._edges[axis].shape[1])
+        pattern = _fold(places, strength, np.array(lines[1:-1]), self._steps[axis])
+        for end, sign in ((0, -1), (-1, 1)):
+            while len(lines) <= MAX_SIDE + 1:
+                step = sign * self._steps[axis]
+                # An outermost line looks unlike the others, so a line is placed once it is inner.
+                last = np.array([lines[end]])
+                line = float(_snap(places, strength, pattern, last, abs(step))[0])
+                if not self._in_picture(axis, line + step):
+                    break
+                if self._crossings(axis, line, line + step) < _ENOUGH_CROSSINGS:
+                    break
+                lines[end] = line
+                lines.insert(0 if end == 0 else len(lines), line + step)
+                if len(lines) > 6:
+                    recent = lines[1:10] if end == 0 else lines[-10:-1]
+                    self._steps[axis] = (recent[-1] - recent[0]) / (len(recent) - 1)
+        return len(lines) > before
+
+    def _settled_lines(self, axis: int) -> list[float]:
+        lines, step = self._lines[axis], self._steps[axis]
+        places, strength = self._profile(axis, lines[0], lines[-1])
+        inner = np.array(lines[1:-1])
+        for _ in range(2):
+            inner = _snap(places, strength, _fold(places, strength, inner, step), inner, step)
+        inner += _centre_of_lines(_fold(places, strength, inner, step), step)
+        tidy = tidy_lines(np.arange(1.0, len(lines) - 1), inner, len(lines))
+        self._steps[axis] = (tidy[-1] - tidy[0]) / (len(tidy) - 1)
+        return list(tidy)
+
+    def _quality(self, axis: int) -> float:
+        lines = self._lines[axis]
+        chosen = range(0, len(lines) - 1, max(len(lines) // 8, 1))
+        return float(np.mean([self._crossings(axis, lines[i], lines[i + 1]) for i in chosen]))
+
+
+def _column_means(strip: NDArray[np.generic]) -> Line:
+    return np.asarray(cv2.reduce(strip, 0, cv2.REDUCE_SUM, dtype=cv2.CV_32S)[0] / len(strip))
+
+
+def _offsets(step: float) -> Line:
+    count = 2 * round(step / 2)
+    return (np.arange(count) + 0.5 - count / 2) * step / count
+
+
+def _fold(places: Line, strength: Line, lines: Line, step: float) -> Line:
+    """The mean profile around these lines."""
+    return np.asarray(np.interp(lines[:, None] + _offsets(step), places, strength).mean(axis=0))
+
+
+def _centre_of_lines(pattern: Line, step: float) -> float:
+    """How far the middle of a fold's bundle of edges (a gap, two bevels) is from its own."""
+    weight = np.maximum(pattern - 0.2 * pattern.max(), 0)
+    turn = np.exp(2j * np.pi * (np.arange(len(pattern)) + 0.5 - len(pattern) / 2) / len(pattern))
+    return float(np.angle(weight @ turn) / (2 * np.pi) * step)
+
+
+def _snap(places: Line, strength: Line, pattern: Line, lines: Line, step: float) -> Line:
+    """Move each line to where its surroundings best match `pattern`, if they match at all."""
+    shifts = np.linspace(-1, 1, 17) * max(1.5, 0.07 * step)
+    offsets = (np.arange(len(pattern)) + 0.5 - len(pattern) / 2) * step / len(pattern)
+    around = np.interp(lines[:, None, None] + shifts[:, None] + offsets, places, strength)
+    shape = pattern - pattern.mean()
+    match = around @ shape / (shape @ shape + 1e-9) - 0.02 * np.abs(shifts) / shifts[-1]
+    return np.asarray(lines + np.where(match.max(axis=1) > 0.15, shifts[match.argmax(axis=1)], 0))

@@ -1,0 +1,171 @@
+"""Which of a skin's looks each cell shows.
+
+A quick comparison with every look shortlists a few meanings. Each is then fitted to the cell,
+allowing for shift, blur and scale. The best must leave nothing unexplained and clearly beat the
+rest; otherwise the cell is unreadable.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebot.board import Tile
+from minebot.vision.cells import Patch
+from minebot.vision.retina import Floats, Retina
+from minebot.vision.skin import Look
+from minebot.vision.template import GLYPH_ZOOMS, Template, zoom_glyphs
+
+Indices = NDArray[np.intp]
+
+_SHORTLIST = (3, 2, 1)
+"""How many templates are fitted of the nearest meaning, of the next, and so on."""
+_CLEAR_LEAD = 0.35
+"""Where a cell must lie between two meanings: 0 is midway, and 1 is on the better."""
+_LEAST_GAP = 0.25
+_LEAST_VISIBLE = 0.15
+_MOST_TEMPLATES = 4000
+
+
+class Matches(NamedTuple):
+    """One value for each cell. `look` is the index of the nearest look, even if it is too far."""
+
+    tiles: Indices
+    confidence: Floats
+    misfit: Floats
+    look: Indices
+    cost: Floats
+
+
+class Matcher:
+    """Reads cells of about `pitch` pixels by these looks."""
+
+    def __init__(self, looks: Sequence[Look], pitch: float) -> None:
+        self._retina = Retina(_retina_size(pitch))
+        pictures = self._retina.pictures([look.pixels for look in looks])
+        self._pictures = np.concatenate(
+            [zoom_glyphs(pictures, self._retina, zoom) for zoom in GLYPH_ZOOMS]
+        )
+        self._tiles = np.tile([int(look.tile) for look in looks], len(GLYPH_ZOOMS))
+        self._seen = self._retina.see(self._pictures)
+        self._middle = self._seen.mean(axis=0)
+        self._seen -= self._middle
+        self._squares = self._seen**2
+        self._templates: dict[tuple[int, bytes], Template] = {}
+
+    def match(self, patches: Sequence[Patch]) -> Matches:
+        keys = [patch.key for patch in patches]
+        distinct = dict(zip(keys, patches, strict=True))
+        places = {key: place for place, key in enumerate(distinct)}
+        order = [places[key] for key in keys]
+        return Matches._make(part[order] for part in self._match(list(distinct.values())))
+
+    def distances(self, patches: Sequence[Patch]) -> Floats:
+        """Each cell's plain mean square distance to its nearest look: rough, but quick."""
+        pictures = self._retina.pictures([patch.pixels for patch in patches])
+        return np.asarray(self._distances(pictures, self._visible(patches)).min(axis=1))
+
+    def _match(self, patches: Sequence[Patch]) -> Matches:
+        pictures = self._retina.pictures([patch.pixels for patch in patches])
+        visible = self._visible(patches)
+        shortlist = self._shortlist(self._distances(pictures, visible))
+        left, misfits = self._fit(pictures, visible, shortlist)
+        costs = np.einsum("...i,...i", left, left) / left.shape[2]
+        cells = np.arange(len(patches))
+        best = costs.argmin(axis=1)
+        cost, tiles = costs[cells, best], self._tiles[shortlist[cells, best]]
+        same = self._tiles[shortlist] == tiles[:, None]
+        misfit = np.where(same, misfits, np.inf).min(axis=1)
+        rival = np.where(same, np.inf, costs).argmin(axis=1)
+        gap = ((left[cells, best] - left[cells, rival]) ** 2).mean(axis=1)
+        lead = (costs[cells, rival] - cost) / (gap + _LEAST_GAP + 0.05 * cost)
+        lead[same.all(axis=1)] = 1
+        sure = (misfit <= 1) & (lead > _CLEAR_LEAD) & (tiles != Tile.UNREADABLE)
+        if visible is not None:
+            sure &= visible.mean(axis=(1, 2)) >= _LEAST_VISIBLE
+        doubt = np.maximum(misfit, (1 - lead) / (1 - _CLEAR_LEAD))
+        confidence = np.where(sure, 1 - 0.5 * doubt**2, 0)
+        return Matches(
+            np.where(sure, tiles, Tile.UNREADABLE),
+            confidence.astype(np.float32),
+            misfit.astype(np.float32),
+            shortlist[cells, best] % (len(self._tiles) // len(GLYPH_ZOOMS)),
+            cost,
+        )
+
+    def _visible(self, patches: Sequence[Patch]) -> Floats | None:
+        """1 for each retina pixel that nothing hidden has run into. None if nothing is hidden."""
+        if all(patch.hidden is None for patch in patches):
+            return None
+        visible = np.ones((len(patches), self._retina.size, self._retina.size), np.float32)
+        for place, patch in enumerate(patches):
+            if patch.hidden is not None:
+                visible[place] = self._retina.shrink(patch.hidden * np.uint8(255)) == np.uint8(0)
+        return visible
+
+    def _distances(self, pictures: Floats, visible: Floats | None) -> Floats:
+        if visible is None:
+            seen = self._retina.see(pictures) - self._middle
+            squares = (seen**2).sum(axis=1)[:, None] + self._squares.sum(axis=1)
+            return np.asarray((squares - 2 * seen @ self._seen.T) / seen.shape[1])
+        share = self._retina.see_plane(visible)
+        seen = self._retina.see(pictures * visible[:, None]) / (share + 1e-4) - self._middle
+        weights = share**4 / ((share**4).sum(axis=1, keepdims=True) + 1e-6)
+        squares = (weights * seen**2).sum(axis=1)[:, None] + weights @ self._squares.T
+        return np.asarray(squares - 2 * (weights * seen) @ self._seen.T)
+
+    def _shortlist(self, distances: Floats) -> Indices:
+        """For each cell, the nearest templates of its nearest few meanings."""
+        chosen = []
+        for count in _SHORTLIST:
+            first = distances.argmin(axis=1)
+            same = self._tiles == self._tiles[first][:, None]
+            nearest = np.argpartition(np.where(same, distances, np.inf), count, axis=1)[:, :count]
+            # With fewer meanings than places, the remaining places repeat the first template.
+            spent = np.isinf(np.take_along_axis(distances, nearest, axis=1))
+            chosen.append(np.where(spent, chosen[0][:, :1], nearest) if chosen else nearest)
+            distances = np.where(same, np.inf, distances)
+        return np.concatenate(chosen, axis=1)
+
+    def _fit(
+        self, pictures: Floats, visible: Floats | None, shortlist: Indices
+    ) -> tuple[Floats, Floats]:
+        seen = self._retina.see(pictures if visible is None else pictures * visible[:, None])
+        groups: dict[tuple[int, bytes], list[tuple[int, int]]] = defaultdict(list)
+        for cell, indices in enumerate(shortlist.tolist()):
+            whole = visible is None or visible[cell].all()
+            mask = b"" if visible is None or whole else np.packbits(visible[cell] > 0).tobytes()
+            for place, index in enumerate(indices):
+                groups[index, mask].append((cell, place))
+        if len(self._templates) > _MOST_TEMPLATES:
+            self._templates = {}
+        left = np.empty((*shortlist.shape, seen.shape[1]), np.float32)
+        misfits = np.empty(shortlist.shape, np.float32)
+        for key, members in groups.items():
+            cells, places = np.array(members).T
+            template = self._templates.get(key)
+            if template is None:
+                through = visible[cells[0]] if visible is not None and key[1] else None
+                template = Template(self._pictures[key[0]], self._retina, through)
+                self._templates[key] = template
+            left[cells, places], misfits[cells, places] = template.compare(seen[cells])
+        return left, misfits
+
+
+def matcher_for(looks: tuple[Look, ...], pitch: float) -> Matcher:
+    """A shared matcher, whose fitted templates outlive one search of the screen."""
+    return _shared_matcher(looks, _retina_size(pitch))
+
+
+@lru_cache(maxsize=24)
+def _shared_matcher(looks: tuple[Look, ...], size: int) -> Matcher:
+    return Matcher(looks, size)
+
+
+def _retina_size(pitch: float) -> int:
+    return min(max(2 * int(pitch / 2 + 0.1), 10), 24)

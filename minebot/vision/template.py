@@ -1,0 +1,150 @@
+"""One look, with the small ways in which a game may draw it differently and still mean it."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from minebot.vision.retina import Floats, Retina
+
+GLYPH_ZOOMS = (1.0, 0.8, 1.25, 0.64, 1.56)
+"""Games scale a glyph more slowly or quickly than its cell."""
+
+_CORE = 0.36
+"""Glyphs lie within this distance of the middle, in cells. The rest is rim: bevel, line or gap."""
+
+_NOISE = 9.0
+_OF_CONTRAST = 0.10
+_OF_EDGES = 0.22
+_OF_RIM = 0.6
+_PLATE_NOISE = 7.0
+_FAINTEST_RIM = 0.2
+_GRUDGE = 0.2
+"""The share of a distortion that still counts against a look when looks are ranked."""
+
+
+def zoom_glyphs(pictures: Floats, retina: Retina, zoom: float) -> Floats:
+    """Scale the middle of each picture, and leave its rim alone."""
+    knots = np.array([-0.5, -0.4, -0.34, 0.34, 0.4, 0.5])
+    shown, source = knots.copy(), knots.copy()
+    shown[2:4] *= min(zoom, 1)
+    source[2:4] /= max(zoom, 1)
+    places = (np.interp(retina.along, shown, source) + 0.5) * retina.size - 0.5
+    reach = max(1 / zoom, 1)
+    weights = np.maximum(1 - np.abs(places[:, None] - np.arange(retina.size)) / reach, 0)
+    warp = (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
+    return np.asarray(warp @ pictures @ warp.T)
+
+
+class Template:
+    """A look as a retina sees it through a mask (`visible`: 1 or 0 for each pixel)."""
+
+    def __init__(self, picture: Floats, retina: Retina, visible: Floats | None) -> None:
+        self._retina = retina
+        distance = np.maximum.outer(np.abs(retina.along), np.abs(retina.along))
+        core = np.clip((_CORE - distance) * retina.size / 1.5 + 0.5, 0, 1).astype(np.float32)
+        ring = (distance > 0.2) & (distance < _CORE)
+        ink = picture - np.median(picture[:, ring], axis=1)[:, None, None]
+        ways, self._least, self._most = _distortions(ink, core, retina)
+        seen_ink = retina.see(ink)
+        in_core = retina.see_plane(core)
+        self._tolerance, self._plate = _tolerances(seen_ink, in_core, retina)
+        self._steady: Floats | None = None
+        if visible is not None:
+            picture, ways = picture * visible, ways * visible
+            share = retina.see_plane(visible)
+            self._tolerance *= np.maximum(share, 0.5)
+            self._plate *= share
+            self._steady = (share[retina.bright] > 0.97).astype(np.float32)
+        self._plate /= max(float(self._plate[retina.bright].sum()), 1e-3)
+        self._seen = retina.see(picture)
+        self._ways = retina.see(ways)
+        self._weights = 0.5 + 0.5 * in_core
+        weighted = self._ways * self._weights
+        # The ridge holds a distortion near zero unless the picture gives evidence for it.
+        gram = weighted @ self._ways.T
+        ridge = 0.01 * np.diag(gram) + 60 / self._most**2
+        self._solver = np.linalg.solve(gram + np.diag(ridge), weighted).astype(np.float32)
+        self._relief = self._reliefs(self._seen[None])[0]
+        self._plate_tolerance = _PLATE_NOISE + 0.05 * float(np.abs(seen_ink * in_core).max())
+
+    def compare(self, seen: Floats) -> tuple[Floats, Floats]:
+        """For each cell, what the fit leaves unexplained, and a misfit: at most 1 for this look."""
+        plain = seen - self._seen
+        amounts = np.clip(plain @ self._solver.T, self._least, self._most)
+        left = plain - amounts @ self._ways
+        stray = (np.abs(left) / self._tolerance).max(axis=1)
+        bright, colours = self._retina.bright, self._retina.colours
+        tints = 4 * (left[:, colours] * self._plate[colours]).reshape(len(seen), 2, -1).sum(axis=2)
+        tint = np.maximum(np.abs(left[:, bright] @ self._plate[bright]), np.abs(tints).max(axis=1))
+        # A dialog or a margin may have the colour of a blank cell, but has not its lines.
+        flatness = (_FAINTEST_RIM * self._relief / (self._reliefs(seen) + 0.1)).max(axis=1)
+        misfit = np.maximum.reduce([stray, tint / self._plate_tolerance, flatness])
+        return (left + _GRUDGE * (plain - left)) * self._weights**0.5, misfit
+
+    def _reliefs(self, seen: Floats) -> Floats:
+        """How much the brightness varies, down and across."""
+        size = self._retina.size
+        planes = seen[:, self._retina.bright].reshape(-1, size, size)
+        steady = None if self._steady is None else self._steady.reshape(size, size)
+        reliefs = []
+        for axis in (-2, -1):
+            steps = np.abs(np.diff(planes, axis=axis))
+            if steady is not None:
+                steps *= np.delete(steady, 0, axis) * np.delete(steady, -1, axis)
+            reliefs.append(steps.mean(axis=(1, 2)))
+        return np.stack(reliefs, axis=1)
+
+
+def _distortions(ink: Floats, core: Floats, retina: Retina) -> tuple[Floats, Floats, Floats]:
+    """What one unit of each distortion adds to the picture, and the least and most of each."""
+    left, right, up, down = (np.roll(ink, step, axis) for axis in (2, 1) for step in (1, -1))
+    across, downward = (right - left) / 2, (down - up) / 2
+    spread = (left + right + up + down) / 2 - 2 * ink
+    x, y = retina.along * retina.size, retina.along[:, None] * retina.size
+    outward = across * np.sin(2 * np.pi * retina.along) + downward * np.sin(
+        2 * np.pi * retina.along[:, None]
+    )
+    rim = 1 - core
+    bright = np.array([1, 0, 0], np.float32)[:, None, None]
+    colour = 1 - bright
+    ways = [
+        (across * core, -1.3, 1.3),
+        (downward * core, -1.3, 1.3),
+        (across * x * core, -0.16, 0.16),
+        (downward * y * core, -0.16, 0.16),
+        (ink * core * bright, -0.3, 0.35),
+        (ink * core * colour, -0.4, 0.35),
+        (spread * core * bright, -0.7, 0.7),
+        (spread * core * colour, -0.7, 1.5),
+        (across * rim, -1.2, 1.2),
+        (downward * rim, -1.2, 1.2),
+        (outward * rim, -1.5, 1.5),
+        (ink * rim, -0.55, 1.0),
+        (spread * rim, -0.7, 0.7),
+        (np.ones_like(ink) * bright, -8.0, 8.0),
+    ]
+    pictures, least, most = (np.array(part, np.float32) for part in zip(*ways, strict=True))
+    return pictures, least, most
+
+
+def _tolerances(seen_ink: Floats, in_core: Floats, retina: Retina) -> tuple[Floats, Floats]:
+    """How far each value may stray, and a weight that is high on the plain plate behind the glyph.
+
+    Edges may stray further than plain parts, where a stroke more or less makes another digit.
+    """
+    size, half = retina.size, retina.size // 2
+    planes = [seen_ink[retina.bright].reshape(size, size)]
+    planes += list(seen_ink[retina.colours].reshape(2, half, half))
+    around = np.ones((3, 3), np.uint8)
+    edges = np.concatenate(
+        [cv2.morphologyEx(plane, cv2.MORPH_GRADIENT, around).ravel() for plane in planes]
+    )
+    strength = np.abs(seen_ink)
+    contrast = float((strength * (in_core > 0.8)).max())
+    rim_contrast = float((strength * (in_core < 0.3)).max())
+    tolerance = _NOISE + _OF_CONTRAST * contrast + _OF_EDGES * edges
+    tolerance += (1 - in_core) ** 2 * (2.5 * _NOISE + _OF_RIM * rim_contrast)
+    tolerance[retina.colours] += 0.5 * _NOISE
+    plate = in_core / (1 + (strength + edges) / 8) ** 2
+    return tolerance.astype(np.float32), plate.astype(np.float32)

@@ -1,0 +1,70 @@
+"""Reading one board again and again, at the cost of only the cells that changed."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from minebot.board import Mask, Tile
+from minebot.geometry import Frame, Grid
+from minebot.vision.cells import Patch, cell_boxes, cut
+from minebot.vision.matching import matcher_for
+from minebot.vision.retina import Floats
+from minebot.vision.skin import Skin
+
+_MOST_REMEMBERED_BYTES = 48_000_000
+
+
+class CellWatcher:
+    def __init__(self, skin: Skin, grid: Grid) -> None:
+        self._matcher = matcher_for(skin.looks, grid.pitch)
+        self._box = grid.box
+        self._boxes = cell_boxes(grid)
+        self._lefts = np.array([round(x) - self._box.left for x in grid.x_edges[:-1]])
+        self._bands = list(pairwise(round(y) - self._box.top for y in grid.y_edges))
+        self._last: Patch | None = None
+        self._known: dict[tuple[int, bytes, bytes], tuple[int, float]] = {}
+        self._most_known = _MOST_REMEMBERED_BYTES // (4 * self._boxes[0].area)
+        self._tiles = np.full((grid.rows, grid.columns), Tile.UNREADABLE, np.int8)
+        self._confidence = np.zeros(self._tiles.shape, np.float32)
+
+    def read(self, frame: Frame) -> tuple[NDArray[np.int8], Floats]:
+        """Each cell's tile and confidence."""
+        now = cut(frame, self._box)
+        changed = np.flatnonzero(self._changed(now)).tolist()
+        if changed:
+            patches = [cut(frame, self._boxes[cell]) for cell in changed]
+            self._tiles.flat[changed], self._confidence.flat[changed] = self._recognise(patches)
+            self._last = Patch(now.pixels.copy(), None if now.hidden is None else now.hidden.copy())
+        return self._tiles.copy(), self._confidence.copy()
+
+    def _recognise(self, patches: list[Patch]) -> tuple[list[int], list[float]]:
+        if len(self._known) > self._most_known:
+            self._known = {}
+        keys = [patch.key for patch in patches]
+        new = {key: each for key, each in zip(keys, patches, strict=True) if key not in self._known}
+        if new:
+            matches = self._matcher.match(list(new.values()))
+            verdicts = zip(matches.tiles.tolist(), matches.confidence.tolist(), strict=True)
+            self._known.update(zip(new, verdicts, strict=True))
+        found = [self._known[key] for key in keys]
+        return [tile for tile, _ in found], [confidence for _, confidence in found]
+
+    def _changed(self, now: Patch) -> Mask:
+        if self._last is None:
+            return np.ones(self._tiles.shape, np.bool_)
+        changed = self._cells_with(cv2.absdiff(now.pixels, self._last.pixels))
+        masks = [each.hidden for each in (now, self._last) if each.hidden is not None]
+        if masks:
+            changed |= self._cells_with(masks[0] ^ masks[1] if len(masks) == 2 else masks[0])
+        return changed
+
+    def _cells_with(self, marks: NDArray[np.generic]) -> Mask:
+        """The cells in which any value is not zero."""
+        values = marks.reshape(len(marks), -1).view(np.uint8)
+        bands = np.array([values[top:bottom].max(axis=0) for top, bottom in self._bands])
+        channels = values.shape[1] // marks.shape[1]
+        return np.asarray(np.maximum.reduceat(bands, self._lefts * channels, axis=1) > 0)
