@@ -21,3 +21,7 @@ class ImpossibleBoard(BoardError):
 
 class Stopped(Exception):
     """The person stopped the bot. The command line exits with 130."""
+
+
+class Interrupted(MinebotError):
+    """The game moved or went out of reach, so it must be found again before any more input."""

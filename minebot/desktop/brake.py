@@ -1,0 +1,134 @@
+"""Every way in which the person stops or pauses the bot, gathered in one place."""
+
+from __future__ import annotations
+
+import math
+import queue
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+
+from minebot.errors import Interrupted, MinebotError, Stopped
+from minebot.geometry import Point
+
+NUDGE = 4
+"""Pixels that the pointer may stray, as when the desk is bumped, before it counts as taken."""
+
+_TICK = 0.02
+
+
+class Brake:
+    """Listener threads and signal handlers report here; the playing thread calls `check`."""
+
+    def __init__(self, panic_key: str = "f8", pause_key: str = "f9") -> None:
+        self.panic_key = panic_key
+        self.pause_key = pause_key
+        self.is_listening: Callable[[], bool] = lambda: True
+        self.say: Callable[[str], None] = lambda _: None
+        self._reason: str | None = None
+        self._paused = False
+        self._keys: queue.SimpleQueue[str] | None = None
+        self._pause_key_is_down = False
+        self._our_points: deque[Point] = deque(maxlen=256)
+        self._points_lock = threading.Lock()
+
+    @property
+    def is_pulled(self) -> bool:
+        return self._reason is not None
+
+    def stop(self, reason: str) -> None:
+        self._reason = self._reason or reason
+
+    def check(self) -> None:
+        """Return if input may go on. A pause is waited out, and outdates what was seen."""
+        self._check_stop()
+        if self._paused:
+            self.say(f"Paused. {self.pause_key.upper()} resumes; the mouse is yours until then.")
+            while self._paused:
+                time.sleep(_TICK)
+                self._check_stop()
+            self.release_mouse()
+            raise Interrupted("The game was not there after the pause.")
+
+    def sleep(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        self.check()
+        while (left := deadline - time.monotonic()) > 0:
+            time.sleep(min(left, _TICK))
+            self.check()
+
+    def next_key(self, seconds: float) -> str | None:
+        """The next key that the person presses. For this once, it neither stops nor pauses."""
+        self._keys = queue.SimpleQueue()
+        deadline = time.monotonic() + seconds
+        try:
+            while self._keys.empty() and time.monotonic() < deadline:
+                self._check_stop()
+                time.sleep(_TICK)
+            return None if self._keys.empty() else self._keys.get()
+        finally:
+            self._keys = None
+
+    def wait_for_consent(self, seconds: float) -> bool:
+        """Whether the person presses the pause key, which here means "go ahead", in time."""
+        deadline = time.monotonic() + seconds
+        while key := self.next_key(deadline - time.monotonic()):
+            if key == self.pause_key:
+                return True
+            self.key_pressed(key)
+        return False
+
+    def expect_pointer(self, point: Point) -> None:
+        """We are about to move there. From the first call on, any other move is the person's."""
+        with self._points_lock:
+            self._our_points.append(point)
+
+    def release_mouse(self) -> None:
+        """Let the person use the mouse, until we next move it."""
+        with self._points_lock:
+            self._our_points.clear()
+
+    def pointer_seen(self, point: Point) -> None:
+        """Reports may lag, but come in order: one of our points outdates those before it."""
+        with self._points_lock:
+            if self._paused or not self._our_points:
+                return
+            for age, ours in enumerate(self._our_points):
+                if math.dist(point, ours) <= NUDGE:
+                    for _ in range(age):
+                        self._our_points.popleft()
+                    return
+        self.stop("you moved the mouse.")
+
+    def pointer_is_at(self, point: Point) -> None:
+        """Like `pointer_seen`, for a position that is current."""
+        with self._points_lock:
+            strayed = self._our_points and all(
+                math.dist(point, ours) > NUDGE for ours in reversed(self._our_points)
+            )
+        if strayed and not self._paused:
+            self.stop("you moved the mouse.")
+
+    def key_pressed(self, key: str) -> None:
+        # A held key repeats, and must not flip the pause to and fro.
+        repeated = key == self.pause_key and self._pause_key_is_down
+        self._pause_key_is_down |= key == self.pause_key
+        if (keys := self._keys) is not None:
+            keys.put(key)
+        elif key == self.panic_key:
+            self.stop(f"you pressed {key.upper()}.")
+        elif key == self.pause_key and not repeated:
+            self._paused = not self._paused
+
+    def key_released(self, key: str) -> None:
+        self._pause_key_is_down &= key != self.pause_key
+
+    def _check_stop(self) -> None:
+        if self._reason:
+            raise Stopped(self._reason)
+        if not self.is_listening():
+            raise MinebotError(
+                "The panic key's listener died, or the display went away, so play has stopped:"
+                " start again, and run `minebot doctor` if it recurs."
+            )

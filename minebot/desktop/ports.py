@@ -1,0 +1,65 @@
+"""What the loop is handed: a screen, windows and a mouse. All speak in captured pixels."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple, Protocol
+
+from minebot.geometry import Box, Frame, Point
+
+Button = Literal["left", "right"]
+
+
+class Window(NamedTuple):
+    """A top-level window. `owner` is the window whose dialog or menu it is, else its own id."""
+
+    id: int
+    owner: int
+    box: Box
+
+
+class Pointer(NamedTuple):
+    point: Point
+    held: frozenset[Button] = frozenset()
+
+
+class Screen(Protocol):
+    def grab(self, box: Box | None = None) -> Frame:
+        """All monitors, or as much of `box` as lies on them."""
+
+
+class Windows(Protocol):
+    def at(self, point: Point) -> Window | None:
+        """The window that a click here would reach."""
+
+    def focused(self) -> Window | None:
+        """The window that a key would reach."""
+
+    def state_of(self, window: Window) -> Literal["shown", "hidden", "closed"]: ...
+
+    def activate(self, window: Window) -> None:
+        """Ask for the window to get the focus. The desktop may refuse."""
+
+    def pointer(self) -> Pointer: ...
+
+
+class Mouse(Protocol):
+    """All input. Advise mode is never handed one."""
+
+    def move(self, point: Point) -> None: ...
+
+    def click(self, point: Point, button: Button) -> None: ...
+
+    def button_down(self, point: Point, button: Button) -> None: ...
+
+    def button_up(self, point: Point, button: Button) -> None: ...
+
+    def key_down(self, key: str) -> None: ...
+
+    def key_up(self, key: str) -> None: ...
+
+
+class Desktop(NamedTuple):
+    """All that can be looked at without touching anything."""
+
+    screen: Screen
+    windows: Windows

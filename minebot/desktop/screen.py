@@ -1,0 +1,59 @@
+"""Screen capture, by mss."""
+
+from __future__ import annotations
+
+import math
+from typing import cast
+
+import cv2
+import mss
+import numpy as np
+
+from minebot.desktop.system import DisplayLost
+from minebot.geometry import Box, Frame, Pixels
+
+
+class RealScreen:
+    """`scale` is captured pixels per unit of the mouse: 2 where a Mac captures at Retina size."""
+
+    def __init__(self) -> None:
+        self._open()
+        sample = self._capture(Box(*self._monitor_corner, 8, 8))
+        self.scale = sample.shape[1] / 8
+
+    def grab(self, box: Box | None = None) -> Frame:
+        if box is None:
+            # mss caches the list of monitors, and one may have been plugged in since.
+            self._mss.close()
+            self._open()
+        units = self._bounds if box is None else self._in_units(box) & self._bounds
+        place = Box(*(round(value * self.scale) for value in units))
+        if not units.area:
+            return Frame(np.zeros((0, 0, 3), np.uint8), place.left, place.top)
+        pixels = self._capture(units)
+        if pixels.shape[:2] != (place.height, place.width):
+            # A monitor of another density: bring it to the one scale that clicks rely on.
+            pixels = cast(Pixels, cv2.resize(pixels, place[2:], interpolation=cv2.INTER_AREA))
+        frame = Frame(pixels, place.left, place.top)
+        return frame if box is None else frame.crop(box)
+
+    def _open(self) -> None:
+        try:
+            self._mss = mss.MSS()
+            everything, first = self._mss.monitors[0], self._mss.monitors[:2][-1]
+        except mss.ScreenShotError as error:
+            raise DisplayLost from error
+        self._bounds = Box(*(everything[side] for side in Box._fields))
+        self._monitor_corner = first["left"], first["top"]
+
+    def _in_units(self, box: Box) -> Box:
+        low = (math.floor(edge / self.scale) for edge in (box.left, box.top))
+        high = (math.ceil(edge / self.scale) for edge in (box.right, box.bottom))
+        return Box.between(*low, *high)
+
+    def _capture(self, units: Box) -> Pixels:
+        try:
+            shot = self._mss.grab(units._asdict())
+        except mss.ScreenShotError as error:
+            raise DisplayLost from error
+        return cast(Pixels, cv2.cvtColor(np.asarray(shot), cv2.COLOR_BGRA2BGR))

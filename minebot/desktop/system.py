@@ -1,0 +1,129 @@
+"""Opening the real desktop, and what each operating system needs first."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import io
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from minebot.errors import MinebotError
+
+if TYPE_CHECKING:
+    from minebot.desktop.ports import Desktop, Mouse
+
+ON_X11 = sys.platform not in ("win32", "darwin")
+
+
+class NoDisplay(MinebotError):
+    """There is no screen that we can capture."""
+
+
+class DisplayLost(MinebotError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The display stopped answering: it was closed, locked or disconnected."
+            " Start again once it is back."
+        )
+
+
+def open_desktop() -> Desktop:
+    """The real screen and windows. This can send no input."""
+    prepare()
+    from minebot.desktop.ports import Desktop
+    from minebot.desktop.screen import RealScreen
+
+    if sys.platform == "win32":
+        from minebot.desktop.windows_win32 import Win32Windows
+
+        return Desktop(RealScreen(), Win32Windows())
+    elif sys.platform == "darwin":
+        from minebot.desktop.windows_macos import MacWindows, require_screen_recording
+
+        require_screen_recording()
+        screen = RealScreen()
+        return Desktop(screen, MacWindows(screen.scale))
+    else:
+        from minebot.desktop.windows_x11 import X11Windows
+
+        windows = X11Windows()
+        return Desktop(RealScreen(), windows)
+
+
+def open_mouse(desktop: Desktop) -> Mouse:
+    from minebot.desktop.mouse import RealMouse
+
+    return RealMouse(scale_of(desktop))
+
+
+def scale_of(desktop: Desktop) -> float:
+    """Captured pixels per unit of the mouse."""
+    return float(getattr(desktop.screen, "scale", 1))
+
+
+def prepare() -> None:
+    """Call this before any library, Tk included, touches the desktop."""
+    if sys.platform == "win32":
+        _become_dpi_aware()
+    elif ON_X11:
+        _require_x11()
+        _allow_missing_xauthority()
+
+
+@contextlib.contextmanager
+def quiet_xlib() -> Iterator[None]:
+    """Xlib prints warnings on standard output as it connects, which would corrupt our JSON."""
+    with contextlib.redirect_stdout(io.StringIO()):
+        yield
+
+
+@contextlib.contextmanager
+def reporting_lost_display() -> Iterator[None]:
+    closed: tuple[type[Exception], ...] = ()
+    if ON_X11:
+        from Xlib.error import ConnectionClosedError
+
+        closed = (ConnectionClosedError,)
+    try:
+        yield
+    except closed as error:
+        raise DisplayLost from error
+
+
+def _require_x11() -> None:
+    if os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland":
+        raise NoDisplay(
+            "This is a Wayland desktop, which lets no program see or click another: use"
+            " `minebot advise --watch FOLDER` on screenshots, log in with X11, or run the game"
+            " and minebot inside Xephyr (see docs/troubleshooting.md)."
+        )
+    if not os.environ.get("DISPLAY"):
+        raise NoDisplay(
+            "There is no display (DISPLAY is not set): run this from a desktop session,"
+            " or give `read` or `advise` a screenshot."
+        )
+
+
+def _allow_missing_xauthority() -> None:
+    # pyautogui and pynput install two Xlibs over each other. The older fails without this file.
+    authority = os.environ.get("XAUTHORITY") or Path.home() / ".Xauthority"
+    if not Path(authority).exists():
+        os.environ["XAUTHORITY"] = os.devnull
+
+
+def _become_dpi_aware() -> None:
+    """Make captures, windows and clicks all count real pixels, on every monitor.
+
+    The first such call wins, and importing pyautogui makes a weaker one.
+    """
+    if sys.platform == "win32":
+        per_monitor_v2, per_monitor = ctypes.c_void_p(-4), 2
+        with contextlib.suppress(AttributeError):  # before Windows 10
+            if ctypes.windll.user32.SetProcessDpiAwarenessContext(per_monitor_v2):
+                return
+        with contextlib.suppress(AttributeError, OSError):
+            ctypes.windll.shcore.SetProcessDpiAwareness(per_monitor)

@@ -1,0 +1,200 @@
+"""The hands: actions become mouse and key input, each one behind the safety checks.
+
+Before every input: the person has not stopped us, and it will reach the game's own window, which
+lies where it was when we looked. After it: nothing is held.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Iterator, Sequence
+
+from minebot.controls import Action, Controls, FlagMethod, Gesture
+from minebot.desktop.brake import Brake
+from minebot.desktop.ports import Button, Mouse, Window, Windows
+from minebot.errors import Interrupted
+from minebot.geometry import Grid, Point, Spot
+
+LONG_PRESS_SECONDS = 0.8
+_FOCUS_SECONDS = 1.0
+_DELIVERY_SECONDS = 2.0
+
+
+class Hands:
+    """Call `hold` with a board that was just seen, then act on it.
+
+    A method raises `Stopped` if the person says so, and `Interrupted` if the game is out of reach.
+    """
+
+    def __init__(self, mouse: Mouse, windows: Windows, brake: Brake, delay: float = 0) -> None:
+        self.brake = brake
+        self.delay = delay
+        """The least time between clicks, in seconds."""
+        self.clicks = 0
+        self.in_flag_mode = False
+        self._mouse = mouse
+        self._windows = windows
+        self._game: Window | None = None
+        self._had_focus = False
+        self._last_click = 0.0
+
+    def hold(self, grid: Grid, controls: Controls) -> None:
+        """Take a board as the one to play. The first call decides which window is the game."""
+        window = self._windows.at(grid.box.centre)
+        if window is None or (self._game and window.id != self._game.id):
+            raise Interrupted(self.obstacle() or "The board is in no window that can be clicked.")
+        is_first = self._game is None
+        self._game, self._grid, self._controls = window, grid, controls
+        if is_first:
+            self.bring_forward()
+
+    def bring_forward(self) -> None:
+        """Give the game the focus: at the start it is with the terminal that we were run from."""
+        assert self._game
+        self._had_focus = False
+        self._windows.activate(self._game)
+        deadline = time.monotonic() + _FOCUS_SECONDS
+        while not self._game_has_focus() and time.monotonic() < deadline:
+            self.brake.sleep(0.005)
+
+    def perform(self, action: Action, flag_method: FlagMethod = "right-click") -> None:
+        """Click a cell. For a bomb, arm it first with `gesture`."""
+        point = self._grid.centre(action.cell)
+        marking = action.kind == "mark"
+        self._set_flag_mode(marking and flag_method == "mode-switch")
+        if not marking or flag_method == "mode-switch":
+            self._click(point)
+        elif flag_method == "right-click":
+            self._click(point, "right")
+        elif flag_method == "long-press":
+            self._long_press(point)
+        else:
+            self._click(point, modifier=flag_method.removesuffix("-click"))
+
+    def gesture(self, gesture: Gesture) -> None:
+        """Press one of the skin's keys, or click one of its spots."""
+        if isinstance(gesture, Spot):
+            self._click(gesture.on(self._grid), dialogs_too=True)
+            return
+        self._check_person()
+        if not self._game_has_focus():
+            raise Interrupted(self.obstacle() or "The game does not have the keyboard's focus.")
+        with self._holding(gesture.split("+")):
+            pass
+
+    def park(self) -> None:
+        """Move just off the board, because many games light up the cell under the pointer."""
+        assert self._game
+        board = self._grid.box
+        x = max(board.left - round(self._grid.pitch / 3), self._game.box.left + 1, board.left - 20)
+        self._check_person()
+        self.brake.expect_pointer((x, board.centre[1]))
+        self._mouse.move((x, board.centre[1]))
+
+    def has_dialog(self) -> bool:
+        """Whether one of the game's own dialogs has the focus."""
+        focus = self._windows.focused()
+        return bool(self._game and focus and focus.id != focus.owner == self._game.id)
+
+    def obstacle(self) -> str | None:
+        """What keeps us from the board, if anything does."""
+        if self._game is None:
+            return None
+        state = self._windows.state_of(self._game)
+        if state != "shown":
+            return f"The game's window was {'closed' if state == 'closed' else 'minimised'}."
+        if self.has_dialog():
+            return "One of the game's dialogs is open."
+        grid = self._grid
+        rows, columns = (0, grid.rows // 2, grid.rows - 1), (0, grid.columns // 2, grid.columns - 1)
+        over = {self._windows.at(grid.centre((row, column))) for row in rows for column in columns}
+        if any(window and window.id == self._game.id and window != self._game for window in over):
+            return "The game's window was moved or resized."
+        if over != {self._game}:
+            return "The game is covered by another window, or was moved."
+        if self._had_focus and not self._game_has_focus():
+            return "Another window took the focus."
+        return None
+
+    def is_game_closed(self) -> bool:
+        return self._game is not None and self._windows.state_of(self._game) == "closed"
+
+    def _click(
+        self,
+        point: Point,
+        button: Button = "left",
+        modifier: str | None = None,
+        dialogs_too: bool = False,
+    ) -> None:
+        self._get_ready(point, dialogs_too)
+        with self._holding([modifier] if modifier else []):
+            self._mouse.click(point, button)
+            self._await_delivery()
+
+    def _long_press(self, point: Point) -> None:
+        self._get_ready(point)
+        self._mouse.button_down(point, "left")
+        try:
+            self.brake.sleep(LONG_PRESS_SECONDS)
+        except BaseException:
+            # Cut short on the cell, the press would open it, and it is probably a mine.
+            point = self._grid.box.left - 2, point[1]
+            self.brake.expect_pointer(point)
+            raise
+        finally:
+            self._mouse.button_up(point, "left")
+        self._await_delivery()
+
+    def _set_flag_mode(self, wanted: bool) -> None:
+        if self.in_flag_mode != wanted and self._controls.flag_switch:
+            self.gesture(self._controls.flag_switch)
+            self.in_flag_mode = wanted
+            self.brake.sleep(self._controls.settle_ms / 1000)
+
+    def _get_ready(self, point: Point, dialogs_too: bool = False) -> None:
+        """Keep the pace, then make the checks, so that the click follows them at once."""
+        assert self._game
+        pace = max(self.delay, self._controls.click_ms / 1000)
+        self.brake.sleep(self._last_click + pace - time.monotonic())
+        target = self._windows.at(point)
+        is_dialog = target is not None and target.id != target.owner == self._game.id
+        reaches_game = target == self._game or (dialogs_too and is_dialog)
+        # A click would take the focus back from a window in which the person may be typing.
+        lost_focus = not self._game_has_focus() and self._had_focus
+        if lost_focus or not reaches_game:
+            raise Interrupted(self.obstacle() or "Another window covers part of the game.")
+        self._check_person()
+        self.brake.expect_pointer(point)
+        self.clicks += 1
+
+    def _await_delivery(self) -> None:
+        """Wait until the desktop shows the button as up again.
+
+        A window manager freezes the pointer on each press, and replays the press once it has
+        looked at it. Moving on before that loses the click, or lands it on the next cell.
+        """
+        deadline = time.monotonic() + _DELIVERY_SECONDS
+        while self._windows.pointer().held:
+            if time.monotonic() > deadline:
+                raise Interrupted("A mouse button is held, or the desktop is frozen.")
+            self.brake.sleep(0.0001)
+        self._last_click = time.monotonic()
+
+    def _check_person(self) -> None:
+        self.brake.pointer_is_at(self._windows.pointer().point)
+        self.brake.check()
+
+    def _game_has_focus(self) -> bool:
+        focus = self._windows.focused()
+        has_focus = bool(self._game and focus and self._game.id in (focus.id, focus.owner))
+        self._had_focus |= has_focus
+        return has_focus
+
+    @contextlib.contextmanager
+    def _holding(self, keys: Sequence[str]) -> Iterator[None]:
+        with contextlib.ExitStack() as releases:
+            for key in keys:
+                self._mouse.key_down(key)
+                releases.callback(self._mouse.key_up, key)
+            yield
