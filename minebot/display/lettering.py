@@ -1,0 +1,44 @@
+"""Text in pictures, in fonts that ship with the code, so that it looks the same everywhere."""
+
+from __future__ import annotations
+
+from functools import cache
+
+import numpy as np
+from PIL import Image, ImageFont
+
+Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
+
+# An outline font turns to mud below about nine pixels, so small cells get these 3x5 glyphs.
+_TINY_SYMBOLS = "0123456789<>.?!*FXRB-"
+_TINY_ROWS = (
+    "### .#. ### ### #.# ### ### ### ### ### ..# #.. . ### # #.# ### #.# ##. ##. ...",
+    "#.# ##. ..# ..# #.# #.. #.. ..# #.# #.# .#. .#. . ..# # .#. #.. #.# #.# #.# ...",
+    "#.# .#. ### .## ### ### ### .#. ### ### #.. ..# . .#. # ### ##. .#. ##. ##. ###",
+    "#.# .#. #.. ..# ..# ..# #.# .#. #.# ..# .#. .#. . ... . .#. #.. #.# #.# #.# ...",
+    "### ### ### ### ..# ### ### .#. ### ### ..# #.. # .#. # #.# #.. #.# #.# ##. ...",
+)
+
+
+@cache
+def font(size: int) -> Font:
+    """Pillow's own typeface, which covers ASCII."""
+    return ImageFont.load_default(size)
+
+
+def tiny_text(text: str, scale: int = 1) -> Image.Image:
+    """A mask of text in the pixel font."""
+    places = [_TINY_SYMBOLS.index(symbol) for symbol in text]
+    rows = [".".join(row.split()[place] for place in places) for row in _TINY_ROWS]
+    ink = np.array([[255 * (dot == "#") for dot in row] for row in rows], np.uint8)
+    return Image.fromarray(ink.repeat(scale, axis=0).repeat(scale, axis=1))
+
+
+def wrap(text: str, face: Font, width: int) -> list[str]:
+    lines: list[str] = []
+    for word in text.split():
+        if lines and face.getlength(f"{lines[-1]} {word}") <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines

@@ -1,0 +1,243 @@
+"""Advice drawn on the real game, and the mask that keeps that drawing from the eyes."""
+
+from __future__ import annotations
+
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+import numpy as np
+from PIL import Image
+
+from minebot.board import Mask
+from minebot.display import palette
+from minebot.display.advice import Advice
+from minebot.display.marks import Sheet, draw_caption, draw_marks, ring_weight
+from minebot.display.picture import annotate, to_pixels
+from minebot.errors import MinebotError, Stopped
+from minebot.geometry import Box, Frame, Grid
+
+if TYPE_CHECKING:
+    from minebot.desktop.overlay import OverlayWindow
+
+T = TypeVar("T")
+
+_IDLE_SECONDS = 0.04
+_RAISE_SECONDS = 1.0
+_LINGER_SECONDS = 1.0
+"""How long a game may take to paint over the marks that we have taken down."""
+_SAME_COLOUR = 6
+_WINDOW_FRAME = 48
+"""Room for an ordinary window's title bar and shadow."""
+
+
+class _Drawing(NamedTuple):
+    picture: Frame
+    solid: Mask
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> _Drawing:
+        solid = np.asarray(sheet.image.getchannel("A")) > 0
+        return cls(Frame(to_pixels(sheet.image), sheet.box.left, sheet.box.top), solid)
+
+
+class Overlay:
+    """What the worker of `run_with_overlay` draws with. Each call returns once it is on screen."""
+
+    def __init__(self, window: OverlayWindow) -> None:
+        self.is_see_through = window.is_see_through
+        self._screen = window.screen
+        self._orders: queue.Queue[tuple[_Drawing, threading.Event]] = queue.Queue()
+        self._shown: _Drawing | None = None
+        self._taken_down: list[tuple[float, _Drawing]] = []
+        self._ordinary_box: Box | None = None
+        self._is_closed = False
+
+    def show(self, advice: Advice, frame: Frame, grid: Grid, keep_clear: Box) -> None:
+        """Mark the cells. The reason stands outside `keep_clear`, which the eyes must see."""
+        if not self.is_see_through:
+            self._show_beside(annotate(advice, frame, grid), keep_clear)
+            return
+        box = grid.box.grown(ring_weight(grid))
+        size = min(max(round(0.45 * grid.pitch), 14), 20)
+        caption = self._caption(advice, keep_clear | box, size, grid.box)
+        sheet = self._sheet(box | caption[1] if caption else box)
+        draw_marks(sheet, advice, grid)
+        if caption:
+            sheet.stamp(caption[0], *caption[1][:2])
+        self._put_up(_Drawing.of(sheet))
+
+    def outline(self, grid: Grid, frame: Frame) -> None:
+        """Trace a grid's lines, for the person to confirm."""
+        sheet = Sheet(grid.box.grown(4))
+        if not self.is_see_through:
+            part = frame.crop(sheet.box)
+            sheet.stamp(Image.fromarray(part.pixels[..., ::-1]).convert("RGBA"), *part.box[:2])
+        box = grid.box
+        for x in grid.x_edges:
+            sheet.frame(Box(round(x), box.top, 1, box.height), palette.CLUE, 1)
+        for y in grid.y_edges:
+            sheet.frame(Box(box.left, round(y), box.width, 1), palette.CLUE, 1)
+        sheet.frame(sheet.box, palette.INK, 1)
+        sheet.frame(box.grown(3), palette.MOVE, 3)
+        if self.is_see_through:
+            self._put_up(_Drawing.of(sheet))
+        else:
+            self._show_beside(sheet.image, box)
+
+    def clear(self) -> None:
+        if self._shown and self._shown.solid.any():
+            sheet = Sheet(self._shown.picture.box)
+            self._put_up(_Drawing.of(sheet))
+
+    def mask(self, frame: Frame) -> Frame:
+        """The frame, with our own pixels marked as hidden."""
+        self._check_open()
+        if self._shown is None:
+            return frame
+        whole = replace(frame, hidden=np.zeros(frame.pixels.shape[:2], np.bool_))
+        if self._ordinary_box:
+            _hidden_in(whole, self._ordinary_box.grown(_WINDOW_FRAME))[:] = True
+            return whole
+        for drawing in self._maybe_on_screen():
+            ours = replace(drawing.picture, hidden=drawing.solid).crop(frame.box)
+            if not ours.box.area:
+                continue
+            assert ours.hidden is not None
+            hidden = _hidden_in(whole, ours.box)
+            if drawing is self._shown:
+                hidden |= ours.hidden
+            else:
+                spots = np.nonzero(ours.hidden & ~hidden)
+                seen = frame.crop(ours.box).pixels[spots].astype(np.int16)
+                hidden[spots] = (np.abs(seen - ours.pixels[spots]) <= _SAME_COLOUR).all(axis=1)
+        return whole
+
+    def serve(self, window: OverlayWindow, until: Future[T]) -> None:
+        """The main thread's part: draw what is ordered until the work is done."""
+        raised_at = time.monotonic()
+        try:
+            while not until.done():
+                try:
+                    drawing, done = self._orders.get(timeout=_IDLE_SECONDS)
+                except queue.Empty:
+                    window.pump()
+                else:
+                    window.show(*drawing)
+                    self._track(window)
+                    done.set()
+                self._track(window)
+                if window.was_closed:
+                    raise Stopped("you closed the advice window.")
+                if time.monotonic() > raised_at + _RAISE_SECONDS:
+                    window.stay_on_top()
+                    raised_at = time.monotonic()
+        finally:
+            self._is_closed = True
+
+    def _track(self, window: OverlayWindow) -> None:
+        if not self.is_see_through:
+            self._ordinary_box = window.box
+
+    def _maybe_on_screen(self) -> Iterator[_Drawing]:
+        assert self._shown
+        now = time.monotonic()
+        self._taken_down = [old for old in self._taken_down[-2:] if now < old[0]]
+        yield self._shown
+        yield from (drawing for _, drawing in self._taken_down)
+
+    def _put_up(self, drawing: _Drawing) -> None:
+        done = threading.Event()
+        self._orders.put((drawing, done))
+        while not done.wait(_IDLE_SECONDS):
+            self._check_open()
+        if self._shown:
+            self._taken_down.append((time.monotonic() + _LINGER_SECONDS, self._shown))
+        self._shown = drawing
+
+    def _check_open(self) -> None:
+        if self._is_closed:
+            raise Stopped("the overlay was closed.")
+
+    def _sheet(self, needed: Box) -> Sheet:
+        """Moving the window makes it blink, so it only grows while the board stays where it is."""
+        if self._shown:
+            grown = self._shown.picture.box | needed
+            if grown.area < 1.5 * needed.area:
+                return Sheet(grown)
+        return Sheet(needed)
+
+    def _caption(
+        self, advice: Advice, taken: Box, size: int, board: Box
+    ) -> tuple[Image.Image, Box] | None:
+        """The words, on the first side of the game that has room for them."""
+        screen, taken = self._screen, taken.grown(size)
+        widest, narrowest = 21 * size, 11 * size
+        for room, on_right in (screen.right - taken.right, True), (taken.left - screen.left, False):
+            if room >= narrowest:
+                image = draw_caption(advice, min(room, widest), size)
+                left = taken.right if on_right else taken.left - image.width
+                top = max(min(board.top, screen.bottom - image.height), screen.top)
+                return image, Box(left, top, *image.size)
+        image = draw_caption(advice, max(board.width, widest), size)
+        for top in taken.bottom, taken.top - image.height:
+            if screen.top <= top <= screen.bottom - image.height:
+                return image, Box(board.left, top, *image.size)
+        return None
+
+    def _show_beside(self, image: Image.Image, keep_clear: Box) -> None:
+        screen, taken = self._screen, keep_clear.grown(_WINDOW_FRAME + 8)
+        rooms = (
+            Box.between(taken.right, keep_clear.top, screen.right, screen.bottom),
+            Box.between(screen.left, keep_clear.top, taken.left, screen.bottom),
+            Box.between(keep_clear.left, taken.bottom, screen.right, screen.bottom),
+        )
+        room = max(
+            rooms, key=lambda box: min(box.width / image.width, box.height / image.height, 1)
+        )
+        image.thumbnail((max(room.width, 200), max(room.height, 200)), Image.Resampling.LANCZOS)
+        left = taken.left - image.width if room is rooms[1] else room.left
+        picture = Frame(to_pixels(image), left, room.top)
+        self._put_up(_Drawing(picture, np.ones(picture.pixels.shape[:2], np.bool_)))
+
+
+def _hidden_in(frame: Frame, box: Box) -> Mask:
+    hidden = frame.crop(box).hidden
+    assert hidden is not None
+    return hidden
+
+
+def run_with_overlay(work: Callable[[Overlay], T]) -> T:
+    """Run `work` on a thread of its own, since Tk needs the main one. Its errors are raised here.
+
+    After Ctrl+C, the worker's next call to the overlay raises Stopped.
+    """
+    try:
+        from minebot.desktop.overlay import OverlayWindow
+    except ImportError:
+        raise MinebotError(
+            "The overlay needs Tk: install it (on Debian, the package python3-tk)."
+        ) from None
+    window = OverlayWindow()
+    overlay = Overlay(window)
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work(overlay))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    # A daemon, so that a worker which waits for the keyboard cannot keep the program alive.
+    worker = threading.Thread(target=run, name="overlay worker", daemon=True)
+    worker.start()
+    try:
+        overlay.serve(window, outcome)
+    finally:
+        window.close()
+        worker.join(timeout=2)
+    return outcome.result()

@@ -1,0 +1,233 @@
+"""Advice as lines of styled text that fit a given room, and still read well with no style."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Callable, Iterator
+from functools import cache
+from math import isnan
+from typing import NamedTuple
+
+import numpy as np
+from rich.segment import Segment
+from rich.style import Style
+
+from minebot.board import SYMBOLS, Cell, Tile, count_around
+from minebot.display import palette
+from minebot.display.advice import Advice, short_percent
+from minebot.display.palette import Colour
+from minebot.text import printable
+
+Line = list[Segment]
+
+_CELL_WIDTHS = (4, 3, 2)
+_FEWEST_ROWS = 5
+_OPEN_GROUND: Colour = (20, 24, 32)
+_DIGITS: tuple[Colour, ...] = (
+    (70, 80, 98),
+    (110, 170, 255),
+    (110, 215, 130),
+    (255, 120, 115),
+    (190, 150, 255),
+    (255, 175, 90),
+    (80, 220, 220),
+    (240, 240, 240),
+    (170, 178, 190),
+)
+_SHOWN_GROUNDS: dict[int, Colour] = {
+    Tile.MINE: palette.MINE,
+    Tile.RED: palette.MINE,
+    Tile.BLUE: (40, 90, 220),
+    Tile.WRONG_FLAG: palette.COST,
+    Tile.UNREADABLE: palette.COST,
+}
+
+
+class Room(NamedTuple):
+    columns: int
+    lines: int
+    coloured: bool
+
+
+class _Face(NamedTuple):
+    text: str
+    ink: Colour
+    ground: Colour
+
+
+def render(advice: Advice, room: Room) -> list[Line]:
+    """The headline, the board (or the part of it that fits around the move) and the words."""
+    board = advice.board
+    margin = len(str(board.height)) + 1
+    across = room.columns - margin
+    width = next((width for width in _CELL_WIDTHS if width * board.width <= across), 2)
+    cells = _Cells(advice, width, room.coloured)
+    painters = [cells.odds] if advice.miss_cost is None else [cells.odds, cells.cost]
+    head = _wrap(advice.headline, room, Style(bold=True))
+    words = _wrap(advice.reason, room)
+    for warning in advice.warnings:
+        words += _wrap(f"Note: {warning}", room, Style(color="yellow"))
+    words += _wrap(cells.legend(), room, Style(dim=True))
+
+    spare = (room.lines - len(head) - len(words)) // len(painters) - len(painters)
+    columns = _window(board.width, across // width, advice.focus[1])
+    is_whole = spare >= board.height and len(columns) == board.width
+    rows = _window(
+        board.height, spare if is_whole else max(spare - 1, _FEWEST_ROWS), advice.focus[0]
+    )
+    lines = head
+    for paint in painters:
+        if paint != cells.odds:
+            lines += _wrap("Cost of a miss, in mines", room, Style(bold=True))
+        lines += _grid(rows, columns, margin, width, paint)
+    if (len(rows), len(columns)) != (board.height, board.width):
+        part = f"Part of {board.width}x{board.height}: enlarge the terminal for more."
+        lines += _wrap(part, room, Style(dim=True))
+    return lines + words
+
+
+def _window(length: int, room: int, focus: int) -> range:
+    size = max(min(length, room), 1)
+    start = min(max(focus - size // 2, 0), length - size)
+    return range(start, start + size)
+
+
+def _wrap(text: str, room: Room, style: Style | None = None) -> list[Line]:
+    lines = textwrap.wrap(printable(text), max(min(room.columns, 120), 1))
+    return [[Segment(line.replace("\xa0", " "), style)] for line in lines]
+
+
+def _grid(
+    rows: range, columns: range, margin: int, width: int, paint: Callable[[Cell], Segment]
+) -> Iterator[Line]:
+    quiet = Style(dim=True)
+    ruler = ""
+    for place, column in enumerate(columns, 1):
+        label = str(column + 1)
+        end = margin + place * width - (width == 4)
+        # Numbers that would run together are thinned out to the even ones.
+        if len(label) < width or (column % 2 and end - len(label) > len(ruler)):
+            ruler += label.rjust(end - len(ruler))
+    yield [Segment(ruler, quiet)]
+    for row in rows:
+        number = Segment(f"{row + 1:>{margin - 1}} ", quiet)
+        yield [number, *(paint((row, column)) for column in columns)]
+
+
+@cache
+def _style(ink: Colour, ground: Colour, bold: bool, underline: bool) -> Style:
+    colours = palette.hexadecimal(ink), palette.hexadecimal(ground)
+    return Style(color=colours[0], bgcolor=colours[1], bold=bold, underline=underline)
+
+
+@cache
+def _risk_ground(percent: int) -> Colour:
+    return palette.risk_colour(percent / 100)
+
+
+class _Cells:
+    """Each cell as `width` characters."""
+
+    def __init__(self, advice: Advice, width: int, coloured: bool) -> None:
+        self._advice, self._width, self._coloured = advice, width, coloured
+        board = advice.board
+        self._near_clues = count_around(board.opened) > 0
+        self._bombed = np.zeros(board.tiles.shape, np.bool_)
+        if advice.bomb_area:
+            self._bombed[advice.bomb_area] = True
+        self._far_chance = self._common_far_chance()
+
+    def odds(self, cell: Cell) -> Segment:
+        advice = self._advice
+        text, ink, ground = self._face(cell)
+        if cell == advice.move:
+            return self._fit(cell, _Face(text, palette.INK, palette.MOVE), "[]", ">")
+        if cell == advice.asked:
+            return self._fit(cell, _Face(text, palette.INK, palette.WHITE), "{}", "{")
+        if cell in advice.clues:
+            return self._fit(cell, _Face(text, palette.WHITE, palette.CLUE), "()", "(")
+        if self._bombed[cell]:
+            return self._fit(cell, _Face(text, palette.INK, palette.WARNING), "::", ":")
+        return self._fit(cell, _Face(text, ink, ground))
+
+    def cost(self, cell: Cell) -> Segment:
+        advice = self._advice
+        assert advice.miss_cost is not None
+        cost = float(advice.miss_cost[cell])
+        if isnan(cost) or not advice.board.covered[cell] or cell in advice.mines:
+            return self._fit(cell, _Face("", palette.QUIET, _OPEN_GROUND))
+        text = f"{cost:.1f}" if self._width == 4 and cost < 9.95 else f"{min(cost, 99):.0f}"
+        ground = palette.MOVE if cell == advice.move else _risk_ground(min(round(30 * cost), 100))
+        return self._fit(cell, _Face(text, palette.INK, ground), "[]" * (cell == advice.move), ">")
+
+    def legend(self) -> str:
+        advice, wide = self._advice, self._width > 2
+        safe, mine = ("x no mine", "M sure mine") if advice.mines_wanted else ("S safe", "M mine")
+        entries = {
+            "[ ] or > move" if wide else "> move": advice.move is not None,
+            safe: bool(advice.safe),
+            mine: bool(advice.mines),
+            "F! wrong flag": bool(advice.wrong_flags),
+            "( ) clue" if wide else "( clue": bool(advice.clues),
+            ": bomb area": advice.bomb_area is not None,
+            "07 mine chance in %": advice.probabilities is not None and self._width < 4,
+            f". {self._far_chance}%": self._far_chance is not None,
+        }
+        return "   ".join(entry.replace(" ", "\xa0") for entry, shown in entries.items() if shown)
+
+    def _common_far_chance(self) -> str | None:
+        """Cells away from the clues share one chance, which the legend gives once for them all."""
+        advice = self._advice
+        if advice.probabilities is None:
+            return None
+        far = advice.board.showing(Tile.COVERED) & ~self._near_clues
+        chances = advice.probabilities[far]
+        if self._width > 2 or not chances.size or np.ptp(chances) > 1e-6:
+            return None
+        return short_percent(chances[0]) if 0 < chances[0] < 1 else None
+
+    def _face(self, cell: Cell) -> _Face:
+        advice = self._advice
+        tile = int(advice.board.tiles[cell])
+        if tile <= 8:
+            return _Face(str(tile or " "), _DIGITS[tile], _OPEN_GROUND)
+        if tile in _SHOWN_GROUNDS:
+            return _Face(SYMBOLS[tile], palette.WHITE, _SHOWN_GROUNDS[tile])
+        if cell in advice.wrong_flags:
+            return _Face("F!", palette.INK, palette.WARNING)
+        if cell in advice.safe:
+            unwanted = _Face("x", palette.QUIET, palette.PANEL)
+            return unwanted if advice.mines_wanted else _Face("S", palette.INK, palette.SAFE)
+        if cell in advice.mines:
+            if advice.mines_wanted:
+                return _Face("M", palette.INK, palette.PRIZE)
+            return _Face("F" if tile == Tile.FLAG else "M", palette.WHITE, palette.MINE)
+        is_far = not self._near_clues[cell]
+        if tile == Tile.FLAG or advice.probabilities is None or (is_far and self._far_chance):
+            return _Face(SYMBOLS[tile], palette.TEXT, palette.SLATE)
+        chance = float(advice.probabilities[cell])
+        text = short_percent(chance).removeprefix(">")
+        text = f"{text}%" if self._width == 4 else text.zfill(2)
+        if is_far:
+            return _Face(text, palette.QUIET, palette.SLATE)
+        risk = 1 - chance if advice.mines_wanted else chance
+        return _Face(text, palette.INK, _risk_ground(round(100 * risk)))
+
+    def _fit(self, cell: Cell, face: _Face, brackets: str = "", lead: str = "") -> Segment:
+        text, ink, ground = face
+        width = self._width
+        if brackets and len(text) == 1 and width > 2:
+            text = brackets[0] + text + brackets[1]
+        elif brackets and len(text) < width:
+            text = lead + text
+        elif brackets and lead == ">":
+            text = ">>"
+        elif len(text) == 1 and width == 4:
+            text += " "
+        # Two-digit chances run together in narrow cells, so neighbours must differ in look.
+        is_odd = bool(sum(cell) % 2) and not self._advice.board.opened[cell]
+        if is_odd:
+            ground = (ground[0] * 9 // 10, ground[1] * 9 // 10, ground[2] * 9 // 10)
+        underline = is_odd and not self._coloured and width == 2 and len(face.text) == 2
+        bold = bool(brackets) or len(face.text) == 1
+        return Segment(text.rjust(width), _style(ink, ground, bold, underline))
