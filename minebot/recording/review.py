@@ -1,0 +1,193 @@
+"""A game looked over afterwards: each step with its advice, the figures, and the verdict."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import prod
+from typing import NamedTuple
+
+from minebot import duel
+from minebot.board import Board, Cell, Tile
+from minebot.display.advice import Advice, Coaching, advice_on, odds_only, without_advice
+from minebot.recording.judging import (
+    Play,
+    Verdict,
+    analysis_of,
+    exploded_cell,
+    judge,
+    verdict_on_loss,
+)
+from minebot.recording.layouts import layout_of, three_bv
+from minebot.recording.model import Game, Moment, Source
+from minebot.recording.rating import Rating, rate
+from minebot.rules import Flags
+from minebot.solver.explain import percent
+
+Figures = dict[str, str]
+
+
+class Pace(NamedTuple):
+    three_bv: int
+    solved: int
+    per_second: float | None
+    clicks: int
+    clicks_are_estimated: bool
+    """Where only the screen was watched, clicks that changed nothing cannot be counted."""
+
+    @property
+    def efficiency(self) -> float | None:
+        return self.solved / self.clicks if self.clicks else None
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    game: Game
+    outcome: str
+    seconds: float
+    plays: Sequence[Play | None]
+    """One for each moment."""
+    ratings: Sequence[Rating] = ()
+    verdict: Verdict | None = None
+    pace: Pace | None = None
+
+    @property
+    def figures(self) -> Figures:
+        """By name, as people read them."""
+        board = self.game.moments[-1].board
+        total = "" if board.mine_count is None else f"x{board.mine_count}"
+        time = f"{self.seconds:.3f}".removesuffix("0") + " s"
+        figures = {"Board": f"{board.width}x{board.height}{total}", "Time": time}
+        if _flags_rules(self.game):
+            return figures | _duel_figures(board, self.ratings)
+        return figures | (_pace_figures(self.pace) if self.pace else {}) | _guess_figures(self)
+
+    def as_json(self) -> dict[str, object]:
+        pace = self.pace
+        guesses = [
+            {"step": step, "cell": play.cell, "risk": play.risk, "kind": play.mark}
+            for step, play in enumerate(self.plays, 1)
+            if play and play.note
+        ]
+        return {
+            "game": self.game.number,
+            "outcome": self.outcome,
+            "seconds": self.seconds,
+            "3bv": pace and pace.three_bv,
+            "3bv_per_second": pace and pace.per_second,
+            "efficiency": pace and pace.efficiency,
+            "guesses": guesses,
+            "verdict": self.verdict and self.verdict.kind,
+        }
+
+    def summary(self) -> str:
+        figures = ", ".join(f"{name} {value}" for name, value in self.figures.items())
+        verdict = f" Verdict: {self.verdict.kind}. {self.verdict.text}" if self.verdict else ""
+        return f"Game {self.game.number}: {self.outcome}. {figures}.{verdict}"
+
+
+def review(source: Source, number: int) -> Review:
+    game = source.game(number)
+    last = game.moments[-1]
+    outcome = game.result.outcome if game.result else last.state
+    outcome_text = outcome if outcome in ("won", "lost") else "unfinished"
+    seconds = game.result.seconds if game.result else last.seconds - game.moments[0].seconds
+    if rules := _flags_rules(game):
+        return Review(game, outcome_text, seconds, [None] * len(game.moments), rate(game, rules))
+    plays = judge(game, _exploded(source, game))
+    verdict = verdict_on_loss(game, plays) if outcome == "lost" else None
+    return Review(game, outcome_text, seconds, plays, (), verdict, _pace(game, seconds, plays))
+
+
+def advice_at(moment: Moment) -> Advice:
+    """Today's odds, with the move and the reason that were recorded, where there are any."""
+    analysis = None if moment.state in ("won", "lost") else analysis_of(moment)
+    if analysis is None:
+        return without_advice(moment.board, moment.state)
+    decision, rules = moment.decision, moment.rules
+    if decision is None:
+        if moment.scene is None:
+            return advice_on(analysis, Coaching())
+        return replace(
+            odds_only(analysis), headline=without_advice(moment.board, "playing").headline
+        )
+    advice = replace(odds_only(analysis), move=decision.move, reason=decision.reason)
+    if decision.move and decision.bomb and isinstance(rules, Flags):
+        return replace(advice, bomb_area=duel.bomb_area(moment.board, decision.move, rules.bomb))
+    if decision.move in advice.safe and not advice.mines_wanted:
+        proof = analysis.explain(decision.move)
+        return replace(advice, clues=frozenset(() if proof.kind == "total" else proof.clues))
+    if not moment.board.opened.any() and not advice.mines_wanted:
+        return replace(advice, headline="A new game")
+    return advice
+
+
+def _flags_rules(game: Game) -> Flags | None:
+    stated = next((m.rules for m in game.moments if isinstance(m.rules, Flags)), None)
+    board = game.moments[-1].board
+    return stated or (Flags() if board.count(Tile.RED) or board.count(Tile.BLUE) else None)
+
+
+def _exploded(source: Source, game: Game) -> Cell | None:
+    last = game.moments[-1]
+    if last.state != "lost" or not game.by_person or last.scene is None:
+        return None
+    return exploded_cell(last.board, *deque(source.frames(game), maxlen=1)[0])
+
+
+def _pace(game: Game, seconds: float, plays: Sequence[Play | None]) -> Pace | None:
+    layout, last = layout_of(game), game.moments[-1]
+    if layout is None:
+        return None
+    solved = three_bv(layout, last.board.opened)
+    was_watched = game.by_person and last.scene is not None
+    clicks = game.result.clicks if game.result else 0
+    if was_watched:
+        flags = [m.board.count(Tile.FLAG) for m in game.moments if m.state in ("fresh", "playing")]
+        clicks = sum(abs(b - a) for a, b in pairwise(flags)) + sum(map(bool, plays))
+    return Pace(
+        three_bv(layout), solved, solved / seconds if seconds else None, clicks, was_watched
+    )
+
+
+def _pace_figures(pace: Pace) -> Figures:
+    figures = {"3BV": f"{pace.solved} of " * (pace.solved < pace.three_bv) + str(pace.three_bv)}
+    if pace.per_second is not None:
+        figures["3BV/s"] = f"{pace.per_second:.2f}"
+    if pace.efficiency is not None:
+        about = "about " * pace.clicks_are_estimated
+        figures |= {
+            "Clicks": f"{about}{pace.clicks}",
+            "Efficiency": f"{about}{pace.efficiency:.0%}",
+        }
+    return figures
+
+
+def _guess_figures(review: Review) -> Figures:
+    plays = [play for play in review.plays if play]
+    marks = Counter(play.mark for play in plays if play.note)
+    figures = {"Guesses": str(marks.total())}
+    if review.game.by_person:
+        figures["Needless"] = str(marks["needless guess"])
+        figures["Worse than the best"] = str(marks["worse guess"])
+    if 0 < (survival := prod(1 - play.risk for play in plays)) < 1:
+        figures["Chance to survive them"] = percent(survival)
+    return figures
+
+
+def _duel_figures(board: Board, ratings: Sequence[Rating]) -> Figures:
+    figures = {}
+    for player in duel.FLAG_OF:
+        moves = [rating for rating in ratings if rating.player == player]
+        gambles = [move for move in moves if move.miss_cost is not None]
+        name = player.capitalize()
+        figures[name] = str(duel.score(board, player))
+        figures[f"{name}'s luck"] = f"{sum(move.luck for move in moves):+.1f}"
+        if gambles:
+            chance = sum(move.chance for move in gambles) / len(gambles)
+            cost = sum(move.miss_cost or 0 for move in gambles) / len(gambles)
+            figures[f"{name}'s hit chance"] = f"{chance:.0%}"
+            figures[f"{name}'s cost of a miss"] = f"{cost:.2f}"
+    return figures
