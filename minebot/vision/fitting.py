@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from minebot.board import Mask, Tile
 from minebot.geometry import Box, Frame, Grid
 from minebot.rules import MAX_SIDE
-from minebot.vision.cells import cut, cut_cells, side_boxes
+from minebot.vision.cells import cell_boxes, cut, side_boxes
 from minebot.vision.matching import Matcher, Matches, matcher_for
 from minebot.vision.skin import SIDES, Look, Skin
 from minebot.vision.spacing import resized, tidy_lines
@@ -80,7 +80,7 @@ def _fit(frame: Frame, grid: Grid, skin: Skin, matcher: Matcher) -> Fit | None:
         grid = _refined(frame, whole, matcher)
     if max(grid.columns, grid.rows) > MAX_SIDE:
         return None
-    fit = Fit(skin, grid, matcher.match(cut_cells(frame, grid)))
+    fit = Fit(skin, grid, matcher.read(frame, cell_boxes(grid)))
     enough = fit.readable.sum() >= _LEAST_CELLS and fit.readable.mean() >= _LEAST_READABLE
     return fit if enough else None
 
@@ -167,6 +167,7 @@ def _refined(frame: Frame, grid: Grid, matcher: Matcher) -> Grid:
             lines.append(tuple(edges.tolist()))
             continue
         off = step * np.clip((before - after) / (2 * np.maximum(curve, 1)), -1.5, 1.5)
+        off *= np.sqrt(np.clip(here / np.maximum(np.minimum(before, after), 1e-3), 0, 1))
         rounding = np.round(edges) - edges
         off += (rounding[indices] + rounding[indices + 1]) / 2
         moves = tidy_lines(indices[telling] + 0.5, off[telling], len(edges))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from minebot.board import Board, Tile, cells_of, name_cell
@@ -11,17 +12,18 @@ from minebot.errors import MinebotError
 from minebot.geometry import Box, Frame, Grid, Pixels
 from minebot.rules import Level
 from minebot.text import counted
+from minebot.vision.cells import cut_cells
 from minebot.vision.fitting import align
 from minebot.vision.lattice import find_grids
-from minebot.vision.spacing import resized
-from minebot.vision.wholeness import with_borders
-from minebot.vision.cells import cut_cells
 from minebot.vision.matching import Matcher
 from minebot.vision.retina import Retina
 from minebot.vision.skin import Look, Skin
+from minebot.vision.spacing import resized
+from minebot.vision.wholeness import with_borders
 
 _CLOSE_ENOUGH = 0.72
 """A cell that is read with less confidence than this is worth a look of its own."""
+_LARGEST_LOOK = 48
 _LEAST_PITCH = 6
 _MOST_NEW_LOOKS = 12
 """Of one tile from one picture."""
@@ -43,12 +45,14 @@ def add_looks(skin: Skin, frame: Frame, grid: Grid, board: Board) -> Skin:
         if looks:
             matches = Matcher(looks, grid.pitch).match(patches)
             wanting = ~taken & ((matches.tiles != tiles) | (matches.confidence < _CLOSE_ENOUGH))
+            # Lines and glyphs seldom scale evenly, so each size that is shown gets its own looks.
+            wanting |= ~np.isin(tiles, [look.tile for look in looks if _is_sized(look, grid.pitch)])
         if not wanting.any():
             break
         for tile in np.unique(tiles[wanting]).tolist():
             cells = np.flatnonzero(wanting & (tiles == tile))
             typical = patches[cells[_most_typical([patches[cell].pixels for cell in cells])]]
-            looks.append(Look(tile, typical.pixels.copy()))
+            looks.append(Look(tile, _compact(typical.pixels)))
             taken[[cell for cell in cells if patches[cell].key == typical.key]] = True
     return replace(skin, looks=tuple(looks), borders=with_borders(skin, frame, grid))
 
@@ -109,6 +113,18 @@ def _disagreement(frame: Frame, grid: Grid, board: Board) -> float:
     groups = [pictures[board.tiles.ravel() == tile] for tile in np.unique(board.tiles)]
     within = sum(float(((group - group.mean(axis=0)) ** 2).sum()) for group in groups)
     return within / (float(pictures.var(axis=(2, 3)).sum()) + 1)
+
+
+def _is_sized(look: Look, pitch: float) -> bool:
+    return 0.8 < len(look.pixels) / min(pitch, _LARGEST_LOOK) < 1.25
+
+
+def _compact(pixels: Pixels) -> Pixels:
+    """A copy, without the detail that matching never looks at."""
+    if len(pixels) <= _LARGEST_LOOK:
+        return pixels.copy()
+    size = _LARGEST_LOOK, _LARGEST_LOOK
+    return np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), np.uint8)
 
 
 def _most_typical(cells: list[Pixels]) -> int:

@@ -16,7 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebot.board import Tile
-from minebot.vision.cells import Patch
+from minebot.geometry import Box, Frame
+from minebot.vision.cells import Patch, cut
 from minebot.vision.retina import Floats, Retina
 from minebot.vision.skin import Look
 from minebot.vision.template import GLYPH_ZOOMS, Template, zoom_glyphs
@@ -29,6 +30,15 @@ _CLEAR_LEAD = 0.35
 """Where a cell must lie between two meanings: 0 is midway, and 1 is on the better."""
 _LEAST_GAP = 0.25
 _LEAST_VISIBLE = 0.15
+_NEAR_MISS = 400
+_MOST_RETRIES = 150
+_NUDGES = (
+    *((step, 0, 0, 0) for step in (-1, 1)),
+    *((0, step, 0, 0) for step in (-1, 1)),
+    *((step, step, 0, 0) for step in (-1, 1)),
+    (-1, -1, 1, 1),
+    (0, 0, 1, 1),
+)
 _MOST_TEMPLATES = 4000
 
 
@@ -57,6 +67,22 @@ class Matcher:
         self._seen -= self._middle
         self._squares = self._seen**2
         self._templates: dict[tuple[int, bytes], Template] = {}
+
+    def read(self, frame: Frame, boxes: Sequence[Box]) -> Matches:
+        """Match the cells in these boxes. One that nearly fits may have been cut a pixel off."""
+        matches = self.match([cut(frame, box) for box in boxes])
+        for_retry = (matches.tiles == Tile.UNREADABLE) & (matches.cost < _NEAR_MISS)
+        cells = np.flatnonzero(for_retry & (self._tiles[matches.look] != Tile.UNREADABLE))
+        if not len(cells) or len(cells) > _MOST_RETRIES:
+            return matches
+        nudged = [Box(*np.add(boxes[cell], nudge).tolist()) for cell in cells for nudge in _NUDGES]
+        again = self.match([cut(frame, box) for box in nudged])
+        best = again.cost.reshape(len(cells), -1).argmin(axis=1)
+        best += len(_NUDGES) * np.arange(len(cells))
+        better = again.cost[best] < matches.cost[cells]
+        for part, retried in zip(matches, again, strict=True):
+            part[cells[better]] = retried[best[better]]
+        return matches
 
     def match(self, patches: Sequence[Patch]) -> Matches:
         keys = [patch.key for patch in patches]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from minebot.board import SYMBOLS, Tile
 from minebot.controls import Controls
 from minebot.geometry import Box, Grid, Pixels, Spot
 from minebot.rules import Level, RulesName
@@ -104,3 +105,10 @@ class Skin:
     def tiles(self) -> set[int]:
         """The tiles that it has a look for."""
         return {look.tile for look in self.looks}
+
+    @property
+    def missing(self) -> list[str]:
+        """The symbols of the tiles that every game under its rules has, but it has no look for."""
+        marks = (Tile.RED, Tile.BLUE) if self.rules == "flags" else (Tile.FLAG, Tile.MINE)
+        tiles = self.tiles
+        return [SYMBOLS[tile] for tile in (*range(9), Tile.COVERED, *marks) if tile not in tiles]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebot.board import Mask, Tile
-from minebot.geometry import Frame, Grid
+from minebot.geometry import Box, Frame, Grid
 from minebot.vision.cells import Patch, cell_boxes, cut
 from minebot.vision.matching import matcher_for
 from minebot.vision.retina import Floats
@@ -36,18 +36,18 @@ class CellWatcher:
         now = cut(frame, self._box)
         changed = np.flatnonzero(self._changed(now)).tolist()
         if changed:
-            patches = [cut(frame, self._boxes[cell]) for cell in changed]
-            self._tiles.flat[changed], self._confidence.flat[changed] = self._recognise(patches)
+            found = self._recognise(frame, [self._boxes[cell] for cell in changed])
+            self._tiles.flat[changed], self._confidence.flat[changed] = found
             self._last = Patch(now.pixels.copy(), None if now.hidden is None else now.hidden.copy())
         return self._tiles.copy(), self._confidence.copy()
 
-    def _recognise(self, patches: list[Patch]) -> tuple[list[int], list[float]]:
+    def _recognise(self, frame: Frame, boxes: list[Box]) -> tuple[list[int], list[float]]:
         if len(self._known) > self._most_known:
             self._known = {}
-        keys = [patch.key for patch in patches]
-        new = {key: each for key, each in zip(keys, patches, strict=True) if key not in self._known}
+        keys = [cut(frame, box).key for box in boxes]
+        new = {key: box for key, box in zip(keys, boxes, strict=True) if key not in self._known}
         if new:
-            matches = self._matcher.match(list(new.values()))
+            matches = self._matcher.read(frame, list(new.values()))
             verdicts = zip(matches.tiles.tolist(), matches.confidence.tolist(), strict=True)
             self._known.update(zip(new, verdicts, strict=True))
         found = [self._known[key] for key in keys]

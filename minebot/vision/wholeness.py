@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from minebot.geometry import Frame, Grid
+from minebot.geometry import Box, Frame, Grid
 from minebot.vision.cells import beside, cut, side_boxes
 from minebot.vision.fitting import Fit
 from minebot.vision.matching import matcher_for
@@ -14,6 +14,8 @@ from minebot.vision.spacing import resized
 
 _SLIVERS = (0.24, 0.5)
 """How much of a further row of cells is looked for beyond each side."""
+_FAINTEST_LINE = 7
+_SAME_SLIVER = 100
 _SAME_BORDER = 22
 _MOST_UNREADABLE = 0.3
 
@@ -55,15 +57,24 @@ def _obscured(fit: Fit) -> bool:
 def _continued_side(frame: Frame, fit: Fit) -> Side | None:
     """A side beyond which more cells begin."""
     matcher = matcher_for(fit.skin.looks, fit.grid.pitch)
+    near = _SAME_SLIVER + 3 * float(np.median(fit.matches.cost))
     for side in SIDES:
         boxes = side_boxes(resized(fit.grid, **{side: 1}), side)
         for depth in _SLIVERS:
             sliver = frame.crop(beside(fit.grid.box, side, 0, depth * fit.grid.pitch))
-            patches = [cut(sliver, box) for box in boxes]
-            cells = np.count_nonzero(matcher.match(patches).misfit <= 1) if sliver.box.area else 0
-            if cells >= max(2, 0.25 * len(boxes)):
+            patches = [cut(sliver, box) for box in boxes if _is_crossed(sliver, box, side)]
+            enough = max(2, 0.25 * len(boxes))
+            if len(patches) >= enough and (matcher.distances(patches) < near).sum() >= enough:
                 return side
     return None
+
+
+def _is_crossed(sliver: Frame, box: Box, side: Side) -> bool:
+    """Whether a line runs out through this part of a sliver. A frame is plain along its length."""
+    if not (sliver.box & box).area:
+        return False
+    along = np.median(sliver.crop(box).pixels, axis=1 if side in ("left", "right") else 0)
+    return bool(np.ptp(along, axis=0).max() > _FAINTEST_LINE)
 
 
 def _unfinished_side(frame: Frame, fit: Fit) -> Side | None:

@@ -1,0 +1,358 @@
+# The skins that come with minebot. docs/skins.md explains every key.
+#
+# `python -m scripts.make_skins` remakes each entry and its sheet from labelled pictures, and keeps
+# these comments. Skins of your own belong in your config folder, where `minebot calibrate` puts
+# them; one with the same name takes the place of the skin here.
+#
+#   controls    How the game is worked. `flag` and `restart` list alternatives, tried in order.
+#   levels      The usual sizes, as WIDTHxHEIGHTxMINES. Such a total is only assumed.
+#   counters    Where the game shows its number of mines.
+#   indicators  In Flags, the colours that show whose turn it is and who has a bomb.
+#   borders     The colours just outside a whole board, which show up one that is cut off.
+#   looks       For each tile, where its pictures lie in `sheet`: [left, top, width, height].
+#
+# A place is an `anchor` on the board, in fractions of its width and height, and an `offset` from
+# there, in cells.
+version: 1
+skins:
+  minebot:
+    about: The built-in game
+    rules: classic
+    controls:
+      first_click: safe
+      flag: [right-click, mode-switch]
+      flag_switch: {anchor: [0.5, 0], offset: [0.75, -1.125]}
+      restart: [f2, {anchor: [0.5, 0], offset: [-0.75, -1.125]}]
+      dismiss: []
+      win_needs_flags: false
+      click_ms: 0
+      settle_ms: 30
+    levels: [9x9x10, 16x16x40, 30x16x99]
+    counters:
+      - shows: mines-left
+        lettering: print
+        from: {anchor: [0.5, 0], offset: [-4.4375, -1.625]}
+        to: {anchor: [0.5, 0], offset: [-1.6875, -0.625]}
+    borders:
+      left: ['#1b2233']
+      top: ['#1b2233']
+      right: ['#1b2233']
+      bottom: ['#1b2233']
+    sheet: minebot-fcc76011.png
+    looks:
+      0: [[0, 0, 32, 32], [32, 0, 16, 16], [48, 0, 12, 12]]
+      1: [[0, 32, 32, 32], [32, 32, 16, 16], [48, 32, 12, 12]]
+      2: [[0, 64, 32, 32], [32, 64, 16, 16], [48, 64, 12, 12]]
+      3: [[0, 96, 32, 32], [32, 96, 16, 16], [48, 96, 12, 12]]
+      4: [[0, 128, 32, 32], [32, 128, 16, 16], [48, 128, 12, 12]]
+      5: [[0, 160, 32, 32], [32, 160, 16, 16], [48, 160, 12, 12]]
+      6: [[0, 192, 32, 32], [32, 192, 16, 16], [48, 192, 12, 12]]
+      7: [[0, 224, 32, 32], [32, 224, 16, 16], [48, 224, 12, 12]]
+      8: [[0, 256, 32, 32], [32, 256, 16, 16], [48, 256, 12, 12]]
+      covered: [[0, 288, 32, 32], [32, 288, 32, 32], [64, 288, 16, 16], [80, 288, 12, 12]]
+      flag: [[0, 320, 32, 32], [32, 320, 16, 16], [48, 320, 12, 12]]
+      mine: [[0, 352, 32, 32], [32, 352, 32, 32], [64, 352, 16, 16], [80, 352, 12, 12]]
+      wrong-flag: [[0, 384, 32, 32], [32, 384, 16, 16], [48, 384, 12, 12]]
+
+  minebot-flags:
+    about: The built-in game of Flags
+    rules: flags
+    controls:
+      first_click: any
+      flag: []
+      restart: [f2, {anchor: [0.5, 0], offset: [1.5, -1.125]}]
+      dismiss: []
+      win_needs_flags: false
+      click_ms: 0
+      settle_ms: 30
+      red_bomb: {anchor: [0.5, 0], offset: [-3, -1.125]}
+      blue_bomb: {anchor: [0.5, 0], offset: [3, -1.125]}
+    levels: [16x16x51]
+    counters:
+      - shows: mines-left
+        lettering: print
+        from: {anchor: [0.5, 0], offset: [-2.0625, -1.625]}
+        to: {anchor: [0.5, 0], offset: [0.6875, -0.625]}
+    indicators:
+      - means: red-turn
+        colour: '#c97a77'
+        from: {anchor: [0.5, 0], offset: [-7.75, -1.5]}
+        to: {anchor: [0.5, 0], offset: [-7, -0.75]}
+      - means: red-bomb
+        colour: '#747582'
+        from: {anchor: [0.5, 0], offset: [-3.375, -1.5]}
+        to: {anchor: [0.5, 0], offset: [-2.625, -0.75]}
+      - means: red-bomb-used
+        colour: '#0c101a'
+        from: {anchor: [0.5, 0], offset: [-3.375, -1.5]}
+        to: {anchor: [0.5, 0], offset: [-2.625, -0.75]}
+      - means: blue-turn
+        colour: '#949dbf'
+        from: {anchor: [0.5, 0], offset: [7, -1.5]}
+        to: {anchor: [0.5, 0], offset: [7.75, -0.75]}
+      - means: blue-bomb
+        colour: '#747582'
+        from: {anchor: [0.5, 0], offset: [2.625, -1.5]}
+        to: {anchor: [0.5, 0], offset: [3.375, -0.75]}
+      - means: blue-bomb-used
+        colour: '#0c101a'
+        from: {anchor: [0.5, 0], offset: [2.625, -1.5]}
+        to: {anchor: [0.5, 0], offset: [3.375, -0.75]}
+    borders:
+      left: ['#1b2233']
+      top: ['#1b2233']
+      right: ['#1b2233']
+      bottom: ['#1b2233']
+    sheet: minebot-flags-0dac3f93.png
+    looks:
+      0: [[0, 0, 32, 32], [32, 0, 32, 32], [64, 0, 32, 32], [96, 0, 16, 16], [112, 0, 12, 12]]
+      1: [[0, 32, 32, 32], [32, 32, 32, 32], [64, 32, 32, 32], [96, 32, 16, 16], [112, 32, 12, 12]]
+      2: [[0, 64, 32, 32], [32, 64, 32, 32], [64, 64, 32, 32], [96, 64, 16, 16], [112, 64, 12, 12]]
+      3: [[0, 96, 32, 32], [32, 96, 32, 32], [64, 96, 32, 32], [96, 96, 16, 16], [112, 96, 12, 12]]
+      4: [[0, 128, 32, 32], [32, 128, 32, 32], [64, 128, 32, 32], [96, 128, 16, 16], [112, 128, 12,
+          12]]
+      5: [[0, 160, 32, 32], [32, 160, 32, 32], [64, 160, 32, 32], [96, 160, 16, 16], [112, 160, 12,
+          12]]
+      6: [[0, 192, 32, 32], [32, 192, 32, 32], [64, 192, 32, 32], [96, 192, 16, 16], [112, 192, 12,
+          12]]
+      7: [[0, 224, 32, 32], [32, 224, 32, 32], [64, 224, 32, 32], [96, 224, 16, 16], [112, 224, 12,
+          12]]
+      8: [[0, 256, 32, 32], [32, 256, 32, 32], [64, 256, 32, 32], [96, 256, 16, 16], [112, 256, 12,
+          12]]
+      covered: [[0, 288, 32, 32], [32, 288, 32, 32], [64, 288, 16, 16], [80, 288, 12, 12]]
+      mine: [[0, 320, 32, 32], [32, 320, 16, 16], [48, 320, 12, 12], [60, 320, 32, 32], [92, 320, 16,
+          16], [108, 320, 12, 12]]
+      red: [[0, 352, 32, 32], [32, 352, 32, 32], [64, 352, 32, 32], [96, 352, 16, 16], [112, 352, 12,
+          12]]
+      blue: [[0, 384, 32, 32], [32, 384, 32, 32], [64, 384, 32, 32], [96, 384, 16, 16], [112, 384, 16,
+          16], [128, 384, 12, 12], [140, 384, 12, 12], [152, 384, 32, 32], [184, 384, 16, 16], [200,
+          384, 12, 12]]
+
+  classic:
+    about: The grey look of Windows XP, minesweeper.online and minesweeper-for-web
+    rules: classic
+    controls:
+      first_click: safe
+      flag: [right-click, ctrl-click]
+      restart: [f2, f5]
+      dismiss: [escape]
+      win_needs_flags: false
+      click_ms: 0
+      settle_ms: 50
+    levels: [9x9x10, 16x16x40, 30x16x99, 8x8x10]
+    counters:
+      - shows: mines-left
+        lettering: segments
+        from: {anchor: [0, 0], offset: [-0.2, -2.9]}
+        to: {anchor: [0, 0], offset: [3.3, -0.6]}
+    borders:
+      left: ['#b4b4b4']
+      top: ['#b4b4b4']
+      right: ['#c6c6c6']
+      bottom: ['#c6c6c6']
+    sheet: classic-f080c2df.png
+    looks:
+      0: [[0, 0, 40, 40]]
+      1: [[0, 40, 40, 40]]
+      2: [[0, 80, 40, 40]]
+      3: [[0, 120, 40, 40]]
+      4: [[0, 160, 40, 40]]
+      5: [[0, 200, 48, 48]]
+      6: [[0, 248, 48, 48]]
+      covered: [[0, 296, 40, 40]]
+      flag: [[0, 336, 48, 48]]
+      question: [[0, 384, 48, 48]]
+      mine: [[0, 432, 40, 40], [40, 432, 40, 40]]
+
+  gnome-mines:
+    about: GNOME Mines, in its usual and its classic theme
+    rules: classic
+    controls:
+      first_click: opening
+      flag: [right-click]
+      restart: [ctrl+r]
+      dismiss: [escape]
+      win_needs_flags: false
+      click_ms: 0
+      settle_ms: 150
+    levels: [8x8x10, 16x16x40, 30x16x99]
+    counters:
+      - shows: flags/total
+        lettering: print
+        side: right
+    borders:
+      left: ['#f6f5f4']
+      top: ['#f6f5f4']
+      right: ['#f6f5f4']
+      bottom: ['#f6f5f4']
+    sheet: gnome-mines-15277b6b.png
+    looks:
+      0: [[0, 0, 46, 46], [46, 0, 30, 30], [76, 0, 23, 23], [99, 0, 25, 24]]
+      1: [[0, 46, 46, 46], [46, 46, 30, 30], [76, 46, 23, 23], [99, 46, 46, 46], [145, 46, 23, 23],
+        [168, 46, 25, 24]]
+      2: [[0, 92, 46, 46], [46, 92, 30, 30], [76, 92, 23, 23], [99, 92, 46, 46], [145, 92, 23, 23],
+        [168, 92, 25, 24]]
+      3: [[0, 138, 46, 46], [46, 138, 30, 30], [76, 138, 23, 23], [99, 138, 46, 46], [145, 138, 23,
+          23], [168, 138, 25, 24]]
+      4: [[0, 184, 46, 46], [46, 184, 30, 30], [76, 184, 23, 23], [99, 184, 46, 46], [145, 184, 23,
+          23], [168, 184, 23, 23]]
+      5: [[0, 230, 30, 30], [30, 230, 30, 30], [60, 230, 24, 24]]
+      6: [[0, 260, 30, 29]]
+      7: [[0, 289, 24, 24], [24, 289, 24, 24]]
+      8: [[0, 313, 24, 24], [24, 313, 24, 24]]
+      covered: [[0, 337, 46, 46], [46, 337, 30, 29], [76, 337, 23, 23], [99, 337, 24, 24]]
+      flag: [[0, 383, 46, 46], [46, 383, 30, 30], [76, 383, 23, 23], [99, 383, 46, 46], [145, 383, 23,
+          23], [168, 383, 23, 23]]
+      question: [[0, 429, 30, 30], [30, 429, 30, 30], [60, 429, 23, 23], [83, 429, 30, 29]]
+      mine: [[0, 459, 24, 24], [24, 459, 24, 24], [48, 459, 24, 24], [72, 459, 24, 24]]
+      wrong-flag: [[0, 483, 30, 29], [30, 483, 23, 23], [53, 483, 23, 23]]
+
+  kmines:
+    about: KMines, in its default theme
+    rules: classic
+    controls:
+      first_click: opening
+      flag: [right-click]
+      restart: [ctrl+n]
+      dismiss: [escape]
+      win_needs_flags: false
+      click_ms: 0
+      settle_ms: 40
+    levels: [9x9x10, 16x16x40, 30x16x99]
+    counters:
+      - shows: flags/total
+        lettering: print
+        side: bottom
+    borders:
+      left: ['#747474']
+      top: ['#888888']
+      right: ['#6e6e6e']
+      bottom: ['#6f6f6f']
+    sheet: kmines-9865171e.png
+    looks:
+      0: [[0, 0, 34, 34], [34, 0, 34, 34], [68, 0, 15, 15]]
+      1: [[0, 34, 34, 34], [34, 34, 15, 15], [49, 34, 15, 15]]
+      2: [[0, 68, 34, 34], [34, 68, 34, 34], [68, 68, 15, 15]]
+      3: [[0, 102, 34, 34], [34, 102, 15, 15]]
+      4: [[0, 136, 34, 34], [34, 136, 15, 15]]
+      5: [[0, 170, 15, 15]]
+      6: [[0, 185, 15, 15]]
+      7: [[0, 200, 15, 15]]
+      8: [[0, 215, 15, 15]]
+      covered: [[0, 230, 34, 34], [34, 230, 15, 15]]
+      flag: [[0, 264, 34, 34], [34, 264, 15, 15]]
+      question: [[0, 298, 34, 34]]
+      mine: [[0, 332, 15, 15], [15, 332, 15, 15]]
+      wrong-flag: [[0, 347, 15, 15]]
+
+  sgt-mines:
+    about: Mines, from Simon Tatham's puzzles
+    rules: classic
+    controls:
+      first_click: opening
+      flag: [right-click]
+      restart: [n]
+      dismiss: []
+      win_needs_flags: false
+      click_ms: 0
+      settle_ms: 50
+    levels: [9x9x10, 16x16x40, 30x16x99]
+    counters:
+      - shows: flags/total
+        lettering: print
+        side: bottom
+    borders:
+      left: ['#b8b8b8']
+      top: ['#b8b8b8']
+      right: ['#ebebeb', '#f7f7f7']
+      bottom: ['#ebebeb', '#f7f7f7']
+    sheet: sgt-mines-4faa96f4.png
+    looks:
+      0: [[0, 0, 33, 33], [33, 0, 33, 33], [66, 0, 20, 20]]
+      1: [[0, 33, 33, 33], [33, 33, 20, 20]]
+      2: [[0, 66, 33, 33], [33, 66, 20, 20]]
+      3: [[0, 99, 33, 33], [33, 99, 20, 20]]
+      4: [[0, 132, 33, 33], [33, 132, 20, 20]]
+      5: [[0, 165, 33, 33], [33, 165, 20, 20]]
+      6: [[0, 198, 33, 33], [33, 198, 20, 20]]
+      7: [[0, 231, 20, 20]]
+      covered: [[0, 251, 33, 33], [33, 251, 20, 20], [53, 251, 33, 33]]
+      flag: [[0, 284, 33, 33], [33, 284, 20, 20]]
+      mine: [[0, 317, 20, 20]]
+
+  winemine:
+    about: WineMine, which comes with Wine
+    rules: classic
+    controls:
+      first_click: safe
+      flag: [right-click]
+      restart: [f2]
+      dismiss: [escape]
+      win_needs_flags: false
+      click_ms: 0
+      settle_ms: 30
+    levels: [9x9x10, 16x16x40, 30x16x99]
+    counters:
+      - shows: mines-left
+        lettering: segments
+        from: {anchor: [1, 0], offset: [-2.9, -2]}
+        to: {anchor: [1, 0], offset: [0.25, -0.15]}
+    borders:
+      left: ['#000000']
+      top: ['#000000']
+      right: ['#000000']
+      bottom: ['#000000']
+    sheet: winemine-8da867e6.png
+    looks:
+      0: [[0, 0, 16, 16]]
+      1: [[0, 16, 16, 16]]
+      2: [[0, 32, 16, 16]]
+      3: [[0, 48, 16, 16]]
+      4: [[0, 64, 16, 16]]
+      5: [[0, 80, 16, 16]]
+      6: [[0, 96, 16, 16]]
+      7: [[0, 112, 16, 16]]
+      8: [[0, 128, 16, 16]]
+      covered: [[0, 144, 16, 16]]
+      flag: [[0, 160, 16, 16]]
+      question: [[0, 176, 16, 16]]
+      mine: [[0, 192, 16, 16], [16, 192, 16, 16]]
+      wrong-flag: [[0, 208, 16, 16]]
+
+  xdemineur:
+    about: xdemineur
+    rules: classic
+    controls:
+      first_click: any
+      flag: [right-click]
+      restart: [{anchor: [0.5, 0], offset: [0, -2]}]
+      dismiss: []
+      win_needs_flags: true
+      click_ms: 0
+      settle_ms: 30
+    levels: [12x9x13, 16x16x40, 30x16x99]
+    counters:
+      - shows: mines-left
+        lettering: segments
+        from: {anchor: [0, 0], offset: [0.2, -2.9]}
+        to: {anchor: [0, 0], offset: [4.7, -1.1]}
+    borders:
+      left: ['#8c8c8c']
+      top: ['#8c8c8c']
+      right: ['#d9d9d9']
+      bottom: ['#d9d9d9']
+    sheet: xdemineur-eb192188.png
+    looks:
+      0: [[0, 0, 21, 21]]
+      1: [[0, 21, 21, 21]]
+      2: [[0, 42, 21, 21]]
+      3: [[0, 63, 21, 21]]
+      4: [[0, 84, 21, 21]]
+      5: [[0, 105, 21, 21]]
+      7: [[0, 126, 21, 21]]
+      8: [[0, 147, 21, 21]]
+      covered: [[0, 168, 21, 21]]
+      flag: [[0, 189, 21, 21]]
+      question: [[0, 210, 21, 21]]
+      mine: [[0, 231, 21, 21], [21, 231, 21, 21]]
+      wrong-flag: [[0, 252, 21, 21]]

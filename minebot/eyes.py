@@ -1,0 +1,146 @@
+"""The eyes: from pixels to a reading of the board, where it is, and how sure each cell is.
+
+`find_boards` searches a whole screen once: it finds grids without knowing any game, tries each
+skin on them, and checks that the board is all there. The `View` that it returns then re-reads that
+one board cheaply, as often as the loop likes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import reduce
+from operator import or_
+
+import numpy as np
+
+from minebot.board import Board, Cell, Tile, cells_of
+from minebot.errors import MinebotError
+from minebot.geometry import Box, Frame, Grid
+from minebot.reading import Reading, TotalSource
+from minebot.vision.fitting import Fit, fit_skins
+from minebot.vision.lattice import find_grids
+from minebot.vision.panel import read_panel
+from minebot.vision.sense import broken_clues, pressed_cells, state_of
+from minebot.vision.skin import Skin
+from minebot.vision.totals import CounterWatcher
+from minebot.vision.watching import CellWatcher
+from minebot.vision.wholeness import trouble_with
+
+
+class NoBoard(MinebotError):
+    """No skin recognises anything in the picture."""
+
+
+class View:
+    """One board at one place. `mines` is the total where the person gave it.
+
+    `trouble` is a sentence if the board was found cut off or obscured: then it must not be played.
+    """
+
+    def __init__(self, skin: Skin, grid: Grid, mines: int | None = None) -> None:
+        self.skin = skin
+        self.grid = grid
+        self.mines = mines
+        self.trouble: str | None = None
+        self._cells = CellWatcher(skin, grid)
+        self._counter = CounterWatcher(skin.counters if mines is None else (), grid)
+        self._true_zeros = np.zeros((grid.rows, grid.columns), np.bool_)
+
+    @property
+    def parts(self) -> tuple[Box, ...]:
+        """The board, its counter and the Flags panel: all that a recording may keep."""
+        panel = (indicator.area.on(self.grid) for indicator in self.skin.indicators)
+        return (self.grid.box, *self._counter.boxes, *dict.fromkeys(panel))
+
+    @property
+    def area(self) -> Box:
+        """What to capture for `read`."""
+        return reduce(or_, (*self.parts, *self._counter.search_boxes))
+
+    def read(self, frame: Frame) -> Reading:
+        tiles, confidence = self._cells.read(frame)
+        pressed = pressed_cells(Board(tiles), self._true_zeros)
+        tiles[pressed], confidence[pressed] = Tile.UNREADABLE, 0
+        self._true_zeros = tiles == 0
+        board, source = self._with_total(Board(tiles), frame)
+        state = state_of(board, self.skin)
+        panel = read_panel(frame, self.grid, self.skin.indicators)
+        return Reading(board, self.grid, self.skin.name, state, confidence, source, panel)
+
+    def _with_total(self, board: Board, frame: Frame) -> tuple[Board, TotalSource]:
+        if self.mines is not None:
+            return Board(board.tiles, self.mines), "given"
+        counted = self._counter.total(frame, board)
+        if counted is not None:
+            return Board(board.tiles, counted), "counter"
+        size = board.width, board.height
+        for level in self.skin.totals:
+            if level[:2] == size:
+                return Board(board.tiles, level.mines), "remembered"
+        for level in self.skin.levels:
+            if level[:2] == size:
+                return Board(board.tiles, assumed_mines=level.mines), "level"
+        return board, "unknown"
+
+
+def find_boards(frame: Frame, skins: Iterable[Skin], mines: int | None = None) -> list[View]:
+    """Every board that a skin recognises: whole ones first, and the larger before the smaller."""
+    candidates = list(skins)
+    fits: list[Fit] = []
+    for grid in find_grids(frame):
+        if not any(_overlap(grid, fit.grid) > 0.7 and fit.readable.all() for fit in fits):
+            fits += fit_skins(frame, grid, candidates)
+    views: list[View] = []
+    for fit in sorted(fits, key=lambda fit: -fit.merit):
+        if all(_overlap(fit.grid, view.grid) < 0.2 for view in views):
+            view = View(fit.skin, fit.grid, mines)
+            view.trouble = trouble_with(frame, fit)
+            views.append(view)
+    return sorted(views, key=lambda view: view.trouble is not None)
+
+
+def the_board(
+    frame: Frame, skins: Iterable[Skin], mines: int | None = None, choice: int | None = None
+) -> View:
+    """The one board to work on. `choice` picks among several, counting from 1 left to right."""
+    return choose_board(find_boards(frame, skins, mines), choice)
+
+
+def choose_board(views: list[View], choice: int | None = None) -> View:
+    """As `the_board`, among boards that were already found."""
+    if not views:
+        raise NoBoard(
+            "No board was found. If the game is paused or obscured, bring its board into view; if "
+            "it is a new game to minebot, teach it with `minebot calibrate NAME --auto`."
+        )
+    whole = [view for view in views if view.trouble is None]
+    if not whole:
+        raise MinebotError(views[0].trouble)
+    whole.sort(key=lambda view: view.grid.box[:2])
+    listing = "; ".join(f"{n}: {_describe(view)}" for n, view in enumerate(whole, 1))
+    if choice is None and len(whole) > 1:
+        raise MinebotError(
+            f"There are {len(whole)} boards ({listing}). Choose one with --board-number N."
+        )
+    if choice is not None and not 1 <= choice <= len(whole):
+        raise MinebotError(f"There is no board {choice}: choose from {listing}.")
+    return whole[(choice or 1) - 1]
+
+
+def doubtful_cells(reading: Reading, previous: Reading | None) -> list[Cell]:
+    """The digits that break the rules, and the open cells that changed within one game."""
+    board = reading.board
+    doubtful = broken_clues(board)
+    same_game = previous is not None and previous.board.tiles.shape == board.tiles.shape
+    if previous is not None and same_game and reading.state != "fresh":
+        doubtful |= previous.board.opened & (previous.board.tiles != board.tiles)
+    return cells_of(doubtful)
+
+
+def _overlap(grid: Grid, other: Grid) -> float:
+    return (grid.box & other.box).area / grid.box.area
+
+
+def _describe(view: View) -> str:
+    grid = view.grid
+    return f"{view.skin.name}, {grid.columns}x{grid.rows}, at {grid.box.left},{grid.box.top}"

@@ -1,0 +1,189 @@
+"""Remake config/skins.yaml and its sheets: `python -m scripts.make_skins [NAME]...`.
+
+The looks are learnt from the model-labelled pictures in skin_sources/, and from the built-in
+game's own drawing. What no picture shows, such as a game's keys, is given here.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from minebot.board import Board, Tile
+from minebot.controls import Controls
+from minebot.folders import shipped_skins_file
+from minebot.game import artwork
+from minebot.game.table import Table
+from minebot.geometry import Frame, Grid, Pixels, Spot
+from minebot.rules import FLAGS_LEVEL, LEVELS, Classic, Flags, Level
+from minebot.vision.labelled import add_looks
+from minebot.vision.skin import Area, Counter, Indicator, Skin
+from minebot.vision.skins import save_skin
+from scripts.labelled_pictures import load_labelled
+
+SOURCES = Path(__file__).parent / "skin_sources"
+USUAL = tuple(LEVELS.values())
+TOP_LEFT, TOP, TOP_RIGHT = (0, 0), (0.5, 0), (1, 0)
+HEADER = -1.125
+"""The height of the built-in game's buttons above its board."""
+
+
+def area(anchor: tuple[float, float], left: float, top: float, right: float, bottom: float) -> Area:
+    return Area(Spot(anchor, (left, top)), Spot(anchor, (right, bottom)))
+
+
+def in_header(x: float, half_width: float, half_height: float) -> Area:
+    return area(TOP, x - half_width, HEADER - half_height, x + half_width, HEADER + half_height)
+
+
+def flags_indicators() -> Iterator[Indicator]:
+    def colour(button: Pixels) -> tuple[int, ...]:
+        return tuple(button[16:-16, 16:-16].mean(axis=(0, 1)).round().astype(int).tolist())
+
+    for player, side in (("red", -1), ("blue", 1)):
+        lamp, bomb = in_header(7.375 * side, 0.375, 0.375), in_header(3 * side, 0.375, 0.375)
+        yield Indicator(f"{player}-turn", lamp, colour(artwork.turn_lamp(64, player, "turn")))
+        yield Indicator(f"{player}-bomb", bomb, colour(artwork.bomb_button(64, "held")))
+        yield Indicator(f"{player}-bomb-used", bomb, colour(artwork.bomb_button(64, "spent")))
+
+
+SKINS = (
+    Skin(
+        "minebot",
+        (),
+        about="The built-in game",
+        controls=Controls(
+            flag=("right-click", "mode-switch"),
+            flag_switch=Spot(TOP, (0.75, HEADER)),
+            restart=("f2", Spot(TOP, (-0.75, HEADER))),
+            settle_ms=30,
+        ),
+        levels=USUAL,
+        counters=(Counter("mines-left", "print", in_header(-3.0625, 1.375, 0.5)),),
+    ),
+    Skin(
+        "minebot-flags",
+        (),
+        about="The built-in game of Flags",
+        rules="flags",
+        controls=Controls(
+            first_click="any",
+            flag=(),
+            restart=("f2", Spot(TOP, (1.5, HEADER))),
+            settle_ms=30,
+            red_bomb=Spot(TOP, (-3, HEADER)),
+            blue_bomb=Spot(TOP, (3, HEADER)),
+        ),
+        levels=(FLAGS_LEVEL,),
+        counters=(Counter("mines-left", "print", in_header(-0.6875, 1.375, 0.5)),),
+        indicators=tuple(flags_indicators()),
+    ),
+    Skin(
+        "classic",
+        (),
+        about="The grey look of Windows XP, minesweeper.online and minesweeper-for-web",
+        controls=Controls(
+            flag=("right-click", "ctrl-click"), restart=("f2", "f5"), dismiss=("escape",)
+        ),
+        levels=(*USUAL, Level(8, 8, 10)),
+        counters=(Counter("mines-left", "segments", area(TOP_LEFT, -0.2, -2.9, 3.3, -0.6)),),
+    ),
+    Skin(
+        "gnome-mines",
+        (),
+        about="GNOME Mines, in its usual and its classic theme",
+        controls=Controls("opening", restart=("ctrl+r",), dismiss=("escape",), settle_ms=150),
+        levels=(Level(8, 8, 10), *USUAL[1:]),
+        counters=(Counter("flags/total", "print", side="right"),),
+    ),
+    Skin(
+        "kmines",
+        (),
+        about="KMines, in its default theme",
+        controls=Controls("opening", restart=("ctrl+n",), dismiss=("escape",), settle_ms=40),
+        levels=USUAL,
+        counters=(Counter("flags/total", "print", side="bottom"),),
+    ),
+    Skin(
+        "sgt-mines",
+        (),
+        about="Mines, from Simon Tatham's puzzles",
+        controls=Controls("opening", restart=("n",)),
+        levels=USUAL,
+        counters=(Counter("flags/total", "print", side="bottom"),),
+    ),
+    Skin(
+        "winemine",
+        (),
+        about="WineMine, which comes with Wine",
+        controls=Controls(restart=("f2",), dismiss=("escape",), settle_ms=30),
+        levels=USUAL,
+        counters=(Counter("mines-left", "segments", area(TOP_RIGHT, -2.9, -2, 0.25, -0.15)),),
+    ),
+    Skin(
+        "xdemineur",
+        (),
+        about="xdemineur",
+        controls=Controls("any", restart=(Spot(TOP, (0, -2)),), win_needs_flags=True, settle_ms=30),
+        levels=(Level(12, 9, 13), *USUAL[1:]),
+        counters=(Counter("mines-left", "segments", area(TOP_LEFT, 0.2, -2.9, 4.7, -1.1)),),
+    ),
+)
+
+
+def drawn_tiles(skin: Skin, cell: int) -> list[tuple[int, Pixels]]:
+    """Every tile that the built-in game draws."""
+    if skin.rules == "flags":
+        found = [*range(9), Tile.RED, Tile.BLUE]
+        styles = [(tile, frame) for frame in (None, "red", "blue") for tile in found]
+        styles += [(Tile.COVERED, None), (Tile.MINE, None)]
+        return [
+            (tile, artwork.flags_tile(cell, tile, frame, aimed_at))
+            for aimed_at in (False, True)
+            for tile, frame in styles
+        ]
+    plain = [*range(9), Tile.COVERED, Tile.FLAG, Tile.MINE, Tile.WRONG_FLAG]
+    stressed = [
+        (tile, artwork.classic_tile(cell, tile, True)) for tile in (Tile.MINE, Tile.COVERED)
+    ]
+    return [(tile, artwork.classic_tile(cell, tile, False)) for tile in plain] + stressed
+
+
+def built_in_pictures(skin: Skin) -> Iterator[tuple[Frame, Grid, Board]]:
+    for cell in (32, 16, 12):
+        table = Table(FLAGS_LEVEL, Flags() if skin.rules == "flags" else Classic(), cell_size=cell)
+        frame, tiles = Frame(table.draw()), table.board.tiles.copy()
+        for place, (tile, pixels) in enumerate(drawn_tiles(skin, cell)):
+            at = divmod(place, FLAGS_LEVEL.width)
+            frame.crop(table.grid.cell_box(at)).pixels[:], tiles[at] = pixels, tile
+        yield frame, table.grid, Board(np.array(tiles))
+
+
+def pictures_of(skin: Skin) -> Iterator[tuple[Frame, Grid, Board]]:
+    if not (SOURCES / skin.name).exists():
+        return built_in_pictures(skin)
+    return (load_labelled(file)[:3] for file in sorted((SOURCES / skin.name).glob("*.png")))
+
+
+def make(skin: Skin) -> Skin:
+    learnt = replace(skin, looks=())
+    # Twice, because a later picture's look may come too near an earlier picture's cell.
+    for frame, grid, board in 2 * list(pictures_of(skin)):
+        learnt = add_looks(learnt, frame, grid, board)
+    return learnt
+
+
+def main(names: list[str]) -> None:
+    for skin in SKINS:
+        if skin.name in names or not names:
+            learnt = make(skin)
+            save_skin(learnt, shipped_skins_file(), force=True)
+            print(f"{skin.name}: {len(learnt.looks)} looks")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
