@@ -1,0 +1,1 @@
+"""Learning a game's skin from what it shows."""

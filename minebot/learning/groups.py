@@ -1,0 +1,151 @@
+"""Sorting cells into groups that look so alike that they must mean the same."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from minebot.board import count_around
+from minebot.learning.evidence import Shot
+from minebot.learning.glyphs import SIDE, Glyph, glyph_on
+from minebot.learning.shapes import Floats
+
+Numbers = NDArray[np.int64]
+
+_FAINTEST_GLYPH = 13
+_SAME_OUTLINE = 0.965
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """`patch` is its typical cell. A `plain` group has nothing drawn on it but its texture."""
+
+    patch: Floats
+    glyph: Glyph
+    size: int
+    plain: bool
+    known: int | None
+
+    @cached_property
+    def thumbnail(self) -> Floats:
+        return _thumbnail(self.patch)
+
+
+@dataclass(frozen=True, eq=False)
+class Sorting:
+    """The groups, largest first, and for each shot the group of each cell."""
+
+    groups: list[Group]
+    maps: list[Numbers]
+
+
+def sort_cells(shots: Sequence[Shot], most: int) -> Sorting | None:
+    """None if the cells have over `most` different looks, as no board does."""
+    patches = np.concatenate([shot.patches for shot in shots])
+    known = np.concatenate([_known_tiles(shot) for shot in shots])
+    labels = _twins(np.array([_thumbnail(patch) for patch in patches]), known, most)
+    if labels is None:
+        return None
+    twins = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
+    means = [patches[cells].mean(axis=0) for cells in twins]
+    glyphs = [glyph_on(mean) for mean in means]
+    plain = _plain(glyphs, _split(labels, shots))
+
+    groups: list[Group] = []
+    group_of = np.zeros(len(twins), np.int64)
+    for twin in sorted(range(len(twins)), key=lambda twin: -len(twins[twin])):
+        vouched = int(known[twins[twin]].max())
+        group = Group(
+            means[twin], glyphs[twin], len(twins[twin]), plain[twin], None if vouched < 0 else vouched
+        )
+        group_of[twin] = _join(groups, group)
+    order = np.argsort([-group.size for group in groups], kind="stable")
+    return Sorting([groups[at] for at in order], _split(np.argsort(order)[group_of[labels]], shots))
+
+
+def colour_gap(one: Floats, other: Floats) -> float:
+    return float(np.linalg.norm(one - other) / np.sqrt(3))
+
+
+def ink_gap(one: Glyph, other: Glyph) -> float:
+    """How much two inks differ in hue, from 0 to 2. Small print is paler, so strength is left out."""
+    first, second = one.colour - one.ground, other.colour - other.ground
+    lengths = np.linalg.norm(first) + 1e-6, np.linalg.norm(second) + 1e-6
+    return float(np.linalg.norm(first / lengths[0] - second / lengths[1]))
+
+
+def _thumbnail(patch: Floats) -> Floats:
+    """Blurred, and without the outer pixels, which change with the neighbours."""
+    inner = cv2.GaussianBlur(patch, (0, 0), 1.0)[1:-1, 1:-1]
+    side = SIDE // 3
+    return np.asarray(cv2.resize(inner, (side, side), interpolation=cv2.INTER_AREA), np.float32)
+
+
+def _known_tiles(shot: Shot) -> Numbers:
+    tiles = np.full(shot.shape, -1)
+    for cell, tile in shot.known.items():
+        tiles[cell] = tile
+    return tiles.ravel()
+
+
+def _split(labels: Numbers, shots: Sequence[Shot]) -> list[Numbers]:
+    ends = np.cumsum([len(shot.patches) for shot in shots])
+    parts = np.split(labels, ends[:-1])
+    return [part.reshape(shot.shape) for part, shot in zip(parts, shots, strict=True)]
+
+
+def _twins(thumbnails: Floats, known: Numbers, most: int) -> Numbers | None:
+    """Label the cells that differ by no more than noise. Known cells lead, and never mix."""
+    flat = thumbnails.reshape(len(thumbnails), -1)
+    labels = np.zeros(len(flat), np.int64)
+    waiting = np.argsort(known < 0, kind="stable")
+    for label in range(most):
+        gaps = np.abs(flat[waiting] - flat[waiting[0]])
+        same = (gaps.max(axis=1) < 18) & (gaps.mean(axis=1) < 4)
+        same &= (known[waiting] < 0) | (known[waiting] == known[waiting[0]])
+        labels[waiting[same]] = label
+        waiting = waiting[~same]
+        if not len(waiting):
+            return labels
+    return None
+
+
+def _plain(glyphs: list[Glyph], maps: list[Numbers]) -> list[bool]:
+    """Faint tiles are plain, and so are textures: whatever fills whole blocks of the board."""
+    contrast = np.array([glyph.contrast for glyph in glyphs])
+    shapely = np.array([max(glyph.resembles.values()) for glyph in glyphs])
+    plain = (contrast < _FAINTEST_GLYPH) | ((contrast < 45) & (shapely < 0.72))
+    for labels in maps:
+        for label in np.flatnonzero(np.bincount(labels.ravel()) >= 9):
+            here = labels == label
+            if (here & (count_around(here) == 8)).any() and glyphs[label].resembles["mine"] < 0.8:
+                plain[label] = True
+        if len(np.unique(labels)) == 1:
+            plain[labels[0, 0]] = True
+    return [bool(flag) for flag in plain]
+
+
+def _join(groups: list[Group], new: Group) -> int:
+    """Add `new` to the group with the same glyph at another size or offset, or start a group."""
+    for number, group in enumerate(groups):
+        if _same_glyph(group, new):
+            known = new.known if group.known is None else group.known
+            groups[number] = Group(group.patch, group.glyph, group.size + new.size, False, known)
+            return number
+    groups.append(new)
+    return len(groups) - 1
+
+
+def _same_glyph(one: Group, other: Group) -> bool:
+    if one.plain or other.plain or len({one.known, other.known} - {None}) > 1:
+        return False
+    return (
+        float(one.glyph.outline @ other.glyph.outline) > _SAME_OUTLINE
+        and ink_gap(one.glyph, other.glyph) < 0.12
+        and colour_gap(one.glyph.ground, other.glyph.ground) < 20
+    )
