@@ -1,1 +1,10 @@
-"""Learning a game's skin from what it shows."""
+"""Learning a game's skin from what it shows.
+
+`study` is the one mechanism. Evidence reaches it from screenshots (`pictures`), from playing
+(`trial`), from watching a person play (`watching`), or in passing (`spot`).
+"""
+
+from minebot.learning.keeping import keep
+from minebot.learning.spot import learn_digits, on_the_spot
+
+__all__ = ["keep", "learn_digits", "on_the_spot"]

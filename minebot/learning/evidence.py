@@ -17,13 +17,15 @@ from minebot.learning.shapes import Floats
 
 @dataclass(frozen=True, eq=False)
 class Shot:
-    """One picture of a board. `known` holds tiles that a click, a skin or the person vouches for."""
+    """One picture of a board.
+
+    `known` holds the tiles that a click or a skin vouches for. `Tile.UNREADABLE` there means
+    "ignore this cell".
+    """
 
     frame: Frame
     grid: Grid
     known: Mapping[Cell, int] = field(default_factory=dict)
-    lost: bool = False
-    """Whether the game is known to have been lost."""
 
     @property
     def shape(self) -> tuple[int, int]:

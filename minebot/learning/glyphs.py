@@ -83,7 +83,9 @@ def _shading(patch: Floats, ground: Floats) -> Floats:
     for _ in range(2):
         bare = (np.abs(patch - shading).max(axis=2) < 16) & (_DEPTH > _EDGE)
         basis = _PLANE[bare]
-        slopes = np.linalg.solve(basis.T @ basis + 0.1 * np.eye(3), basis.T @ (patch[bare] - ground))
+        slopes = np.linalg.solve(
+            basis.T @ basis + 0.1 * np.eye(3), basis.T @ (patch[bare] - ground)
+        )
         shading = ground + _PLANE @ slopes
     return np.asarray(shading, np.float32)
 

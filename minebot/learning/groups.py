@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot.board import count_around
+from minebot.board import Tile, count_around
 from minebot.learning.evidence import Shot
 from minebot.learning.glyphs import SIDE, Glyph, glyph_on
 from minebot.learning.shapes import Floats
@@ -30,6 +30,10 @@ class Group:
     size: int
     plain: bool
     known: int | None
+
+    @property
+    def ignored(self) -> bool:
+        return self.known == Tile.UNREADABLE
 
     @cached_property
     def thumbnail(self) -> Floats:
@@ -61,7 +65,11 @@ def sort_cells(shots: Sequence[Shot], most: int) -> Sorting | None:
     for twin in sorted(range(len(twins)), key=lambda twin: -len(twins[twin])):
         vouched = int(known[twins[twin]].max())
         group = Group(
-            means[twin], glyphs[twin], len(twins[twin]), plain[twin], None if vouched < 0 else vouched
+            means[twin],
+            glyphs[twin],
+            len(twins[twin]),
+            plain[twin],
+            None if vouched < 0 else vouched,
         )
         group_of[twin] = _join(groups, group)
     order = np.argsort([-group.size for group in groups], kind="stable")
@@ -73,7 +81,7 @@ def colour_gap(one: Floats, other: Floats) -> float:
 
 
 def ink_gap(one: Glyph, other: Glyph) -> float:
-    """How much two inks differ in hue, from 0 to 2. Small print is paler, so strength is left out."""
+    """How much two inks differ, from 0 to 2. Small print is paler, so strength is left out."""
     first, second = one.colour - one.ground, other.colour - other.ground
     lengths = np.linalg.norm(first) + 1e-6, np.linalg.norm(second) + 1e-6
     return float(np.linalg.norm(first / lengths[0] - second / lengths[1]))
@@ -107,7 +115,10 @@ def _twins(thumbnails: Floats, known: Numbers, most: int) -> Numbers | None:
     for label in range(most):
         gaps = np.abs(flat[waiting] - flat[waiting[0]])
         same = (gaps.max(axis=1) < 18) & (gaps.mean(axis=1) < 4)
-        same &= (known[waiting] < 0) | (known[waiting] == known[waiting[0]])
+        leader = known[waiting[0]]
+        same &= (known[waiting] < 0) | (known[waiting] == leader)
+        if leader == Tile.UNREADABLE:
+            same = known[waiting] == leader
         labels[waiting[same]] = label
         waiting = waiting[~same]
         if not len(waiting):
@@ -142,6 +153,8 @@ def _join(groups: list[Group], new: Group) -> int:
 
 
 def _same_glyph(one: Group, other: Group) -> bool:
+    if one.ignored or other.ignored:
+        return False
     if one.plain or other.plain or len({one.known, other.known} - {None}) > 1:
         return False
     return (

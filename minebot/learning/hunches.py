@@ -34,7 +34,7 @@ def name_scores(sorting: Sorting) -> list[dict[int, float]]:
 
     "All is covered" fits any picture, so every cell that is explained as open earns something.
     """
-    plain = np.array([group.plain for group in sorting.groups])
+    plain = np.array([group.plain or group.ignored for group in sorting.groups])
     shore = np.zeros(len(plain))
     fresh = np.zeros(len(plain), bool)
     for labels in sorting.maps:
@@ -53,8 +53,9 @@ def name_scores(sorting: Sorting) -> list[dict[int, float]]:
 
 def ties(sorting: Sorting) -> Iterator[Tie]:
     groups = sorting.groups
-    blanks = [number for number, group in enumerate(groups) if group.plain]
-    glyphs = [number for number, group in enumerate(groups) if not group.plain]
+    seen = [number for number, group in enumerate(groups) if not group.ignored]
+    blanks = [number for number in seen if groups[number].plain]
+    glyphs = [number for number in seen if not groups[number].plain]
     yield from _flood_ties(sorting)
     yield from _blank_ties(groups, blanks)
     yield from _glyph_ties(groups, glyphs)
@@ -88,7 +89,7 @@ def _flood_ties(sorting: Sorting) -> Iterator[Tie]:
         for other in np.unique(labels):
             np.add.at(touching[:, other], labels[count_around(labels == other) > 0], 1)
     for one, other in zip(*np.nonzero(touching), strict=True):
-        if one != other and groups[one].plain:
+        if one != other and groups[one].plain and not groups[other].ignored:
             weight = touching[one, other] * (2.0 if groups[other].plain else 0.8)
             yield Tie("not zero beside closed", int(one), int(other), weight)
 

@@ -60,7 +60,8 @@ def name_marks(sorting: Sorting, names: Sequence[int | None], rules: RulesName) 
     """Each group's tile, given its digit or `CLOSED`. What is not sure is `Tile.UNREADABLE`."""
     groups = sorting.groups
     tiles = [_UNKNOWN if name is None else name for name in names]
-    closed = [number for number, name in enumerate(names) if name == CLOSED]
+    tiles = [_UNKNOWN if group.ignored else tile for group, tile in zip(groups, tiles, strict=True)]
+    closed = [number for number, tile in enumerate(tiles) if tile == CLOSED]
     covers = [groups[number] for number in closed if groups[number].plain]
     marks = _survey(sorting, np.array(tiles), closed, covers)
     for mark in marks:
@@ -88,7 +89,7 @@ def _survey(
     for shot, labels in enumerate(sorting.maps):
         tiles = names[labels]
         opened = tiles <= 8
-        mines, safe = _plain_deductions(tiles)
+        mines, safe = plain_deductions(tiles)
         inland = count_around(opened) == 0
         drawn = ~opened & ~plain[labels]
         complete = (count_around(drawn) >= tiles)[opened].all() and (~opened & ~drawn).any()
@@ -103,7 +104,7 @@ def _survey(
     return marks
 
 
-def _plain_deductions(tiles: Numbers) -> tuple[Mask, Mask]:
+def plain_deductions(tiles: Numbers) -> tuple[Mask, Mask]:
     """The mines and the safe cells that follow from one digit at a time."""
     opened = tiles <= 8
     mines, safe = np.zeros_like(opened), opened.copy()
@@ -164,9 +165,7 @@ def _name_flags(marks: list[_Mark], tiles: list[int]) -> None:
     """A picture's commonest mark is the flag, if it looks like one or keeps to the mines."""
     lost = {shot for mine in _named(marks, tiles, Tile.MINE) for shot in mine.shots}
     rivals = [
-        mark
-        for mark in marks
-        if tiles[mark.number] in (_UNKNOWN, Tile.FLAG) and mark.shape != "?"
+        mark for mark in marks if tiles[mark.number] in (_UNKNOWN, Tile.FLAG) and mark.shape != "?"
     ]
     leaders = [
         mark
@@ -197,6 +196,7 @@ def _name_the_rest(marks: list[_Mark], tiles: list[int]) -> None:
     flags = _named(marks, tiles, Tile.FLAG)
     for mark in _named(marks, tiles, _UNKNOWN):
         size = mark.group.size
+        unlike_a_mark = mark.shape == "round" or not mark.on_covered_tile
         second_mark = (
             mark.on_covered_tile
             and 1 < size > mark.on_mines
@@ -206,9 +206,8 @@ def _name_the_rest(marks: list[_Mark], tiles: list[int]) -> None:
         )
         if (mark.shape == "?" and mark.group.glyph.resembles["?"] > 0.82) or second_mark:
             tiles[mark.number] = Tile.QUESTION
-        elif mark.shots <= lost and mark.on_safe and not mark.on_mines:
-            if mark.shape == "round" or not mark.on_covered_tile:
-                tiles[mark.number] = Tile.WRONG_FLAG
+        elif mark.shots <= lost and mark.on_safe and not mark.on_mines and unlike_a_mark:
+            tiles[mark.number] = Tile.WRONG_FLAG
 
 
 def _name_colours(marks: list[_Mark], tiles: list[int]) -> None:

@@ -35,7 +35,9 @@ class Lesson:
         return 1 - unnamed / sum(board.tiles.size for board in boards)
 
 
-def study(shots: Sequence[Shot], rules: RulesName = "classic", quick: bool = False) -> Lesson | None:
+def study(
+    shots: Sequence[Shot], rules: RulesName = "classic", quick: bool = False
+) -> Lesson | None:
     """Name what can be named. None if the cells are too unlike each other to be a game's."""
     sorting = sort_cells(shots, most=(250 if quick else 600) * len(shots))
     if sorting is None:

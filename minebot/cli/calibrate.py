@@ -1,0 +1,205 @@
+"""`minebot calibrate`."""
+
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from minebot.cli import options
+from minebot.cli.output import tell
+from minebot.errors import MinebotError
+from minebot.rules import RulesName
+
+if TYPE_CHECKING:
+    from minebot.geometry import Box, Grid
+    from minebot.vision.skin import Skin
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_MOST_PICTURES = 12
+_UNATTENDED_SECONDS = 15
+
+
+def _parse_tiles(_: Any, __: Any, values: tuple[str, ...]) -> dict[int, str]:
+    words = {"covered": ".", "flag": "F", "question": "?", "mine": "*", "wrong-flag": "X"}
+    words |= {"red": "R", "blue": "B", "unknown": "!"}
+    meanings = {}
+    for value in values:
+        number, _, meaning = value.partition("=")
+        symbol = words.get(meaning.lower(), meaning.upper())
+        if not re.fullmatch(r"#?[0-9]{1,4}=[0-8.F?*XRB!]", f"{number}={symbol}"):
+            raise click.BadParameter(
+                f"{value!r} is not NUMBER=MEANING, such as 7=3: a meaning is a digit or one of"
+                f" {', '.join(words)}."
+            )
+        meanings[int(number.lstrip("#"))] = symbol
+    return meanings
+
+
+@click.command()
+@click.argument("name")
+@click.option("--auto", is_flag=True, help="Play the game on the screen to learn it.")
+@click.option("--image", "images", type=_FILE, multiple=True, help="Learn from this screenshot.")
+@click.option(
+    "--board",
+    "boards",
+    metavar="TEXT",
+    multiple=True,
+    help="What the first --image shows (repeat it for the next): board text, or a file of it.",
+)
+@click.option(
+    "--tile",
+    "tiles",
+    metavar="NUMBER=MEANING",
+    multiple=True,
+    callback=_parse_tiles,
+    help="Correct a tile of the sheet, such as 7=3 or 12=flag. Alone, it changes a saved skin.",
+)
+@click.option("--sheet", type=_FILE, metavar="OUT.png", help="Also save the tile sheet here.")
+@click.option("--add", is_flag=True, help="Give an existing skin more evidence.")
+@click.option("--force", is_flag=True, help="Replace a skin of that name.")
+@options.rules
+@options.region
+@options.mines
+@options.skins_file
+@options.panic_key
+@options.wait
+@options.yes
+def calibrate(
+    name: str,
+    auto: bool,
+    images: tuple[Path, ...],
+    boards: tuple[str, ...],
+    tiles: dict[int, str],
+    sheet: Path | None,
+    add: bool,
+    force: bool,
+    rules_name: RulesName | None,
+    region: "Box | None",
+    mines: int | None,
+    skins_file: Path | None,
+    panic_key: str | None,
+    wait: float,
+    yes: bool,
+) -> None:
+    """Learn a new game: by watching you play, by playing (--auto), or from screenshots."""
+    _check_usage(auto, len(images), len(boards), add and force)
+    from minebot.learning.keeping import check_enough, starting_skin
+    from minebot.learning.sheet import describe
+    from minebot.learning.teaching import corrected, in_order
+    from minebot.vision.skins import save_skin
+
+    only_corrects = bool(tiles) and not images and not auto
+    skin = starting_skin(name, rules_name, skins_file, add or only_corrects, force)
+    grid = None
+    if images:
+        skin = _from_images(skin, images, boards, region, mines)
+    elif not only_corrects:
+        skin, grid = _from_screen(skin, auto, region, mines, panic_key, wait, yes)
+    skin = in_order(corrected(in_order(skin), tiles))
+    if sheet and skin.looks:
+        _write_sheet(skin, sheet)
+    if not boards:
+        check_enough(skin)
+    file = save_skin(skin, skins_file, force=force or add or only_corrects)
+    tell("\n".join([f"The tiles of {name}:", *describe(skin), f"Saved the skin {name} in {file}"]))
+    if grid and not skin.controls.restart:
+        tell("How to start a new game is not known, so `minebot play` plays one game at a time.")
+    if not yes and (reviewed := _ask_total(_review(skin), grid)) is not skin:
+        tell(f"Saved your changes in {save_skin(in_order(reviewed), file, force=True)}")
+
+
+def _check_usage(auto: bool, images: int, boards: int, adds_and_forces: bool) -> None:
+    for is_wrong, message in (
+        (auto and images, "--auto learns from the screen and --image from files: choose one."),
+        (boards > images, "Each --board needs an --image that shows it."),
+        (images > _MOST_PICTURES, f"Give at most {_MOST_PICTURES} pictures; --add takes more."),
+        (adds_and_forces, "--add extends a skin and --force replaces it: choose one."),
+    ):
+        if is_wrong:
+            raise click.UsageError(message)
+
+
+def _from_images(
+    skin: "Skin",
+    images: tuple[Path, ...],
+    boards: tuple[str, ...],
+    region: "Box | None",
+    mines: int | None,
+) -> "Skin":
+    from minebot.learning.pictures import Picture, board_from, learn_from_pictures
+    from minebot.vision.labelled import calibrate_labelled
+    from minebot.vision.pictures import load_picture
+
+    pictures = [Picture(str(path), load_picture(path)) for path in images]
+    for picture, text in zip(pictures, boards, strict=False):
+        skin = calibrate_labelled(skin, picture.frame, board_from(text), region)
+    unlabelled = pictures[len(boards) :]
+    return learn_from_pictures(skin, unlabelled, region, mines) if unlabelled else skin
+
+
+def _from_screen(
+    skin: "Skin",
+    auto: bool,
+    region: "Box | None",
+    mines: int | None,
+    panic_key: str | None,
+    wait: float,
+    yes: bool,
+) -> tuple["Skin", "Grid"]:
+    from minebot.desktop.brake import Brake
+    from minebot.desktop.control import take_control
+    from minebot.desktop.system import open_desktop
+    from minebot.hands import Hands
+    from minebot.learning.live import Sitting, learn_by_playing, learn_by_watching
+
+    if auto and skin.rules == "flags":
+        raise MinebotError(
+            "A two-player game is learnt by watching or from pictures: leave out --auto."
+        )
+    desktop = open_desktop()
+    sitting = Sitting(desktop, tell, not yes, region, mines, wait)
+    key = (panic_key or "f8").lower()
+    if not auto:
+        return learn_by_watching(skin, sitting, key)
+    brake = Brake(key)
+    with take_control(desktop, brake) as mouse:
+        return learn_by_playing(skin, sitting, Hands(mouse, desktop.windows, brake))
+
+
+def _write_sheet(skin: "Skin", file: Path) -> None:
+    from minebot.learning.sheet import draw_sheet
+    from minebot.vision.pictures import encode_png
+
+    try:
+        file.write_bytes(encode_png(draw_sheet(skin)))
+    except OSError as error:
+        raise MinebotError(
+            f"Cannot write {file}: {error.strerror}. Choose another --sheet."
+        ) from None
+    tell(f"Wrote the tile sheet to {file}")
+
+
+def _review(skin: "Skin") -> "Skin":
+    from minebot.desktop.system import NoDisplay
+
+    tell(f"To correct a tile: minebot calibrate {skin.name} --tile NUMBER=MEANING")
+    try:
+        from minebot.learning.windows import review_sheet
+
+        return review_sheet(skin, None if sys.stdin.isatty() else _UNATTENDED_SECONDS)
+    except (NoDisplay, ImportError):
+        tell("There is no window to show the tiles in: --sheet OUT.png saves them as a picture.")
+        return skin
+
+
+def _ask_total(skin: "Skin", grid: "Grid | None") -> "Skin":
+    from minebot.learning.teaching import knows_total, remembering
+
+    if grid is None or knows_total(skin, grid) or not sys.stdin.isatty():
+        return skin
+    question = f"How many mines has this {grid.columns}x{grid.rows} board? (Enter skips this)"
+    most = grid.columns * grid.rows - 1
+    mines = click.prompt(question, 0, type=click.IntRange(0, most), err=True, show_default=False)
+    return remembering(skin, grid, mines) if mines else skin

@@ -1,0 +1,58 @@
+"""Telling a game's mine counter from its clock and its score."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from minebot.board import Board, Tile
+from minebot.geometry import Frame, Grid
+from minebot.learning.evidence import Shot
+from minebot.vision.counter import Shown, find_counters
+from minebot.vision.skin import Counter, Skin
+
+
+def counter_from_flag(
+    without: Frame, with_flag: Frame, grid: Grid, flags: int
+) -> tuple[Counter, int] | None:
+    """The counter that answers one more flag than `flags`, and the total that it tells."""
+    after = find_counters(with_flag, grid)
+    for old in find_counters(without, grid):
+        for new in (new for new in after if _same_place(old, new, grid)):
+            if old.total is None and new.total is None and new.number == old.number - 1:
+                return old.counter, old.number + flags
+            if old.total and (old.number, new.number, new.total) == (flags, flags + 1, old.total):
+                return old.counter, old.total
+    return None
+
+
+def counter_from_shots(
+    skin: Skin, shots: Sequence[Shot], boards: Sequence[Board]
+) -> Counter | None:
+    """The number that agrees with the flags on two boards, where one of them has some."""
+    agreeing = [
+        (shown, shot.grid, flags)
+        for shot, board in zip(shots, boards, strict=True)
+        for flags in [board.count(Tile.FLAG) + board.count(Tile.WRONG_FLAG)]
+        for shown in find_counters(shot.frame, shot.grid)
+        if _agrees(shown, flags, board, skin)
+    ]
+    for shown, _, flags in agreeing:
+        for other, grid, other_flags in agreeing:
+            if flags < other_flags and _same_place(shown, other, grid):
+                return shown.counter
+    return None
+
+
+def _agrees(shown: Shown, flags: int, board: Board, skin: Skin) -> bool:
+    if shown.total is not None:
+        return shown.number == flags
+    return (board.width, board.height, shown.number + flags) in (*skin.levels, *skin.totals)
+
+
+def _same_place(one: Shown, other: Shown, grid: Grid) -> bool:
+    first, second = one.counter, other.counter
+    if first.area is None or second.area is None:
+        return first == second
+    gap = math.dist(first.area.on(grid).centre, second.area.on(grid).centre)
+    return first.lettering == second.lettering and gap < grid.pitch

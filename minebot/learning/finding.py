@@ -1,0 +1,103 @@
+"""Which of the grids in a picture is a game of Minesweeper, with no skin to go by."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from minebot.board import Tile
+from minebot.geometry import Box, Frame, Grid
+from minebot.learning.evidence import Shot
+from minebot.learning.glyphs import SIDE
+from minebot.learning.groups import Group, colour_gap
+from minebot.learning.study import Lesson, study
+from minebot.rules import FLAGS_LEVEL, RulesName
+from minebot.vision.lattice import find_grids
+
+MOST_CELLS = 5000
+_LEAST_SIDE = 5
+_MOST_GRIDS = 4
+
+
+def likely_grids(frame: Frame, rules: RulesName, region: Box | None = None) -> list[Grid]:
+    """The few grids that are worth a closer look, best first."""
+    grids = find_grids(frame if region is None else frame.crop(region.grown(2)))
+    if region and rules == "flags":
+        grids.append(Grid.even(region & frame.box, FLAGS_LEVEL.width, FLAGS_LEVEL.height))
+    return [grid for grid in grids if _could_be_a_board(grid)][:_MOST_GRIDS]
+
+
+def find_game(
+    frame: Frame, rules: RulesName = "classic", region: Box | None = None
+) -> Lesson | None:
+    """What the best grid teaches by itself, if it passes for a game. Played boards come first."""
+    lessons = (
+        study([Shot(frame, grid)], rules, quick=True) for grid in likely_grids(frame, rules, region)
+    )
+    games = [lesson for lesson in lessons if lesson and (is_played(lesson) or is_fresh(lesson))]
+    return max(games, key=_merit, default=None)
+
+
+def is_played(lesson: Lesson) -> bool:
+    """Whether the digits are a game's: a sudoku or a sheet of figures also obeys the rules."""
+    groups, tiles = lesson.sorting.groups, np.array(lesson.tiles)
+    sizes = np.array([group.size for group in groups])
+    drawn = np.array([not group.plain and not group.ignored for group in groups])
+    digits = (tiles >= 1) & (tiles <= 8)
+    if not digits.any() or lesson.share_named < 0.8:
+        return False
+    if sizes[drawn & (tiles == Tile.UNREADABLE)].sum() > 0.3 * sizes[drawn].sum():
+        return False
+    if sizes[digits & (tiles <= 3)].sum() < 0.6 * sizes[digits].sum():
+        return False
+    covers = [group for group, tile in zip(groups, tiles, strict=True) if tile == Tile.COVERED]
+    if not covers or _encloses_zeros(lesson):
+        return bool(sizes[digits].sum() >= 3)
+    # With no open area, the digits must at least stand on another tile than the covered one.
+    numbers = [groups[number] for number in np.flatnonzero(digits)]
+    return _is_a_button(covers[0]) and all(_differs(group, covers[0]) for group in numbers)
+
+
+def is_fresh(lesson: Lesson) -> bool:
+    """Whether all cells are much the same button, unlike squared paper or a chessboard."""
+    groups = lesson.sorting.groups
+    covers = [
+        group for group, tile in zip(groups, lesson.tiles, strict=True) if tile == Tile.COVERED
+    ]
+    cells = sum(group.size for group in groups)
+    if sum(cover.size for cover in covers) < cells - max(2, 0.01 * cells):
+        return False
+    common = [cover for cover in covers if cover.size > 0.3 * cells]
+    chequers = colour_gap(common[0].glyph.ground, common[-1].glyph.ground) if common else 0
+    return chequers < 30 and _is_a_button(covers[0])
+
+
+def _could_be_a_board(grid: Grid) -> bool:
+    squareness = grid.pitch * grid.rows / max(grid.box.height, 1)
+    return (
+        min(grid.columns, grid.rows) >= _LEAST_SIDE
+        and grid.columns * grid.rows <= MOST_CELLS
+        and grid.pitch >= 10
+        and 0.8 < squareness < 1.25
+    )
+
+
+def _merit(lesson: Lesson) -> float:
+    area = lesson.shots[0].grid.box.area
+    return area * lesson.share_named**8 * (4 if is_played(lesson) else 1)
+
+
+def _encloses_zeros(lesson: Lesson) -> bool:
+    return any((board.tiles == 0).any() for board in lesson.boards)
+
+
+def _differs(digit: Group, cover: Group) -> bool:
+    rim = np.ones((SIDE, SIDE), bool)
+    rim[4:-4, 4:-4] = False
+    return float(np.abs(digit.patch - cover.patch)[rim].mean()) > 6
+
+
+def _is_a_button(cover: Group) -> bool:
+    """Paper is white or near black, and flat right up to its thin lines."""
+    ground = cover.glyph.ground
+    is_paper = np.ptp(ground) < 25 and not 45 < ground.mean() < 238
+    return not is_paper or float(np.abs(cover.patch[3:-3, 3:-3] - ground).max()) > 20

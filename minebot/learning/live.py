@@ -1,0 +1,191 @@
+"""Learning from the live screen: finding the board, asking the person, then playing or watching."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from minebot import brain
+from minebot.controls import Gesture
+from minebot.desktop.brake import Brake
+from minebot.desktop.listening import Input, overhear
+from minebot.desktop.ports import Desktop
+from minebot.desktop.system import scale_of
+from minebot.display.overlay import Overlay, run_with_overlay
+from minebot.errors import MinebotError, Stopped
+from minebot.geometry import Box, Frame, Grid
+from minebot.hands import Hands
+from minebot.learning.camera import Camera
+from minebot.learning.counters import counter_from_shots
+from minebot.learning.evidence import Shot
+from minebot.learning.finding import find_game, likely_grids
+from minebot.learning.notebook import Notebook
+from minebot.learning.teaching import remembering
+from minebot.learning.trial import Trial
+from minebot.learning.watching import Spectator
+from minebot.rules import Classic
+from minebot.vision.fitting import align
+from minebot.vision.skin import Area, Skin
+
+DRAG_KEY = "f7"
+_ANSWER_SECONDS = 60
+_SHOWING_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """The circumstances of one live calibration. Without `asks`, the person is never waited for."""
+
+    desktop: Desktop
+    say: Callable[[str], None]
+    asks: bool = True
+    region: Box | None = None
+    mines: int | None = None
+    wait: float = 30
+
+
+def learn_by_playing(skin: Skin, sitting: Sitting, hands: Hands) -> tuple[Skin, Grid]:
+    brake = hands.brake
+    grid = _wait_for_grid(skin, sitting, brake.sleep)
+    if sitting.asks:
+        grid = _agreed_grid(grid, skin, sitting, brake)
+    brain.warm_up(Classic(), "safest", sitting.say)
+    sitting.say(f"Playing to learn. {brake.panic_key.upper()} or moving the mouse stops it.")
+    hands.hold(grid, skin.controls)
+    camera = Camera(sitting.desktop.screen, grid, brake.sleep)
+    show_restart = partial(_shown_restart, sitting, grid, brake) if sitting.asks else None
+    return Trial(skin, hands, camera, sitting.say, show_restart, sitting.mines).run(), grid
+
+
+def learn_by_watching(skin: Skin, sitting: Sitting, stop_key: str) -> tuple[Skin, Grid]:
+    screen, windows = sitting.desktop
+    grid = _wait_for_grid(skin, sitting, time.sleep)
+    with overhear(scale_of(sitting.desktop)) as heard:
+        spectator = Spectator(skin, Camera(screen, grid, time.sleep), windows, heard, stop_key)
+        first = Shot(screen.grab(), grid)
+        sitting.say(
+            f"Watching {_describe(grid)}. Play a game to its end, and plant some flags on the way."
+            f" {stop_key.upper()} ends the lesson early."
+        )
+        skin = spectator.watch(sitting.say)
+        last = Shot(screen.grab(), grid)
+        if spectator.saw_the_end and sitting.asks:
+            sitting.say("Now start a new game as you usually do, so that minebot can do the same.")
+            shown = _gestures_until(spectator.sees_new_game, heard, grid, time.sleep)
+            skin = replace(
+                skin,
+                controls=replace(
+                    skin.controls, restart=tuple(shown[-1:]), dismiss=tuple(shown[-2:-1])
+                ),
+            )
+    if sitting.mines is not None:
+        skin = remembering(skin, grid, sitting.mines)
+    if skin.looks and not skin.counters:
+        boards = [Notebook(skin).recognise(shot) for shot in (first, last)]
+        counter = counter_from_shots(skin, [first, last], boards)
+        skin = replace(skin, counters=(counter,) if counter else ())
+    return skin, grid
+
+
+def _wait_for_grid(skin: Skin, sitting: Sitting, sleep: Callable[[float], None]) -> Grid:
+    """The same grid in two looks running, so that a window on its way forward is not taken."""
+    deadline = time.monotonic() + sitting.wait
+    last: Grid | None = None
+    has_asked = False
+    while True:
+        frame = sitting.desktop.screen.grab()
+        grid = _grid_in(frame, skin, sitting.region)
+        if grid and last and grid.box == last.box:
+            return grid
+        if time.monotonic() > deadline and not (grid and last is None):
+            raise MinebotError(
+                "No board was found on the screen: bring a new game into full view, or say where"
+                " it is with --region."
+            )
+        if grid is None and not has_asked:
+            sitting.say("Waiting for a board: bring the game forward.")
+            has_asked = True
+        last = grid
+        sleep(0.3)
+
+
+def _grid_in(frame: Frame, skin: Skin, region: Box | None) -> Grid | None:
+    game = find_game(frame, skin.rules, region)
+    # Inside a region that the person chose, a grid need not look like a game.
+    grids = (
+        [game.shots[0].grid] if game else likely_grids(frame, skin.rules, region) if region else []
+    )
+    if not grids:
+        return None
+    return align(frame, grids[0], skin) if skin.looks else grids[0]
+
+
+def _agreed_grid(grid: Grid, skin: Skin, sitting: Sitting, brake: Brake) -> Grid:
+    screen = sitting.desktop.screen
+    while True:
+        frame = screen.grab()
+        sitting.say(
+            f"Outlined: {_describe(grid)}. With the game in front, press {brake.pause_key.upper()}"
+            f" to let minebot click in it, {DRAG_KEY.upper()} to drag out another, or"
+            f" {brake.panic_key.upper()} to stop."
+        )
+        if run_with_overlay(partial(_consents, grid, frame, brake)):
+            brake.sleep(0.2)
+            return grid
+        from minebot.learning.windows import drag_region
+
+        region = drag_region(frame)
+        if other := region and _grid_in(frame, skin, region):
+            grid = other
+        else:
+            sitting.say("No grid was found there.")
+        brake.sleep(0.2)
+
+
+def _consents(grid: Grid, frame: Frame, brake: Brake, overlay: Overlay) -> bool:
+    """False if the person would rather drag out another grid."""
+    overlay.outline(grid, frame)
+    while key := brake.next_key(_ANSWER_SECONDS):
+        if key in (brake.pause_key, DRAG_KEY):
+            return key == brake.pause_key
+        brake.key_pressed(key)
+    raise Stopped("the outlined board was not confirmed, so nothing was clicked.")
+
+
+def _shown_restart(
+    sitting: Sitting, grid: Grid, brake: Brake, is_new: Callable[[], bool]
+) -> list[Gesture]:
+    brake.release_mouse()
+    with overhear(scale_of(sitting.desktop)) as heard:
+        sitting.say(
+            "Show minebot how to start a new game: do it once, then let go of the mouse."
+            f" After {_SHOWING_SECONDS} s it goes on without."
+        )
+        shown = _gestures_until(is_new, heard, grid, brake.sleep)
+    if shown:
+        brake.sleep(1)
+    return shown
+
+
+def _gestures_until(
+    is_new: Callable[[], bool], heard: Sequence[Input], grid: Grid, sleep: Callable[[float], None]
+) -> list[Gesture]:
+    """What the person does from now until a new game shows. Empty if none does."""
+    start, deadline = len(heard), time.monotonic() + _SHOWING_SECONDS
+    while time.monotonic() < deadline:
+        sleep(0.15)
+        if len(heard) > start and is_new():
+            return [_gesture(each, grid) for each in heard[start:] if each.name != "right"]
+    return []
+
+
+def _gesture(done: Input, grid: Grid) -> Gesture:
+    if done.point is None:
+        return "+".join((*done.modifiers, done.name))
+    return Area.of(Box(*done.point, 0, 0), grid).top_left
+
+
+def _describe(grid: Grid) -> str:
+    return f"the {grid.columns}x{grid.rows} board at {grid.box.left},{grid.box.top}"

@@ -1,0 +1,62 @@
+"""A skin that grows while a game goes on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from minebot.board import Board, Cell, Tile, cells_of
+from minebot.learning.evidence import Shot
+from minebot.learning.study import study
+from minebot.learning.teaching import shot_through, taught_board
+from minebot.vision.skin import Skin
+
+_ENOUGH_DIGITS = 6
+"""With fewer in sight a name rests on shape alone, so it is used but not yet kept."""
+
+
+class Notebook:
+    def __init__(self, skin: Skin) -> None:
+        self.skin = skin
+
+    def recognise(self, shot: Shot) -> Board:
+        """What the skin reads as it is."""
+        return _labelled(shot, shot_through(self.skin, shot, aligned=True).known)
+
+    def read(self, shot: Shot, ignore: Iterable[Cell] = ()) -> Board:
+        """The board, with whatever the rules can add to what the skin reads."""
+        known = dict(shot_through(self.skin, shot, aligned=True).known)
+        known |= dict.fromkeys(ignore, Tile.UNREADABLE)
+        if len(known) < len(shot.patches):
+            lesson = study([Shot(shot.frame, shot.grid, known)], self.skin.rules, quick=True)
+            if lesson:
+                return Board(np.minimum(lesson.boards[0].tiles, _labelled(shot, known).tiles))
+        return _labelled(shot, known)
+
+    def keep(self, shot: Shot, board: Board) -> None:
+        """Learn from a board that `read` gave, unless it is too bare to be sure of."""
+        digits = np.count_nonzero(board.opened & (board.tiles > 0))
+        if digits >= _ENOUGH_DIGITS or board.count(Tile.COVERED) == board.tiles.size:
+            self.skin = taught_board(self.skin, shot.frame, shot.grid, board)
+
+    def vouch(self, shot: Shot, tiles: Mapping[Cell, int]) -> None:
+        if tiles:
+            self.skin = taught_board(self.skin, shot.frame, shot.grid, _labelled(shot, tiles))
+
+    def knows(self, tile: Tile) -> bool:
+        return tile in self.skin.tiles
+
+
+def is_new_game(board: Board, last: Board) -> bool:
+    """Whether `board` follows `last` as another game. A few games open some cells themselves."""
+    clean = board.opened | board.showing(Tile.COVERED)
+    covered_again = last.opened & board.showing(Tile.COVERED)
+    return bool(clean.mean() > 0.99) and (bool(cells_of(covered_again)) or not board.opened.any())
+
+
+def _labelled(shot: Shot, known: Mapping[Cell, int]) -> Board:
+    tiles = np.full(shot.shape, Tile.UNREADABLE, np.int8)
+    for cell, tile in known.items():
+        tiles[cell] = tile
+    return Board(tiles)

@@ -1,0 +1,124 @@
+"""Between lessons and skins: what a skin already knows, and what a lesson adds to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from minebot.board import SYMBOLS, Board, Cell, Tile, cells_of
+from minebot.errors import MinebotError
+from minebot.geometry import Frame, Grid
+from minebot.learning.evidence import Shot
+from minebot.learning.study import Lesson
+from minebot.rules import FLAGS_LEVEL, LEVELS, Level, RulesName
+from minebot.vision.cells import cut, cut_cells
+from minebot.vision.fitting import align
+from minebot.vision.labelled import add_looks
+from minebot.vision.matching import Matcher
+from minebot.vision.skin import Look, Skin
+
+_USUAL_LEVELS = (*LEVELS.values(), Level(8, 8, 10))
+_MOST_UNKNOWN_LOOKS = 16
+_TRUSTED = 0.65
+
+
+def blank_skin(name: str, rules: RulesName = "classic") -> Skin:
+    return Skin(name, (), rules, levels=(FLAGS_LEVEL,) if rules == "flags" else _USUAL_LEVELS)
+
+
+def shot_through(skin: Skin, shot: Shot, aligned: bool = False) -> Shot:
+    """The shot, with the skin vouching for the cells that it reads well."""
+    if not skin.looks:
+        return shot
+    frame = shot.frame
+    grid = shot.grid if aligned else align(frame, shot.grid, skin)
+    matches = Matcher(skin.looks, grid.pitch).match(cut_cells(frame, grid))
+    tiles = matches.tiles.reshape(grid.rows, grid.columns)
+    trusted = matches.confidence.reshape(tiles.shape) >= _TRUSTED
+    return Shot(frame, grid, {cell: int(tiles[cell]) for cell in cells_of(trusted)})
+
+
+def taught(skin: Skin, lesson: Lesson) -> Skin:
+    """`skin` with the lesson's looks. Unknown ones go in too, so that none is misread."""
+    grids = []
+    for shot, board in zip(lesson.shots, lesson.boards, strict=True):
+        grids.append(align(shot.frame, shot.grid, skin) if skin.looks else shot.grid)
+        skin = taught_board(skin, shot.frame, grids[-1], board)
+    for number, (group, tile) in enumerate(zip(lesson.sorting.groups, lesson.tiles, strict=True)):
+        if tile == Tile.UNREADABLE and not group.ignored:
+            shot_number, cell = _first_cell(lesson, number)
+            skin = _warned(skin, lesson.shots[shot_number].frame, grids[shot_number], cell)
+    return skin
+
+
+def taught_board(skin: Skin, frame: Frame, grid: Grid, board: Board) -> Skin:
+    """`skin` with the looks of a labelled board, which settle any that were of unknown meaning."""
+    named = tuple(look for look in skin.looks if look.tile != Tile.UNREADABLE)
+    unknown = [look for look in skin.looks if look.tile == Tile.UNREADABLE]
+    if unknown:
+        here = add_looks(replace(skin, looks=()), frame, grid, board).looks
+        unknown = [look for look in unknown if not _is_among(look, here)]
+    return add_looks(replace(skin, looks=(*named, *unknown)), frame, grid, board)
+
+
+def in_order(skin: Skin) -> Skin:
+    """The skin with its looks as the sheet numbers them."""
+    return replace(skin, looks=tuple(sorted(skin.looks, key=lambda look: look.tile)))
+
+
+def corrected(skin: Skin, meanings: Mapping[int, str]) -> Skin:
+    """Give looks new meanings, by their number on the sheet and their symbol in board text."""
+    looks = list(skin.looks)
+    for number, symbol in meanings.items():
+        if not 1 <= number <= len(looks):
+            raise MinebotError(f"The sheet has no tile {number}: choose from 1 to {len(looks)}.")
+        if SYMBOLS.index(symbol) not in (*tiles_of(skin.rules), Tile.UNREADABLE):
+            raise MinebotError(f"No tile means {symbol} under {skin.rules} rules: check --rules.")
+        looks[number - 1] = Look(SYMBOLS.index(symbol), looks[number - 1].pixels)
+    return replace(skin, looks=tuple(looks))
+
+
+def tiles_of(rules: RulesName) -> tuple[int, ...]:
+    marks = (Tile.FLAG, Tile.QUESTION, Tile.MINE, Tile.WRONG_FLAG)
+    return (Tile.COVERED, *range(9), *((Tile.RED, Tile.BLUE) if rules == "flags" else marks))
+
+
+def is_usable(skin: Skin) -> bool:
+    """Whether play could begin: the other digits can be learnt along the way."""
+    return Tile.COVERED in skin.tiles and len(skin.tiles & set(range(9))) >= 2
+
+
+def knows_total(skin: Skin, grid: Grid) -> bool:
+    sizes = [level[:2] for level in skin.totals]
+    return bool(skin.counters) or skin.rules == "flags" or (grid.columns, grid.rows) in sizes
+
+
+def remembering(skin: Skin, grid: Grid, mines: int) -> Skin:
+    level = Level.parse(f"{grid.columns}x{grid.rows}x{mines}")
+    return replace(skin, totals=(*(old for old in skin.totals if old[:2] != level[:2]), level))
+
+
+def _first_cell(lesson: Lesson, group: int) -> tuple[int, Cell]:
+    maps = enumerate(lesson.sorting.maps)
+    return next((shot, cell) for shot, labels in maps for cell in cells_of(labels == group))
+
+
+def _warned(skin: Skin, frame: Frame, grid: Grid, cell: Cell) -> Skin:
+    patch = cut(frame, grid.cell_box(cell))
+    look = Look(Tile.UNREADABLE, patch.pixels.copy())
+    unknown = sum(old.tile == Tile.UNREADABLE for old in skin.looks)
+    if patch.hidden is not None or unknown >= _MOST_UNKNOWN_LOOKS or _is_among(look, skin.looks):
+        return skin
+    return replace(skin, looks=(*skin.looks, look))
+
+
+def _is_among(look: Look, others: Iterable[Look]) -> bool:
+    """Whether it is all but a copy of one of them."""
+    looks = list(others)
+    if not looks:
+        return False
+    whole = Frame(look.pixels)
+    matches = Matcher(looks, whole.box.width).match([cut(whole, whole.box)])
+    return bool(np.all(matches.misfit < 0.4))

@@ -1,0 +1,282 @@
+"""Learning a game by playing it: a win if it can, a loss on purpose, and how to start again."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from minebot import brain
+from minebot.board import Board, Cell, Mask, Tile, cells_of
+from minebot.controls import Action, Controls, FirstClick, Gesture
+from minebot.errors import ImpossibleBoard, Interrupted, MinebotError
+from minebot.hands import Hands
+from minebot.learning.camera import Camera, touched
+from minebot.learning.counters import counter_from_flag
+from minebot.learning.endings import is_covered_up, learn_loss, learn_win, watch_ending
+from minebot.learning.evidence import Shot
+from minebot.learning.marking import METHODS, try_marking
+from minebot.learning.notebook import Notebook, is_new_game
+from minebot.learning.teaching import remembering
+from minebot.vision.skin import Skin
+
+Ending = Literal["won", "lost"]
+ShowRestart = Callable[[Callable[[], bool]], Sequence[Gesture]]
+"""Has the person start a new game, until the given check passes, and tells what they did."""
+
+_TIME_FOR_A_WIN = 35
+_MOST_GAMES = 8
+_PACES_MS = (0, 15, 40, 100, 250)
+
+
+class Trial:
+    def __init__(
+        self,
+        skin: Skin,
+        hands: Hands,
+        camera: Camera,
+        say: Callable[[str], None],
+        show_restart: ShowRestart | None = None,
+        mines: int | None = None,
+    ) -> None:
+        self._notebook = Notebook(skin)
+        self._hands, self._camera = hands, camera
+        self._say, self._show_restart = say, show_restart
+        self._mines = mines
+        self._untried = list(METHODS)
+        self._can_flag = False
+        self._has_won = False
+        self._first_clicks: list[int] = []
+        self._deadline = time.monotonic() + _TIME_FOR_A_WIN
+
+    def run(self) -> Skin:
+        self._set(dismiss=self._controls.dismiss or ("escape",))
+        endings: list[Ending] = []
+        for _ in range(_MOST_GAMES):
+            endings.append(self._play_game())
+            self._say(f"Game {len(endings)} was {endings[-1]}.")
+            has_lost = self._notebook.knows(Tile.MINE) or endings[-2:] == ["lost", "lost"]
+            enough = has_lost and self._wants_no_win() and self._knows_the_basics()
+            if not self._restart() or enough:
+                break
+        return self._finished()
+
+    @property
+    def _controls(self) -> Controls:
+        return self._notebook.skin.controls
+
+    def _set(self, **changes: object) -> None:
+        controls = replace(self._controls, **changes)  # type: ignore[arg-type]
+        self._notebook.skin = replace(self._notebook.skin, controls=controls)
+        self._hands.hold(self._camera.grid, controls)
+
+    def _wants_no_win(self) -> bool:
+        return self._has_won or time.monotonic() > self._deadline
+
+    def _knows_the_basics(self) -> bool:
+        return {0, 1, 2} <= self._notebook.skin.tiles and (self._can_flag or not self._untried)
+
+    def _play_game(self) -> Ending:
+        self._hands.park()
+        self._shot = self._camera.settled(self._camera.shoot(), patience=0.1)
+        self._board = self._notebook.read(self._shot)
+        if self._board.count(Tile.MINE):
+            return "lost"
+        if self._board.opened.any() and self._controls.restart and not self._first_clicks:
+            self._first_clicks.append(Tile.MINE)
+        while True:
+            self._notebook.keep(self._shot, self._board)
+            if ending := self._step():
+                return ending
+
+    def _step(self) -> Ending | None:
+        analysis = self._analysis()
+        bare = self._board.showing(Tile.COVERED)
+        safe = [cell for cell in analysis.safe if bare[cell]]
+        mines = [cell for cell in analysis.mines if bare[cell]]
+        if safe and self._untried and not self._can_flag and self._notebook.knows(Tile.COVERED):
+            return self._try_marking(safe[0])
+        if len(mines) > 1 and self._wants_no_win() and self._knows_the_basics():
+            return self._lose(mines, safe)
+        if safe:
+            return self._open(safe, proved=True)
+        if len(mines) == bare.sum():
+            return self._finish_win(mines, len(analysis.mines))
+        chances = np.where(bare, analysis.probabilities, np.inf)
+        if not self._board.opened.any():
+            chances[self._board.height // 3, self._board.width // 3] = -1
+        return self._open(cells_of(chances == chances.min())[:1], proved=False)
+
+    def _analysis(self) -> brain.Analysis:
+        try:
+            return brain.analyze(Board(self._board.tiles, self._mines), strategy="safest")
+        except ImpossibleBoard as error:
+            raise MinebotError(
+                "What the game shows breaks the rules of Minesweeper, so nothing was saved: check"
+                " --mines and the outlined grid, or calibrate from screenshots with --image."
+            ) from error
+
+    def _open(self, cells: list[Cell], proved: bool) -> Ending | None:
+        before, board = self._shot, self._board
+        shot = self._click_all(cells)
+        if not touched(before, shot).any() and not self._hands.has_dialog():
+            # The first click may only have woken the game, or it is slow.
+            shot = self._click_all(cells[:1], patience=1.5)
+        if not touched(before, shot).any() or self._is_interrupted(shot):
+            return self._end("won" if proved and touched(before, shot).any() else "lost")
+        now = self._notebook.read(shot)
+        changed = board.covered & touched(before, shot) & ~now.showing(Tile.FLAG)
+        if not board.opened.any() and not board.count(Tile.UNREADABLE):
+            self._first_clicks.append(int(now.tiles[cells[0]]))
+        if not proved and (now.count(Tile.MINE) or _is_scattered(changed)):
+            return self._end("lost")
+        missed = [cell for cell in cells if not touched(before, shot)[cell]]
+        if missed and self._controls.click_ms < _PACES_MS[-1]:
+            self._set(click_ms=next(pace for pace in _PACES_MS if pace > self._controls.click_ms))
+        tiles = now.tiles.copy()
+        if not missed and now.count(Tile.COVERED) >= board.count(Tile.COVERED):
+            # It changed, yet reads as covered: nothing can be learnt by clicking it again.
+            tiles[tuple(np.transpose(cells))] = Tile.UNREADABLE
+        self._shot, self._board = shot, Board(tiles)
+        return None
+
+    def _click_all(self, cells: Sequence[Cell], patience: float = 0.6) -> Shot:
+        try:
+            for cell in cells:
+                self._hands.perform(Action("open", cell))
+            self._hands.park()
+        except Interrupted:
+            if not self._hands.has_dialog():
+                raise
+        return self._camera.settled(self._shot, patience)
+
+    def _is_interrupted(self, shot: Shot) -> bool:
+        return self._hands.has_dialog() or is_covered_up(self._shot, self._board, shot)
+
+    def _try_marking(self, safe: Cell) -> None:
+        bare = cells_of(self._board.showing(Tile.COVERED))
+        other_shade = [cell for cell in bare if (sum(cell) + sum(safe)) % 2][-1:]
+        notebook, grid = self._notebook, self._camera.grid
+        found = try_marking(
+            self._hands, self._camera, notebook, self._untried.pop(0), safe, other_shade
+        )
+        if found:
+            self._can_flag = True
+            self._set(flag=(found.method,))
+            self._say(f"A {found.method.replace('-', ' ')} plants a flag.")
+            flags = self._board.count(Tile.FLAG)
+            if counted := counter_from_flag(found.without, found.with_flag, grid, flags):
+                notebook.skin = replace(notebook.skin, counters=counted[:1])
+                self._mines = self._mines or counted[1]
+        self._look_again()
+
+    def _look_again(self) -> None:
+        self._shot = self._camera.shoot()
+        self._board = self._notebook.read(self._shot)
+
+    def _flag(self, cells: Sequence[Cell]) -> None:
+        for cell in cells:
+            self._hands.perform(Action("mark", cell), self._controls.flag[0])
+        self._hands.park()
+        self._camera.settled(self._shot)
+
+    def _lose(self, mines: list[Cell], safe: list[Cell]) -> Ending:
+        """With one flag right and one wrong, to see what becomes of each."""
+        if self._can_flag:
+            self._flag([mines[-1], *safe[-1:]])
+            self._look_again()
+        self._click_all(mines[:1])
+        return self._end("lost")
+
+    def _finish_win(self, unflagged: list[Cell], total: int) -> Ending:
+        """Only mines are left. If the game still takes a flag, it is waiting for them."""
+        needs_flags = False
+        if unflagged and self._can_flag:
+            self._flag(unflagged[:1])
+            needs_flags = bool(
+                self._notebook.recognise(self._camera.shoot()).tiles[unflagged[0]] == Tile.FLAG
+            )
+            if needs_flags and not self._notebook.knows(Tile.MINE) and len(unflagged) > 1:
+                self._look_again()
+                self._note_win(needs_flags, total)
+                self._click_all(unflagged[1:2])
+                return self._end("lost")
+            if needs_flags:
+                self._flag(unflagged[1:])
+        self._note_win(needs_flags, total)
+        return self._end("won")
+
+    def _note_win(self, needs_flags: bool, total: int) -> None:
+        self._has_won = True
+        self._set(win_needs_flags=needs_flags)
+        if not self._board.count(Tile.UNREADABLE):
+            self._mines = self._mines or total
+
+    def _end(self, ending: Ending) -> Ending:
+        end, clear = watch_ending(self._camera, self._shot, self._board)
+        if ending == "lost":
+            learn_loss(self._notebook, self._shot, self._board, end, clear)
+        else:
+            self._has_won = True
+            mines = np.nan_to_num(self._analysis().probabilities) > 0.999
+            learn_win(self._notebook, end, clear, mines)
+        return ending
+
+    def _restart(self) -> bool:
+        """F2 is the only thing that is tried unasked."""
+        for gesture in self._controls.restart or ("f2",):
+            self._close_dialogs()
+            if self._hands.obstacle() is None:
+                before = self._camera.shoot()
+                self._hands.gesture(gesture)
+                self._hands.park()
+                self._camera.settled(before, patience=1, quiet=0.3)
+                if self._is_new():
+                    self._set(restart=(gesture,))
+                    return True
+        if self._show_restart is None or self._controls.restart:
+            return False
+        shown = self._show_restart(self._is_new)
+        if shown:
+            self._hands.bring_forward()
+            self._set(restart=(shown[-1],), dismiss=tuple(shown[-2:-1]) or self._controls.dismiss)
+        return bool(shown)
+
+    def _close_dialogs(self) -> None:
+        for _ in range(3):
+            if self._hands.has_dialog():
+                self._hands.gesture(self._controls.dismiss[0])
+                self._camera.sleep(0.4)
+
+    def _is_new(self) -> bool:
+        shot = self._camera.shoot()
+        differs = touched(self._shot, shot).any() or not self._board.opened.any()
+        return bool(differs) and is_new_game(self._notebook.recognise(shot), self._board)
+
+    def _finished(self) -> Skin:
+        times = self._camera.settling_times
+        settle_ms = (
+            min(round(1000 * float(np.percentile(times, 75)), -1) + 30, 2000) if times else 50
+        )
+        controls = replace(self._controls, settle_ms=settle_ms, first_click=self._first_click())
+        if not self._has_won:
+            # Flagging the last mines does no harm in a game that would not have needed it.
+            controls = replace(controls, win_needs_flags=self._can_flag)
+        skin = replace(self._notebook.skin, controls=controls)
+        if self._mines and not skin.counters:
+            skin = remembering(skin, self._camera.grid, self._mines)
+        return skin
+
+    def _first_click(self) -> FirstClick:
+        if Tile.MINE in self._first_clicks:
+            return "any"
+        return "opening" if len(self._first_clicks) > 1 and not any(self._first_clicks) else "safe"
+
+
+def _is_scattered(changed: Mask) -> bool:
+    """One click opens one connected area, so changes elsewhere are mines being shown."""
+    return cv2.connectedComponents(changed.astype(np.uint8))[0] > 2

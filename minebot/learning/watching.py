@@ -1,0 +1,114 @@
+"""Learning a game by watching a person play it. Sends no input."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from minebot.board import Cell, Tile, cells_of
+from minebot.controls import FlagMethod
+from minebot.desktop.listening import Input
+from minebot.desktop.ports import Windows
+from minebot.learning.camera import Camera, redrawn, touched
+from minebot.learning.endings import is_covered_up, learn_loss, watch_ending
+from minebot.learning.evidence import Shot
+from minebot.learning.marks import plain_deductions
+from minebot.learning.notebook import Notebook, is_new_game
+from minebot.vision.sense import state_of
+from minebot.vision.skin import Skin
+
+_LONG_PRESS = 0.45
+_LONGEST_PAUSE = 120
+
+
+class Spectator:
+    """`heard` grows with the person's input. Pressing `stop_key` ends the watch early."""
+
+    def __init__(
+        self, skin: Skin, camera: Camera, windows: Windows, heard: Sequence[Input], stop_key: str
+    ) -> None:
+        self._notebook = Notebook(skin)
+        self._camera, self._windows = camera, windows
+        self._heard, self._stop_key = heard, stop_key
+        self._clicks_seen = 0
+        self.saw_the_end = False
+        self._shot = camera.shoot()
+        self._board = self._notebook.read(self._shot, self._under_pointer())
+
+    def watch(self, say: Callable[[str], None]) -> Skin:
+        """Follow the game to its end."""
+        moved_at = time.monotonic()
+        while not self.saw_the_end and time.monotonic() - moved_at < _LONGEST_PAUSE:
+            if any(each.name == self._stop_key for each in self._heard):
+                break
+            shot = self._camera.settled(self._shot, patience=0.3, quiet=0.1)
+            if touched(self._shot, shot).any() and not self._windows.pointer().held:
+                moved_at = time.monotonic()
+                known = self._notebook.skin.tiles
+                self._follow(shot)
+                if self._notebook.skin.tiles - known:
+                    say(f"{len(self._notebook.skin.tiles)} kinds of tile are known.")
+        return self._notebook.skin
+
+    def sees_new_game(self) -> bool:
+        shot = self._camera.shoot()
+        board = self._notebook.recognise(shot)
+        return bool(touched(self._shot, shot).any()) and is_new_game(board, self._board)
+
+    def _follow(self, shot: Shot) -> None:
+        notebook, before, last = self._notebook, self._shot, self._board
+        if self.sees_new_game() or not is_covered_up(before, last, shot):
+            self._note_mark(shot)
+            board = notebook.read(shot, self._under_pointer())
+            if not board.count(Tile.MINE):
+                notebook.keep(shot, board)
+                self._shot, self._board = shot, board
+                self.saw_the_end = state_of(board, notebook.skin) in ("won", "lost")
+                return
+            notebook.vouch(shot, dict.fromkeys(cells_of(board.showing(Tile.MINE)), Tile.MINE))
+        end, clear = watch_ending(self._camera, before, last)
+        # A menu or another window may have passed over the board.
+        if notebook.recognise(end).count(Tile.MINE) or is_covered_up(before, last, end):
+            learn_loss(notebook, before, last, end, clear)
+            self.saw_the_end = notebook.knows(Tile.MINE) or self._was_nearly_won()
+
+    def _was_nearly_won(self) -> bool:
+        mines, _ = plain_deductions(self._board.tiles.astype(int))
+        return int((~self._board.opened & ~mines).sum()) <= 3
+
+    def _note_mark(self, shot: Shot) -> None:
+        """A covered cell that changes all alone under a special click has been flagged."""
+        clicks = [each for each in self._heard if each.point][self._clicks_seen :]
+        self._clicks_seen += len(clicks)
+        changed = cells_of(redrawn(self._shot, shot) & self._board.covered)
+        if len(clicks) != 1 or len(changed) != 1 or not (method := _flag_method(clicks[0])):
+            return
+        cell, was = changed[0], self._board.tiles[changed[0]]
+        now = self._notebook.recognise(shot).tiles[cell]
+        # A slow or modified click opens a cell in many games, but the right button never does.
+        if now == Tile.UNREADABLE and method == "right-click" and was != Tile.QUESTION:
+            if was == Tile.COVERED and not self._notebook.knows(Tile.FLAG):
+                self._notebook.vouch(shot, {cell: Tile.FLAG})
+        elif now == Tile.FLAG and was == Tile.COVERED:
+            skin = self._notebook.skin
+            self._notebook.skin = replace(skin, controls=replace(skin.controls, flag=(method,)))
+
+    def _under_pointer(self) -> list[Cell]:
+        """Many games light up that cell, some just like a zero."""
+        grid, point = self._camera.grid, self._windows.pointer().point
+        cells = ((row, column) for row in range(grid.rows) for column in range(grid.columns))
+        return [cell for cell in cells if grid.cell_box(cell).contains(point)]
+
+
+def _flag_method(click: Input) -> FlagMethod | None:
+    by_modifier: dict[str, FlagMethod] = {
+        "ctrl": "ctrl-click",
+        "shift": "shift-click",
+        "alt": "alt-click",
+    }
+    if click.name == "right":
+        return "right-click"
+    if click.modifiers:
+        return by_modifier[click.modifiers[0]]
+    return "long-press" if click.held > _LONG_PRESS else None
