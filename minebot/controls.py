@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from minebot.board import Cell
 from minebot.geometry import Spot
-from minebot.rules import FirstClick
+from minebot.rules import FirstClick, Player
 
 FlagMethod = Literal[
     "right-click", "ctrl-click", "shift-click", "alt-click", "long-press", "mode-switch"
@@ -36,6 +36,9 @@ class Controls:
     red_bomb: Spot | None = None
     """In Flags, the button that arms the bomb; the next click drops it."""
     blue_bomb: Spot | None = None
+
+    def bomb_button(self, player: Player) -> Spot | None:
+        return self.red_bomb if player == "red" else self.blue_bomb
 
 
 class Action(NamedTuple):

@@ -14,7 +14,7 @@ from minebot.controls import Action, Controls, FlagMethod, Gesture
 from minebot.desktop.brake import Brake
 from minebot.desktop.ports import Button, Mouse, Window, Windows
 from minebot.errors import Interrupted
-from minebot.geometry import Grid, Point, Spot
+from minebot.geometry import Box, Grid, Point, Spot
 
 LONG_PRESS_SECONDS = 0.8
 _FOCUS_SECONDS = 1.0
@@ -31,7 +31,6 @@ class Hands:
         self.brake = brake
         self.delay = delay
         """The least time between clicks, in seconds."""
-        self.clicks = 0
         self.in_flag_mode = False
         self._mouse = mouse
         self._windows = windows
@@ -117,6 +116,21 @@ class Hands:
             return "Another window took the focus."
         return None
 
+    def is_in_front(self) -> bool:
+        """Whether the game is on the screen, and has the focus if it ever had."""
+        is_shown = self._game is not None and self._windows.state_of(self._game) == "shown"
+        return is_shown and (self._game_has_focus() or not self._had_focus)
+
+    def window_box(self) -> Box | None:
+        """Where the game's window is now, if it has the focus to tell it by."""
+        focus = self._windows.focused()
+        return focus.box if focus and self._game and focus.id == self._game.id else None
+
+    def keep_pace(self) -> None:
+        """Wait until the next click is due."""
+        pace = max(self.delay, self._controls.click_ms / 1000)
+        self.brake.sleep(self._last_click + pace - time.monotonic())
+
     def is_game_closed(self) -> bool:
         return self._game is not None and self._windows.state_of(self._game) == "closed"
 
@@ -155,8 +169,7 @@ class Hands:
     def _get_ready(self, point: Point, dialogs_too: bool = False) -> None:
         """Keep the pace, then make the checks, so that the click follows them at once."""
         assert self._game
-        pace = max(self.delay, self._controls.click_ms / 1000)
-        self.brake.sleep(self._last_click + pace - time.monotonic())
+        self.keep_pace()
         target = self._windows.at(point)
         is_dialog = target is not None and target.id != target.owner == self._game.id
         reaches_game = target == self._game or (dialogs_too and is_dialog)
@@ -166,7 +179,6 @@ class Hands:
             raise Interrupted(self.obstacle() or "Another window covers part of the game.")
         self._check_person()
         self.brake.expect_pointer(point)
-        self.clicks += 1
 
     def _await_delivery(self) -> None:
         """Wait until the desktop shows the button as up again.

@@ -37,6 +37,18 @@ class _RegionType(click.ParamType):
         return box
 
 
+class _KeyType(click.ParamType):
+    name = "key"
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> str:
+        from minebot.settings import key_name
+
+        name = key_name(value)
+        if name is None:
+            self.fail(f"{value!r} is no usable key: try f8, pause, end or a letter.", param, ctx)
+        return name
+
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")
 skin = click.option("--skin", metavar="NAME", help="The game's skin. Default: recognise it.")
 skins_file = click.option(
@@ -97,7 +109,31 @@ record = click.option(
 )
 no_record = click.option("--no-record", is_flag=True, help="Keep no recording.")
 panic_key = click.option(
-    "--panic-key", metavar="KEY", help="The key that stops all input. Default: F8."
+    "--panic-key", type=_KeyType(), help="The key that stops all input. Default: F8."
+)
+pause_key = click.option(
+    "--pause-key", type=_KeyType(), help="The key that pauses and resumes. Default: F9."
+)
+board_number = click.option(
+    "--board-number",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Which of several boards to take, counting from the left.",
+)
+games = click.option(
+    "--games",
+    type=click.IntRange(1),
+    default=1,
+    show_default=True,
+    metavar="N",
+    help="How many games to play.",
+)
+flag = click.option("--flag", "flag_mines", is_flag=True, help="Also flag the mines.")
+delay = click.option(
+    "--delay",
+    type=click.FloatRange(0, 60),
+    metavar="SECONDS",
+    help="Wait this long between clicks, for watching.",
 )
 yes = click.option("--yes", is_flag=True, help="Ask nothing and start at once.")
 wait = click.option(

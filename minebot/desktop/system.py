@@ -41,7 +41,7 @@ def open_desktop() -> Desktop:
         from minebot.desktop.windows_win32 import Win32Windows
 
         return Desktop(RealScreen(), Win32Windows())
-    elif sys.platform == "darwin":
+    elif sys.platform == "darwin":  # noqa: RET505 (mypy skips only whole branches)
         from minebot.desktop.windows_macos import MacWindows, require_screen_recording
 
         require_screen_recording()

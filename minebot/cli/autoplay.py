@@ -1,0 +1,162 @@
+"""One run of autoplay, as `play` and `demo` both tell it."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from minebot.cli.live import warm_up_for
+from minebot.cli.output import print_json, tell
+from minebot.desktop.brake import Brake
+from minebot.errors import Interrupted, MinebotError
+from minebot.events import Event, GameEnded, Listener, Notice, Result
+from minebot.folders import recordings_folder
+from minebot.hands import Hands
+from minebot.loop import Loop
+from minebot.playing.autoplayer import Autoplayer
+from minebot.playing.lookout import Lookout
+from minebot.playing.position import Sight
+from minebot.playing.tactics import Thinking
+from minebot.recording import Recorder
+from minebot.settings import key_name
+from minebot.text import counted
+
+_COUNTDOWN_SECONDS = 3
+_CONSENT_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Run:
+    games: int
+    thinking: Thinking
+    flag_mines: bool
+    delay: float
+    record: Path | None
+    no_record: bool
+    as_json: bool
+    yes: bool
+
+
+def autoplay(run: Run, lookout: Lookout, hands: Hands) -> None:
+    """Play the board that `lookout` has found. The summary comes however the run ends."""
+    brake, sight = hands.brake, lookout.look()
+    lookout.sleep, hands.delay = brake.sleep, run.delay
+    _refuse_clashing_keys(sight, brake)
+    warm_up_for(sight, run.thinking, tell)
+    tell(_describe(sight))
+    if lookout.is_improvised:
+        _confirm(sight, brake)
+    elif not run.yes:
+        _count_down(brake)
+    # The person had time to move the window, and we click only a board that we have just seen.
+    lookout.find_again()
+    with _recording(run) as recorder:
+        listeners: list[Listener] = [_narrate, *([recorder] if recorder else [])]
+        loop = Loop(listeners, run.thinking.strategy)
+        try:
+            player = Autoplayer(lookout, hands, run.thinking, run.flag_mines)
+            loop.run(player, run.games)
+            with contextlib.suppress(Interrupted):
+                player.tidy_up()
+        finally:
+            _summarise(loop.results, recorder.folder if recorder else None, run.as_json)
+
+
+@contextlib.contextmanager
+def _recording(run: Run) -> Iterator[Recorder | None]:
+    if run.no_record:
+        yield None
+    else:
+        with Recorder(run.record or recordings_folder(), "play", tell) as recorder:
+            yield recorder
+
+
+def _describe(sight: Sight) -> str:
+    board = sight.board
+    if board.mine_count is not None:
+        total = counted(board.mine_count, "mine")
+    elif board.assumed_mines is not None:
+        total = f"{board.assumed_mines} mines assumed (--mines makes it certain)"
+    else:
+        total = "mine total unknown (--mines gives it)"
+    return f"Found {sight.reading.skin}: {board.width}x{board.height}, {total}."
+
+
+def _refuse_clashing_keys(sight: Sight, brake: Brake) -> None:
+    controls = sight.view.skin.controls
+    chords = [
+        gesture for gesture in controls.restart + controls.dismiss if isinstance(gesture, str)
+    ]
+    pressed = {key_name(key) for chord in chords for key in chord.split("+")}
+    for option, key in (("--panic-key", brake.panic_key), ("--pause-key", brake.pause_key)):
+        if key in pressed:
+            raise MinebotError(
+                f"minebot itself presses {key.upper()} in this game: choose another {option}."
+            )
+
+
+def _count_down(brake: Brake) -> None:
+    tell(
+        f"Taking the mouse in {_COUNTDOWN_SECONDS} seconds. To stop: press"
+        f" {brake.panic_key.upper()}, move the mouse, or press Ctrl+C."
+        f" {brake.pause_key.upper()} pauses."
+    )
+    with contextlib.suppress(Interrupted):
+        brake.sleep(_COUNTDOWN_SECONDS)
+
+
+def _confirm(sight: Sight, brake: Brake) -> None:
+    from minebot.display.outline import outlining
+
+    tell(
+        f"Press {brake.pause_key.upper()} if the outlined grid is the game, and minebot will click"
+        f" in it. {brake.panic_key.upper()} cancels, and later stops play."
+    )
+    with outlining(sight.view.grid):
+        agreed = brake.wait_for_consent(_CONSENT_SECONDS)
+    if not agreed:
+        raise MinebotError(
+            "No skin knows this game and its board was not confirmed, so nothing was clicked:"
+            " confirm it next time, or teach it with `minebot calibrate NAME --auto`."
+        )
+
+
+def _narrate(event: Event) -> None:
+    if isinstance(event, Notice):
+        tell(event.text)
+    elif isinstance(event, GameEnded):
+        result = event.result
+        blame = " on a cell called safe" if result.lost_on_safe else ""
+        tell(
+            f"Game {event.game}: {result.outcome}{blame} after {result.seconds:.2f} s,"
+            f" {counted(result.clicks, 'click')}, {counted(result.guesses, 'guess', 'guesses')}."
+        )
+
+
+def _summarise(results: list[Result], recording: Path | None, as_json: bool) -> None:
+    won, lost = (sum(result.outcome == end for result in results) for end in ("won", "lost"))
+    if results:
+        tell(f"Won {won} of {counted(len(results), 'game')}, lost {lost}.")
+    if recording:
+        tell(f"Recorded in {recording}. `minebot replay last` plays it back.")
+    if as_json:
+        print_json(
+            {
+                "games": len(results),
+                "won": won,
+                "lost": lost,
+                "lost_on_safe": sum(result.lost_on_safe for result in results),
+                "recording": str(recording) if recording else None,
+                "results": [
+                    {
+                        "outcome": result.outcome,
+                        "seconds": round(result.seconds, 3),
+                        "clicks": result.clicks,
+                        "guesses": result.guesses,
+                    }
+                    for result in results
+                ],
+            }
+        )

@@ -1,0 +1,135 @@
+"""The loop: sense, think, act. Advising and autoplay differ only in the role that it is given.
+
+The role brings the screen, the windows and, to play, the mouse: a real desktop's or those of a game
+in memory. The loop brings the brain, keeps the score, and tells its listeners of every step.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from minebot.board import Cell
+from minebot.brain import Analysis, analyze
+from minebot.controls import Action
+from minebot.errors import ImpossibleBoard
+from minebot.events import Event, GameEnded, GameStarted, Listener, Notice, Outcome, Result, Step
+from minebot.playing.position import Position, Sight
+from minebot.rules import Rules
+
+
+class Role(Protocol):
+    def sense(self) -> Position:
+        """Wait for the next position that has settled."""
+
+    def rules(self, sight: Sight) -> Rules: ...
+
+    def act(self, sight: Sight, analysis: Analysis) -> Iterator[Action]:
+        """Yield each input as it is sent. An adviser sends none."""
+
+    def distrust(self, sight: Sight, error: ImpossibleBoard) -> None:
+        """No layout fits what was read: look again, or give up."""
+
+
+class Loop:
+    """`results` holds every game so far, also after `run` has raised."""
+
+    def __init__(self, listeners: Sequence[Listener], strategy: str = "best") -> None:
+        self.results: list[Result] = []
+        self._listeners = listeners
+        self._strategy = strategy
+        self._began = time.monotonic()
+        self._game: _Score | None = None
+
+    def run(self, role: Role, games: int | None = None, once: bool = False) -> None:
+        """Go on until `games` have ended, for ever if None, or for one position if `once`."""
+        try:
+            while games is None or len(self.results) < games:
+                position = role.sense()
+                if position.starts_game:
+                    self._end_game("stopped")
+                    if len(self.results) == games:
+                        return
+                    self._start_game()
+                if self._step(role, position) and once:
+                    return
+                if position.outcome:
+                    self._end_game(position.outcome)
+        finally:
+            self._end_game("stopped")
+
+    def emit(self, event: Event) -> None:
+        for listener in self._listeners:
+            listener(event)
+
+    def say(self, text: str) -> None:
+        self.emit(Notice(text))
+
+    def _step(self, role: Role, position: Position) -> bool:
+        sight, seen_at = position.sight, time.monotonic()
+        if self._game is None:
+            if position.outcome:
+                return False
+            self._start_game()  # the person took back a losing move
+        assert self._game
+        analysis = None
+        if position.needs_move and not position.outcome:
+            try:
+                analysis = analyze(sight.board, role.rules(sight), self._strategy)
+            except ImpossibleBoard as error:
+                role.distrust(sight, error)
+                return False
+        sent: list[Action] = []
+        try:
+            sent.extend(role.act(sight, analysis) if analysis else ())
+        finally:
+            # What went out before a stop belongs in the recording too.
+            self._game.add(seen_at, analysis, sent)
+            number, seconds = len(self.results) + 1, seen_at - self._began
+            self.emit(Step(number, seconds, *sight, analysis, tuple(sent)))
+        return True
+
+    def _start_game(self) -> None:
+        self._game = _Score()
+        self.emit(GameStarted(len(self.results) + 1))
+
+    def _end_game(self, outcome: Outcome) -> None:
+        if self._game:
+            self.results.append(self._game.result(outcome))
+            self._game = None
+            self.emit(GameEnded(len(self.results), self.results[-1]))
+
+
+@dataclass
+class _Score:
+    """The running count of one game."""
+
+    clicks: int = 0
+    guesses: set[Cell] = field(default_factory=set)
+    started: float = 0
+    last_seen: float = 0
+    took_no_risk: bool = False
+    """Whether the latest clicks were all on cells that were called safe."""
+
+    def add(self, seen_at: float, analysis: Analysis | None, sent: Sequence[Action]) -> None:
+        if not self.started or (sent and not self.clicks):
+            self.started = seen_at
+        self.last_seen = seen_at
+        self.clicks += len(sent)
+        opened = [cell for kind, cell in sent if kind != "mark"]
+        if analysis and opened:
+            is_classic = analysis.rules.name == "classic"
+            self.took_no_risk = is_classic and bool(analysis.safe)
+            is_first_click = is_classic and not analysis.board.opened.any()
+            self.guesses |= {
+                cell
+                for cell in opened
+                if 0 < analysis.probabilities[cell] < 1 and not is_first_click
+            }
+
+    def result(self, outcome: Outcome) -> Result:
+        seconds = self.last_seen - self.started
+        lost_on_safe = outcome == "lost" and self.took_no_risk
+        return Result(outcome, seconds, self.clicks, len(self.guesses), lost_on_safe)

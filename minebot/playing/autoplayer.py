@@ -1,0 +1,232 @@
+"""Playing: turning each analysis into clicks, and checking them against the next capture."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from minebot.board import Cell, Tile, cells_of, name_cell
+from minebot.controls import Action
+from minebot.errors import ImpossibleBoard, Interrupted, MinebotError
+from minebot.events import Outcome
+from minebot.eyes import doubtful_cells
+from minebot.hands import Hands
+from minebot.playing.doubts import describe_doubt
+from minebot.playing.endings import infer_ending
+from minebot.playing.lookout import Lookout
+from minebot.playing.marker import Marker
+from minebot.playing.position import Position, Sight, is_new_game, newly_unreadable
+from minebot.playing.restart import Restarter
+from minebot.playing.tactics import Thinking
+from minebot.playing.watch import Watch, unanswered
+from minebot.rules import Flags, Rules
+
+if TYPE_CHECKING:
+    from minebot.brain import Analysis
+
+FRESH_SECONDS = 0.1
+"""Clicks go out for at most this long after a look at the board."""
+_MOST_TRIES = 4
+_MOST_MARKS = 8
+_SLOWEST_PACE = 0.05
+_OPPONENT_POLL = 0.02
+
+
+class Autoplayer:
+    def __init__(
+        self, lookout: Lookout, hands: Hands, thinking: Thinking, flag_mines: bool = False
+    ) -> None:
+        assert lookout.view
+        self._lookout = lookout
+        self._hands = hands
+        self._thinking = thinking
+        self._watch = Watch(lookout, hands)
+        self._restarter = Restarter(self._watch)
+        self._marker = Marker(lookout.view.skin.controls.flag, flag_mines)
+        self._least_delay = hands.delay
+        self._last: Position | None = None
+        self._analysis: Analysis | None = None
+        self._sent: list[Action] = []
+        self._ignored: Counter[Cell] = Counter()
+        self._marks: Counter[Cell] = Counter()
+        self._interruption: Interrupted | None = None
+        self._setbacks = 0
+        """Looks in a row that brought no progress."""
+        hands.hold(lookout.view.grid, lookout.view.skin.controls)
+
+    def sense(self) -> Position:
+        while True:
+            try:
+                if self._interruption:
+                    self._recover(self._interruption)
+                last = self._last
+                self._last = self._opening() if last is None or last.outcome else self._next(last)
+                self._sent = []
+                return self._last
+            except Interrupted as interruption:
+                self._interruption = interruption
+
+    def rules(self, sight: Sight) -> Rules:
+        return self._tactics.rules(sight)
+
+    def act(self, sight: Sight, analysis: Analysis) -> Iterator[Action]:
+        """Send what the analysis allows, and yield each action once it has gone out."""
+        self._analysis = analysis
+        plan = self._plan(sight, analysis)
+        try:
+            self._hands.keep_pace()
+            # A long think, or --delay, leaves time for the picture to change.
+            if time.monotonic() - self._lookout.looked_at > FRESH_SECONDS:
+                if not self._lookout.look().shows_same(sight):
+                    return
+            for action in plan:
+                self._perform(action, sight, analysis)
+                self._sent.append(action)
+                yield action
+                if time.monotonic() + self._hands.delay - self._lookout.looked_at > FRESH_SECONDS:
+                    return
+        except Interrupted as interruption:
+            self._interruption = interruption
+
+    def distrust(self, sight: Sight, error: ImpossibleBoard) -> None:
+        self._set_back(lambda: describe_doubt(sight, error.clues, str(error)))
+
+    def tidy_up(self) -> None:
+        """Close the dialogs that the last game brought."""
+        self._hands.brake.sleep(max(0.3, 3 * self._watch.settle_seconds))
+        self._watch.dismiss_dialogs()
+
+    def _opening(self) -> Position:
+        """The first position of a game: the one on the screen if it is unfinished, else a new one."""
+        sight = self._last.sight if self._last else self._watch.still()
+        if self._last or self._thinking.tactics_for(sight, playing=True).outcome(sight):
+            self._restarter.restart(sight)
+            self._last = None
+            self._watch.still()
+            # A page that reloads may come back at another level.
+            self._watch.find_again()
+            sight = self._watch.still()
+        return self._begin(sight)
+
+    def _begin(self, sight: Sight) -> Position:
+        self._tactics = self._thinking.tactics_for(sight, playing=True)
+        self._ignored.clear()
+        self._marks.clear()
+        self._analysis, self._setbacks = None, 0
+        return Position(sight, True, None, self._tactics.is_my_turn(sight, None, ()))
+
+    def _next(self, last: Position) -> Position:
+        before, sent, tactics = last.sight, self._sent, self._tactics
+        if not last.needs_move:
+            self._await_opponent(before)
+        view = self._lookout.view
+        if view and (view.grid.rows, view.grid.columns) != before.board.tiles.shape:
+            return self._begin(self._watch.still())
+        at_least = self._watch.settle_seconds * tactics.must_settle
+        while True:
+            tries = max((self._ignored[action.cell] for action in sent), default=0)
+            sight = self._watch.after(before, sent, at_least, tries)
+            if outcome := tactics.outcome(sight):
+                return Position(sight, outcome=outcome)
+            if is_new_game(sight.reading, before.reading):
+                return self._begin(self._watch.still())
+            if sight.board.count(Tile.UNREADABLE):
+                sight, outcome = self._puzzle_over(before, sight)
+                if outcome:
+                    return Position(sight, outcome=outcome)
+            doubtful = self._doubtful(before, sight)
+            if not doubtful:
+                break
+            self._set_back(lambda: describe_doubt(sight, doubtful))  # noqa: B023 (called at once)
+            self._hands.brake.sleep(0.3 * self._setbacks)
+        self._review(before, sight)
+        return Position(sight, needs_move=tactics.is_my_turn(sight, before, sent))
+
+    def _puzzle_over(self, before: Sight, sight: Sight) -> tuple[Sight, Outcome | None]:
+        """Unreadable cells may be a digit that is new to the skin, or an ending that is."""
+        outcome = self._analysis and infer_ending(self._analysis, self._sent, sight.board)
+        if not outcome and not sight.shows_same(before):
+            sight = self._lookout.study(sight)
+            outcome = self._tactics.outcome(sight)
+        return sight, outcome
+
+    def _doubtful(self, before: Sight, sight: Sight) -> list[Cell]:
+        """Play goes on past a few unreadable cells, but not on a board that is largely so."""
+        unreadable = newly_unreadable(sight.board, before.board)
+        is_obscured = unreadable.sum() > max(len(self._sent) + 3, unreadable.size / 8)
+        return doubtful_cells(sight.reading, before.reading) or cells_of(unreadable & is_obscured)
+
+    def _review(self, before: Sight, sight: Sight) -> None:
+        """Note the clicks that were lost, and slow down while any are."""
+        hands, tiles = self._hands, sight.board.tiles
+        self._marker.review(before.board, sight.board, self._sent)
+        lost = unanswered(before, sight, self._sent)
+        self._ignored.update(cell for kind, cell in lost if kind != "mark")
+        if any(kind == "open" and tiles[cell] == Tile.FLAG for kind, cell in self._sent):
+            hands.in_flag_mode = True
+        pace = min(2 * hands.delay + 0.001, _SLOWEST_PACE) if lost else 0.8 * hands.delay
+        hands.delay = max(pace, self._least_delay)
+        if not sight.shows_same(before):
+            self._setbacks = 0
+        if len(lost) > 1 and len(lost) == len(self._sent):
+            self._set_back(lambda: _FROZEN)
+
+    def _plan(self, sight: Sight, analysis: Analysis) -> list[Action]:
+        given_up = {cell for cell, times in self._ignored.items() if times >= _MOST_TRIES}
+        given_up |= {cell for cell, times in self._marks.items() if times >= _MOST_MARKS}
+        plan = self._tactics.plan(analysis, given_up)
+        if not isinstance(analysis.rules, Flags):
+            plan = [
+                step for step in self._marker.amend(plan, analysis) if step.cell not in given_up
+            ]
+        if not plan:
+            self._set_back(lambda: _why_stuck(sight, analysis))
+            self._hands.brake.sleep(0.2)
+        return plan
+
+    def _perform(self, action: Action, sight: Sight, analysis: Analysis) -> None:
+        if action.kind == "bomb" and isinstance(analysis.rules, Flags):
+            button = sight.view.skin.controls.bomb_button(analysis.rules.me)
+            assert button
+            self._hands.gesture(button)
+            self._hands.brake.sleep(self._watch.settle_seconds)
+        self._marks[action.cell] += action.kind == "mark"
+        self._hands.perform(action, self._marker.method or "right-click")
+
+    def _await_opponent(self, before: Sight) -> None:
+        while self._lookout.look().shows_same(before):
+            self._watch.clear_the_way()
+            self._hands.brake.sleep(_OPPONENT_POLL)
+
+    def _recover(self, interruption: Interrupted) -> None:
+        self._interruption = None
+        is_over = self._last is not None and self._last.outcome is not None
+        self._watch.regain(interruption, needs_board=not is_over)
+        self._set_back(lambda: f"{interruption} Play has stopped: clear the way and start again.")
+
+    def _set_back(self, explain: Callable[[], str]) -> None:
+        self._setbacks += 1
+        if self._setbacks > _MOST_TRIES:
+            raise MinebotError(explain())
+
+
+_FROZEN = "The game does not answer clicks: it is frozen or paused. Start again once it responds."
+
+
+def _why_stuck(sight: Sight, analysis: Analysis) -> str:
+    move = analysis.move
+    if move is None:
+        unreadable = cells_of(sight.board.showing(Tile.UNREADABLE))
+        problem = "Nothing is left to open, yet the game is not won. Is the mine total right?"
+        return describe_doubt(sight, unreadable, problem)
+    if sight.board.tiles[move] != Tile.COVERED:
+        return (
+            f"The mark at {name_cell(move)} is in the way and cannot be lifted: lift it yourself,"
+            f" or correct `flag` in the skin {sight.reading.skin}."
+        )
+    return (
+        f"The game does not answer clicks at {name_cell(move)}: it is frozen or paused, or ignores"
+        " that cell. Open the cell yourself and start again."
+    )

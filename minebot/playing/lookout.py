@@ -1,0 +1,170 @@
+"""Keeping one board in sight: waiting for it, finding it again, and looking at it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from minebot.desktop.ports import Desktop
+from minebot.errors import MinebotError
+from minebot.eyes import NoBoard, View, choose_board, find_boards
+from minebot.geometry import Box, Frame, Grid
+from minebot.playing.position import Sight
+from minebot.reading import Reading
+from minebot.vision.skin import Skin
+
+_SEARCH_PAUSE = 0.25
+_SAMPLE_STEP = 6
+_NOTABLE_CHANGE = 40
+"""Sampled pixels. A blinking cursor or a clock changes fewer, and a board changes more."""
+
+
+@dataclass(frozen=True)
+class Looking:
+    """What to look for. `choice` picks among several boards, and `wait` is in seconds."""
+
+    skins: Sequence[Skin]
+    mines: int | None = None
+    region: Box | None = None
+    choice: int | None = None
+    wait: float = 30
+    improvise: Callable[[Frame], View | None] | None = None
+    """Learns a game that no skin knows."""
+    study: Callable[[View, Frame, Reading], View | None] | None = None
+    """Learns the meaning of unreadable cells."""
+
+
+class Lookout:
+    def __init__(
+        self,
+        desktop: Desktop,
+        looking: Looking,
+        say: Callable[[str], None],
+        sleep: Callable[[float], None] = time.sleep,
+        mask: Callable[[Frame], Frame] = lambda frame: frame,
+    ) -> None:
+        self.desktop = desktop
+        self.looking = looking
+        self.say = say
+        self.sleep = sleep
+        self.view: View | None = None
+        self.is_improvised = False
+        self.looked_at = 0.0
+        self._mask = mask
+        self._skins = {skin.name: skin for skin in looking.skins}
+        self._last: Sight | None = None
+        self._window_id: int | None = None
+
+    def look(self) -> Sight:
+        """Capture and read the board. The same `Sight` comes back while no pixel changes."""
+        view, last = self.view, self._last
+        assert view
+        self.looked_at = time.monotonic()
+        frame = self._grab(view.area | view.grid.box.grown(round(view.grid.pitch)))
+        if not (last and last.view is view and _same_picture(frame, last.frame)):
+            last = self._last = Sight(view, frame, view.read(frame))
+        return last
+
+    def wait_for_board(self, seconds: float, announce: bool = True) -> View:
+        """Search until a board shows. When time runs out, the last search's error is raised."""
+        started = time.monotonic()
+        searched: Frame | None = None
+        failure = MinebotError()
+        while True:
+            frame, cost = self._grab_region(), 0.0
+            if searched is None or _differs_notably(frame, searched):
+                began = time.monotonic()
+                try:
+                    return self._search(frame)
+                except MinebotError as error:
+                    failure, searched, cost = error, frame, time.monotonic() - began
+            waited = time.monotonic() - started
+            if waited >= seconds:
+                raise failure
+            if announce and waited > 1:
+                self.say(_waiting_message(failure))
+                announce = False
+            # Search eagerly at first, and on a twentieth of the time once nobody is waiting.
+            self.sleep(min(max(_SEARCH_PAUSE, cost * min(waited / 2, 20)), seconds - waited))
+
+    def find_again(self, within: Box | None = None) -> View:
+        """One search, in case the board has moved or changed its size."""
+        frame = self._grab_region()
+        return self._search(frame.crop(within) if within else frame, may_improvise=False)
+
+    def study(self, sight: Sight) -> Sight:
+        """Let the skin learn what it can about the unreadable cells, and read again."""
+        better = self.looking.study(*sight) if self.looking.study else None
+        if better is None:
+            return sight
+        self._adopt(better)
+        return Sight(better, sight.frame, better.read(sight.frame))
+
+    def _search(self, frame: Frame, may_improvise: bool = True) -> View:
+        looking = self.looking
+        views = find_boards(frame, self._skins.values(), looking.mines)
+        guessed = None
+        if not views and may_improvise and looking.improvise:
+            guessed = looking.improvise(frame)
+        if guessed:
+            self.is_improvised = True
+            self.say(
+                "No skin knows this game, so it was learnt from this look alone."
+                " `minebot calibrate NAME --auto` learns it for good."
+            )
+            return self._adopt(guessed)
+        ours = [view for view in views if self.view and self._window_of(view) == self._window_id]
+        if self.view and ours:
+            centre = self.view.grid.box.centre
+            nearest = min(
+                ours, key=lambda view: np.hypot(*np.subtract(view.grid.box.centre, centre))
+            )
+            found = choose_board([nearest])
+            unmoved = found.skin is self.view.skin and _same_place(found.grid, self.view.grid)
+            # The old view keeps what it has learnt about these very pixels.
+            return self.view if unmoved else self._adopt(found)
+        return self._adopt(choose_board(views, looking.choice))
+
+    def _adopt(self, view: View) -> View:
+        self._skins[view.skin.name] = view.skin
+        self._window_id = self._window_of(view)
+        self.view = view
+        return view
+
+    def _window_of(self, view: View) -> int | None:
+        window = self.desktop.windows.at(view.grid.box.centre)
+        return window.id if window else None
+
+    def _grab_region(self) -> Frame:
+        frame = self._grab(self.looking.region)
+        if not frame.box.area:
+            raise MinebotError("--region lies outside every monitor: correct it, or leave it out.")
+        return frame
+
+    def _grab(self, box: Box | None) -> Frame:
+        return self._mask(self.desktop.screen.grab(box))
+
+
+def _waiting_message(failure: MinebotError) -> str:
+    if isinstance(failure, NoBoard):
+        return "Waiting for a board: bring the game forward."
+    return f"Waiting. {failure}"
+
+
+def _same_picture(frame: Frame, other: Frame) -> bool:
+    return frame.box == other.box and np.array_equal(frame.pixels, other.pixels)
+
+
+def _differs_notably(frame: Frame, other: Frame) -> bool:
+    if frame.box != other.box:
+        return True
+    sample = np.s_[::_SAMPLE_STEP, ::_SAMPLE_STEP, 1]
+    return np.count_nonzero(frame.pixels[sample] != other.pixels[sample]) > _NOTABLE_CHANGE
+
+
+def _same_place(grid: Grid, other: Grid) -> bool:
+    same_size = (grid.rows, grid.columns) == (other.rows, other.columns)
+    return same_size and np.abs(np.subtract(grid.box, other.box)).max().item() <= 1

@@ -1,0 +1,169 @@
+"""The seam between classic and Flags rules: whose turn it is, who has won, and what to click."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Protocol
+
+import cv2
+import numpy as np
+
+from minebot import duel
+from minebot.board import Board, Cell, Mask, Tile, count_around
+from minebot.controls import Action
+from minebot.events import Outcome
+from minebot.playing.position import Sight
+from minebot.reading import Panel
+from minebot.rules import BombRule, Classic, FirstClick, Flags, Player, Rules, RulesName
+from minebot.vision.skin import Skin
+
+if TYPE_CHECKING:
+    from minebot.brain import Analysis
+
+
+@dataclass(frozen=True)
+class Thinking:
+    """What the person said about the rules. Where they said nothing, the skin and screen decide."""
+
+    strategy: str = "best"
+    rules_name: RulesName | None = None
+    first_click: FirstClick | None = None
+    me: Player | None = None
+    my_bomb: bool | None = None
+    their_bomb: bool | None = None
+    bomb: BombRule = "behind"
+
+    def rules_for(self, board: Board, skin: Skin | None = None, panel: Panel = Panel()) -> Rules:  # noqa: B008
+        has_found_mines = board.count(Tile.RED) or board.count(Tile.BLUE)
+        implied = skin.rules if skin else "flags" if has_found_mines else "classic"
+        if (self.rules_name or implied) == "classic":
+            return Classic(self.first_click or (skin.controls.first_click if skin else "safe"))
+        me = self.me or panel.turn or "red"
+        shown = (panel.red_bomb, panel.blue_bomb)
+        mine, theirs = shown if me == "red" else shown[::-1]
+        return Flags(me, _has(self.my_bomb, mine), _has(self.their_bomb, theirs), self.bomb)
+
+    def tactics_for(self, sight: Sight, playing: bool) -> Tactics:
+        """A fresh memory for one game. `playing` is false when we only advise."""
+        if isinstance(self.rules_for(sight.board, sight.view.skin), Classic):
+            return ClassicTactics(self)
+        return FlagsTactics(replace(self, me=self.me or "red") if playing else self, playing)
+
+
+class Tactics(Protocol):
+    must_settle: bool
+    """Whether the picture may go on changing although our own click has plainly arrived."""
+
+    def rules(self, sight: Sight) -> Rules: ...
+
+    def outcome(self, sight: Sight) -> Outcome | None: ...
+
+    def is_my_turn(self, sight: Sight, before: Sight | None, sent: Sequence[Action]) -> bool: ...
+
+    def plan(self, analysis: Analysis, avoid: Collection[Cell]) -> list[Action]:
+        """What can be sent without looking in between, leaving out the cells to `avoid`."""
+
+
+@dataclass
+class ClassicTactics:
+    thinking: Thinking
+    must_settle: bool = False
+
+    def rules(self, sight: Sight) -> Rules:
+        return self.thinking.rules_for(sight.board, sight.view.skin)
+
+    def outcome(self, sight: Sight) -> Outcome | None:
+        state = sight.reading.state
+        return state if state == "won" or state == "lost" else None
+
+    def is_my_turn(self, sight: Sight, before: Sight | None, sent: Sequence[Action]) -> bool:
+        return True
+
+    def plan(self, analysis: Analysis, avoid: Collection[Cell]) -> list[Action]:
+        if not analysis.safe:
+            move = analysis.move
+            return [] if move is None or move in avoid else [Action("open", move)]
+        board = analysis.board
+        proved_mines = analysis.probabilities == 1
+        beside_mine = count_around(proved_mines) > 0
+        safe = [cell for cell in analysis.safe if cell not in avoid]
+        digits = [cell for cell in safe if beside_mine[cell]]
+        maybe_zeros = [cell for cell in safe if not beside_mine[cell]]
+        # A zero may clear a cell before we click it, and a click on a digit chords in some games.
+        # That is harmless only while every flag is right and the game goes on.
+        may_end = not (board.covered & (analysis.probabilities % 1 > 0)).any()
+        if may_end or (board.showing(Tile.FLAG) & ~proved_mines).any():
+            maybe_zeros = maybe_zeros[:1]
+        return [Action("open", cell) for cell in digits + _apart(maybe_zeros)]
+
+
+@dataclass
+class FlagsTactics:
+    thinking: Thinking
+    playing: bool
+    must_settle: bool = True
+    _my_turn: bool | None = None
+    _bomb_dropped: bool = False
+
+    def rules(self, sight: Sight) -> Flags:
+        rules = self.thinking.rules_for(sight.board, sight.view.skin, sight.reading.panel)
+        assert isinstance(rules, Flags)
+        out_of_reach = self.playing and sight.view.skin.controls.bomb_button(rules.me) is None
+        return replace(rules, my_bomb=False) if out_of_reach or self._bomb_dropped else rules
+
+    def outcome(self, sight: Sight) -> Outcome | None:
+        if not duel.is_over(sight.board):
+            return None
+        return "won" if duel.winner(sight.board) == (self.thinking.me or "red") else "lost"
+
+    def is_my_turn(self, sight: Sight, before: Sight | None, sent: Sequence[Action]) -> bool:
+        rules = self.rules(sight)
+        if before is None:
+            self._my_turn = rules.me == "red" or sight.reading.state != "fresh"
+        elif sight.board != before.board:
+            self._bomb_dropped |= any(action.kind == "bomb" for action in sent)
+            self._my_turn = _turn_after(before.board, sight.board, sent, rules)
+        turn = sight.reading.panel.turn
+        return bool(self._my_turn) if turn is None else turn == rules.me
+
+    def plan(self, analysis: Analysis, avoid: Collection[Cell]) -> list[Action]:
+        if analysis.move is None or analysis.move in avoid:
+            return []
+        return [Action("bomb" if analysis.bomb else "open", analysis.move)]
+
+
+def _has(said: bool | None, shown: bool | None) -> bool:
+    return said is not False and (shown is not False or said is True)
+
+
+def _apart(cells: list[Cell]) -> list[Cell]:
+    """Those that touch no earlier one: the rest may well be cleared for free."""
+    chosen: dict[Cell, None] = {}
+    for row, column in cells:
+        earlier = (
+            (row - 1, column - 1),
+            (row - 1, column),
+            (row - 1, column + 1),
+            (row, column - 1),
+        )
+        if not any(cell in chosen for cell in earlier):
+            chosen[row, column] = None
+    return list(chosen)
+
+
+def _turn_after(before: Board, now: Board, sent: Sequence[Action], rules: Flags) -> bool:
+    """Whether it is our turn, told from the board: only a miss opens cells, and it ends a turn."""
+    opened = now.opened & ~before.opened
+    aimed = np.zeros_like(opened)
+    for kind, cell in sent:
+        aimed[duel.bomb_area(now, cell, rules.bomb) if kind == "bomb" else cell] = True
+    if (opened & ~_with_floods(aimed, opened & (now.tiles == 0))).any():
+        return True
+    return bool(sent) and sent[-1].kind == "open" and not opened.any()
+
+
+def _with_floods(aimed: Mask, zeros: Mask) -> Mask:
+    _, areas = cv2.connectedComponents(zeros.astype(np.uint8))
+    flooded = zeros & np.isin(areas, areas[aimed & zeros])
+    return np.asarray(aimed | flooded | (count_around(flooded) > 0))

@@ -1,0 +1,176 @@
+"""Between the clicks of autoplay: waiting for the game to answer, and getting it back if lost."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+
+from minebot.board import Tile, count_around
+from minebot.controls import Action
+from minebot.desktop.system import DisplayLost
+from minebot.errors import Interrupted, MinebotError
+from minebot.eyes import doubtful_cells
+from minebot.hands import Hands
+from minebot.playing.lookout import Lookout
+from minebot.playing.position import Sight, newly_unreadable
+
+REGAIN_SECONDS = 5.0
+_LEAST_PATIENCE = 0.25
+_UNCLEAR_PATIENCE = 0.7
+_LONGEST_ANIMATION = 5.0
+_MOST_DIALOGS = 4
+
+
+class Watch:
+    def __init__(self, lookout: Lookout, hands: Hands) -> None:
+        self.lookout = lookout
+        self.hands = hands
+
+    @property
+    def settle_seconds(self) -> float:
+        assert self.lookout.view
+        return self.lookout.view.skin.controls.settle_ms / 1000
+
+    def settle(
+        self,
+        is_complete: Callable[[Sight], bool],
+        is_unclear: Callable[[Sight], bool],
+        at_least: float = 0,
+        patience_factor: float = 1,
+    ) -> Sight:
+        """The board, once it is complete and has stood for `at_least`, or else stops changing."""
+        patience = max(_LEAST_PATIENCE, 3 * self.settle_seconds) * patience_factor
+        began = changed = time.monotonic()
+        last: Sight | None = None
+        parked = False
+        while True:
+            sight, now = self.lookout.look(), time.monotonic()
+            if last is None or not _same_cells(sight, last):
+                changed, complete, unclear = now, is_complete(sight), is_unclear(sight)
+            quiet, last = now - changed, sight
+            # One frame that looks like a loss is not reason enough to abandon a game.
+            wanted = max(at_least, self.settle_seconds * (sight.reading.state == "lost"))
+            if complete and quiet >= wanted:
+                return sight
+            if not complete and now - began > self.settle_seconds:
+                if self.clear_the_way():
+                    began = changed = time.monotonic()
+                elif unclear and not parked:
+                    self.hands.park()
+                    parked = True
+                elif quiet > max(patience, _UNCLEAR_PATIENCE * unclear):
+                    return sight
+                elif now - began > _LONGEST_ANIMATION + patience:
+                    return sight
+            self.hands.brake.sleep(min(0.0003 + (now - began) / 10, 0.02))
+
+    def after(self, before: Sight, sent: Sequence[Action], at_least: float, tries: int) -> Sight:
+        """The board, once the game has answered the input that was sent."""
+
+        def is_unclear(sight: Sight) -> bool:
+            return bool(
+                newly_unreadable(sight.board, before.board).any()
+                or doubtful_cells(sight.reading, before.reading)
+            )
+
+        def is_complete(sight: Sight) -> bool:
+            if sight.reading.state in ("won", "lost"):
+                return True
+            answered = not unanswered(before, sight, sent)
+            return answered and not _is_flooding(before, sight) and not is_unclear(sight)
+
+        return self.settle(is_complete, is_unclear, at_least, 2**tries)
+
+    def still(self) -> Sight:
+        """The board, once it is at rest."""
+
+        def is_unclear(sight: Sight) -> bool:
+            return bool(sight.board.count(Tile.UNREADABLE))
+
+        return self.settle(lambda sight: not is_unclear(sight), is_unclear, self.settle_seconds)
+
+    def clear_the_way(self) -> bool:
+        """Dismiss the game's dialogs, and say if there were any. Other obstacles interrupt."""
+        dismissed = self.dismiss_dialogs()
+        if not dismissed and (obstacle := self.hands.obstacle()):
+            raise Interrupted(obstacle)
+        return dismissed
+
+    def dismiss_dialogs(self) -> bool:
+        assert self.lookout.view
+        gestures = self.lookout.view.skin.controls.dismiss
+        for dismissed in range(_MOST_DIALOGS):
+            if not gestures or not self.hands.has_dialog():
+                return dismissed > 0
+            for gesture in gestures:
+                self.hands.gesture(gesture)
+            self.hands.brake.sleep(0.15 * (dismissed + 1))
+        raise Interrupted("One of the game's dialogs will not close.")
+
+    def regain(self, interruption: Interrupted, needs_board: bool = True) -> None:
+        """Send nothing until the game is back in reach. If it stays away, stop with the cause."""
+        deadline = time.monotonic() + REGAIN_SECONDS
+        cause = str(interruption)
+        while not self.hands.is_game_closed():
+            try:
+                self.dismiss_dialogs()
+                if self.hands.is_in_front():
+                    self._take_hold(needs_board)
+                    self.clear_the_way()
+                    return
+            except Interrupted as error:
+                cause = str(error)
+            if time.monotonic() > deadline:
+                cause = self.hands.obstacle() or cause
+                raise MinebotError(f"{cause} Play has stopped: bring it back and start again.")
+            try:
+                self.hands.brake.sleep(0.05)
+            except Interrupted:
+                deadline = time.monotonic() + REGAIN_SECONDS
+        raise MinebotError("The game's window was closed, so play has stopped.")
+
+    def find_again(self) -> None:
+        window = self.hands.window_box()
+        try:
+            view = self.lookout.find_again(window.grown(8) if window else None)
+        except DisplayLost:
+            raise
+        except MinebotError as error:
+            raise Interrupted(str(error)) from error
+        self.hands.hold(view.grid, view.skin.controls)
+
+    def _take_hold(self, needs_board: bool) -> None:
+        # A finished board may lie under a banner. It will do while its window is where it was.
+        if needs_board or self.hands.obstacle():
+            self.find_again()
+
+
+def unanswered(before: Sight, now: Sight, sent: Sequence[Action]) -> list[Action]:
+    """The actions that have left no trace."""
+    was, tiles = before.board.tiles, now.board.tiles
+    return [
+        action
+        for action in sent
+        if (
+            now.board == before.board
+            if action.kind == "bomb"
+            else tiles[action.cell] == was[action.cell]
+        )
+    ]
+
+
+def _is_flooding(before: Sight, now: Sight) -> bool:
+    """Whether a new 0 touches a covered cell: an opening is half drawn, or a cell is held down."""
+    new_zeros = (now.board.tiles == 0) & (before.board.tiles != 0)
+    return bool(new_zeros.any() and (new_zeros & (count_around(now.board.covered) > 0)).any())
+
+
+def _same_cells(sight: Sight, other: Sight) -> bool:
+    """Whether the board stands still. Unreadable cells may be in motion, so pixels count there."""
+    if sight is other:
+        return True
+    if not sight.shows_same(other):
+        return False
+    box = sight.view.grid.box
+    is_read = not sight.board.count(Tile.UNREADABLE)
+    return is_read or bool((sight.frame.crop(box).pixels == other.frame.crop(box).pixels).all())

@@ -1,0 +1,49 @@
+"""What minebot remembers of the person: the keys that they chose."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from minebot.errors import MinebotError
+from minebot.folders import config_folder
+
+DEFAULT_PANIC_KEY = "f8"
+DEFAULT_PAUSE_KEY = "f9"
+
+_NAMED_KEYS = re.compile(
+    r"f([1-9]|1[0-9]|20)|[a-z0-9]|esc|space|tab|enter|backspace|delete|insert|home|end"
+    r"|page_up|page_down|pause|scroll_lock|up|down|left|right"
+)
+_ALIASES = {"escape": "esc", "return": "enter", "pageup": "page_up", "pagedown": "page_down"}
+
+
+def key_name(text: str) -> str | None:
+    """The name by which the listener knows a key, or None if it cannot serve to stop the bot."""
+    name = re.sub(r"[ -]", "_", text.strip().strip("<>").lower())
+    name = _ALIASES.get(name, name)
+    return name if _NAMED_KEYS.fullmatch(name) else None
+
+
+def remembered_panic_key() -> str | None:
+    """The key that the person has shown to work. A damaged file only means asking again."""
+    try:
+        return key_name(_panic_key_file().read_text(encoding="utf-8"))
+    except (OSError, ValueError):
+        return None
+
+
+def remember_panic_key(key: str) -> Path:
+    path = _panic_key_file()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"{key}\n", encoding="utf-8")
+    except OSError as error:
+        raise MinebotError(
+            f"The panic key cannot be saved in {path} ({error.strerror}): give --panic-key {key}."
+        ) from error
+    return path
+
+
+def _panic_key_file() -> Path:
+    return config_folder() / "panic-key.txt"
