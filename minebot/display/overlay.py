@@ -64,7 +64,8 @@ class Overlay:
             return
         box = grid.box.grown(ring_weight(grid))
         size = min(max(round(0.45 * grid.pitch), 14), 20)
-        caption = self._caption(advice, keep_clear | box, size, grid.box)
+        taken = keep_clear.grown(size) | box.grown(round(grid.pitch))
+        caption = self._caption(advice, taken, size, grid.box)
         sheet = self._sheet(box | caption[1] if caption else box)
         draw_marks(sheet, advice, grid)
         if caption:
@@ -175,7 +176,7 @@ class Overlay:
         self, advice: Advice, taken: Box, size: int, board: Box
     ) -> tuple[Image.Image, Box] | None:
         """The words, on the first side of the game that has room for them."""
-        screen, taken = self._screen, taken.grown(size)
+        screen = self._screen
         widest, narrowest = 21 * size, 11 * size
         for room, on_right in (screen.right - taken.right, True), (taken.left - screen.left, False):
             if room >= narrowest:

@@ -70,20 +70,22 @@ def render(advice: Advice, room: Room) -> list[Line]:
     words += _wrap(cells.legend(), room, Style(dim=True))
 
     spare = (room.lines - len(head) - len(words)) // len(painters) - len(painters)
+    note = f"Part of {board.width}x{board.height}: enlarge the terminal for more."
+    partial = _wrap(note, room, Style(dim=True))
     columns = _window(board.width, across // width, advice.focus[1])
     is_whole = spare >= board.height and len(columns) == board.width
     rows = _window(
-        board.height, spare if is_whole else max(spare - 1, _FEWEST_ROWS), advice.focus[0]
+        board.height,
+        spare if is_whole else max(spare - len(partial), _FEWEST_ROWS),
+        advice.focus[0],
     )
     lines = head
     for paint in painters:
         if paint != cells.odds:
             lines += _wrap("Cost of a miss, in mines", room, Style(bold=True))
         lines += _grid(rows, columns, margin, width, paint)
-    if (len(rows), len(columns)) != (board.height, board.width):
-        part = f"Part of {board.width}x{board.height}: enlarge the terminal for more."
-        lines += _wrap(part, room, Style(dim=True))
-    return lines + words
+    is_cut = (len(rows), len(columns)) != (board.height, board.width)
+    return lines + partial * is_cut + words
 
 
 def _window(length: int, room: int, focus: int) -> range:

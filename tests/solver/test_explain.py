@@ -3,10 +3,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from minebot.brain import analyze
 from ortools.sat.python import cp_model
 
 from minebot.board import Board, Tile, cells_of, count_around
+from minebot.brain import analyze
 from minebot.errors import BoardError
 from minebot.solver.explain import explain, explain_guess, percent
 from minebot.solver.explain.proofs import prove

@@ -1,0 +1,120 @@
+"""Positions that come as files: typed boards, screenshots, and a watched folder."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from minebot import duel
+from minebot.board import Board
+from minebot.boardtext import MAX_TEXT_BYTES, place_of
+from minebot.brain import Analysis, analyze
+from minebot.errors import ImpossibleBoard, MinebotError
+from minebot.eyes import View
+from minebot.geometry import Frame, Grid
+from minebot.playing.tactics import Thinking
+from minebot.reading import Panel, Reading, State
+from minebot.rules import Flags
+from minebot.vision.pictures import load_picture
+
+_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".ppm")
+_PICTURE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"P6\n")
+_WATCH_SECONDS = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    board: Board
+    state: State = "playing"
+    view: View | None = None
+    panel: Panel = field(default_factory=Panel)
+    frame: Frame | None = None
+    text: bytes | None = None
+
+    @classmethod
+    def seen(cls, view: View, frame: Frame, reading: Reading) -> Position:
+        return cls(reading.board, reading.state, view, reading.panel, frame)
+
+    @property
+    def grid(self) -> Grid | None:
+        return self.view.grid if self.view else None
+
+    def analysis(self, thinking: Thinking) -> Analysis | None:
+        """None once the game is over. An impossible text is blamed on a line and a column."""
+        if self.state in ("won", "lost"):
+            return None
+        board = self.board
+        rules = thinking.rules_for(board, self.view.skin if self.view else None, self.panel)
+        if isinstance(rules, Flags) and board.mine_count is None:
+            board = replace(board, assumed_mines=duel.total_mines(board))
+        try:
+            return analyze(board, rules, thinking.strategy)
+        except ImpossibleBoard as error:
+            if self.text is None or not error.clues:
+                raise
+            place = place_of(self.text, error.clues[0])
+            raise ImpossibleBoard(f"{place}: {error}", error.clues) from None
+
+
+def load_position(name: str, mines: int | None, find_board: Callable[[Frame], View]) -> Position:
+    """A screenshot or a board text, told apart by content. "-" is standard input."""
+    data = _read(name)
+    if name == "-" or not _is_picture(data):
+        return Position(Board.from_text(data, mines), text=data)
+    frame = load_picture(name)
+    view = find_board(frame)
+    return Position.seen(view, frame, view.read(frame))
+
+
+def _read(name: str) -> bytes:
+    try:
+        if name == "-":
+            return sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)
+        with Path(name).open("rb") as file:
+            return file.read(MAX_TEXT_BYTES + 1)
+    except OSError as error:
+        raise MinebotError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
+
+
+def _is_picture(data: bytes) -> bool:
+    is_bitmap = data.startswith(b"BM") and b"\0\0" in data[:32]
+    return data.startswith(_PICTURE_STARTS) or is_bitmap or data[8:15] == b"WEBPVP8"
+
+
+def new_screenshots(folder: Path, ignore: Path | None = None) -> Iterator[Path]:
+    """Each picture that is saved in a folder from now on, once it has stopped growing."""
+    return _changes(folder, _pictures_in(folder), ignore and ignore.resolve())
+
+
+def _changes(
+    folder: Path, done: dict[Path, tuple[int, int]], ignore: Path | None
+) -> Iterator[Path]:
+    before = dict(done)
+    while True:
+        time.sleep(_WATCH_SECONDS * (1 + len(before) / 200))
+        now = _pictures_in(folder)
+        ready = [path for path, stamp in now.items() if before.get(path) == stamp != done.get(path)]
+        for path in sorted(ready, key=now.__getitem__):
+            done[path] = now[path]
+            if now[path][1] and path.resolve() != ignore:
+                yield path
+        before = now
+
+
+def _pictures_in(folder: Path) -> dict[Path, tuple[int, int]]:
+    """Each picture's time and size. Hidden files are the drafts of screenshot tools."""
+    try:
+        paths = list(folder.iterdir())
+    except OSError as error:
+        raise MinebotError(f"Cannot watch {folder}: {error.strerror}. Check the path.") from None
+    stamps = {}
+    for path in paths:
+        if path.suffix.lower() in _PICTURE_SUFFIXES and not path.name.startswith("."):
+            with suppress(OSError):
+                facts = path.stat()
+                stamps[path] = facts.st_mtime_ns, facts.st_size
+    return stamps
