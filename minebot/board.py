@@ -154,7 +154,7 @@ def count_around(mask: Mask) -> NDArray[np.int8]:
     padded = np.zeros((mask.shape[0] + 2, mask.shape[1] + 2), np.int8)
     padded[1:-1, 1:-1] = mask
     across = padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:]
-    return across[:-2] + across[1:-1] + across[2:] - padded[1:-1, 1:-1]
+    return np.asarray(across[:-2] + across[1:-1] + across[2:] - padded[1:-1, 1:-1])
 
 
 def name_cell(cell: Cell) -> str:

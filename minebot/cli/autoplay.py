@@ -12,7 +12,6 @@ from minebot.cli.output import print_json, tell
 from minebot.desktop.brake import Brake
 from minebot.errors import Interrupted, MinebotError
 from minebot.events import Event, GameEnded, Listener, Notice, Result
-from minebot.folders import recordings_folder
 from minebot.hands import Hands
 from minebot.loop import Loop
 from minebot.playing.autoplayer import Autoplayer
@@ -37,6 +36,7 @@ class Run:
     no_record: bool
     as_json: bool
     yes: bool
+    command: str = "play"
 
 
 def autoplay(run: Run, lookout: Lookout, hands: Hands) -> None:
@@ -61,7 +61,7 @@ def autoplay(run: Run, lookout: Lookout, hands: Hands) -> None:
             with contextlib.suppress(Interrupted):
                 player.tidy_up()
         finally:
-            _summarise(loop.results, recorder.folder if recorder else None, run.as_json)
+            _summarise(loop.results, recorder.path if recorder else None, run.as_json)
 
 
 @contextlib.contextmanager
@@ -69,7 +69,7 @@ def _recording(run: Run) -> Iterator[Recorder | None]:
     if run.no_record:
         yield None
     else:
-        with Recorder(run.record or recordings_folder(), "play", tell) as recorder:
+        with Recorder(run.record, run.command, tell) as recorder:
             yield recorder
 
 
@@ -108,19 +108,22 @@ def _count_down(brake: Brake) -> None:
 
 
 def _confirm(sight: Sight, brake: Brake) -> None:
-    from minebot.display.outline import outlining
+    from minebot.display.overlay import Overlay, run_with_overlay
+
+    def ask(overlay: Overlay) -> bool:
+        overlay.outline(sight.view.grid, sight.frame)
+        return brake.wait_for_consent(_CONSENT_SECONDS)
 
     tell(
         f"Press {brake.pause_key.upper()} if the outlined grid is the game, and minebot will click"
         f" in it. {brake.panic_key.upper()} cancels, and later stops play."
     )
-    with outlining(sight.view.grid):
-        agreed = brake.wait_for_consent(_CONSENT_SECONDS)
-    if not agreed:
+    if not run_with_overlay(ask):
         raise MinebotError(
             "No skin knows this game and its board was not confirmed, so nothing was clicked:"
             " confirm it next time, or teach it with `minebot calibrate NAME --auto`."
         )
+    brake.sleep(0.3)  # for the game to paint over the outline
 
 
 def _narrate(event: Event) -> None:

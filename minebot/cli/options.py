@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from minebot.geometry import Box
 
 
-class _LevelType(click.ParamType):
+class _LevelType(click.ParamType):  # type: ignore[type-arg]
     name = "level"
 
     def convert(self, value: Any, param: Any, ctx: Any) -> Level:
@@ -22,7 +22,7 @@ class _LevelType(click.ParamType):
             self.fail(str(error), param, ctx)
 
 
-class _RegionType(click.ParamType):
+class _RegionType(click.ParamType):  # type: ignore[type-arg]
     name = "L,T,W,H"
 
     def convert(self, value: Any, param: Any, ctx: Any) -> "Box":
@@ -37,7 +37,7 @@ class _RegionType(click.ParamType):
         return box
 
 
-class _KeyType(click.ParamType):
+class _KeyType(click.ParamType):  # type: ignore[type-arg]
     name = "key"
 
     def convert(self, value: Any, param: Any, ctx: Any) -> str:

@@ -18,8 +18,7 @@ class RealScreen:
 
     def __init__(self) -> None:
         self._open()
-        sample = self._capture(Box(*self._monitor_corner, 8, 8))
-        self.scale = sample.shape[1] / 8
+        self.scale: float = self._capture(self._sample).shape[1] / self._sample.width
 
     def grab(self, box: Box | None = None) -> Frame:
         if box is None:
@@ -44,7 +43,7 @@ class RealScreen:
         except mss.ScreenShotError as error:
             raise DisplayLost from error
         self._bounds = Box(*(everything[side] for side in Box._fields))
-        self._monitor_corner = first["left"], first["top"]
+        self._sample = Box(first["left"], first["top"], 8, 8)
 
     def _in_units(self, box: Box) -> Box:
         low = (math.floor(edge / self.scale) for edge in (box.left, box.top))

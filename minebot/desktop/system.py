@@ -74,6 +74,16 @@ def prepare() -> None:
         _allow_missing_xauthority()
 
 
+def require_tk() -> None:
+    try:
+        import tkinter  # noqa: F401
+    except ImportError as error:
+        raise NoDisplay(
+            "This Python has no Tk to make windows with: install it (on Debian, python3-tk;"
+            " on macOS, python-tk; on Windows, the installer's tcl/tk option)."
+        ) from error
+
+
 @contextlib.contextmanager
 def quiet_xlib() -> Iterator[None]:
     """Xlib prints warnings on standard output as it connects, which would corrupt our JSON."""

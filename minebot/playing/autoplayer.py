@@ -78,9 +78,9 @@ class Autoplayer:
         try:
             self._hands.keep_pace()
             # A long think, or --delay, leaves time for the picture to change.
-            if time.monotonic() - self._lookout.looked_at > FRESH_SECONDS:
-                if not self._lookout.look().shows_same(sight):
-                    return
+            is_stale = time.monotonic() - self._lookout.looked_at > FRESH_SECONDS
+            if is_stale and not self._lookout.look().shows_same(sight):
+                return
             for action in plan:
                 self._perform(action, sight, analysis)
                 self._sent.append(action)
@@ -99,7 +99,7 @@ class Autoplayer:
         self._watch.dismiss_dialogs()
 
     def _opening(self) -> Position:
-        """The first position of a game: the one on the screen if it is unfinished, else a new one."""
+        """A game's first position: the one on the screen if it is unfinished, else a new one."""
         sight = self._last.sight if self._last else self._watch.still()
         if self._last or self._thinking.tactics_for(sight, playing=True).outcome(sight):
             self._restarter.restart(sight)
@@ -146,7 +146,7 @@ class Autoplayer:
 
     def _puzzle_over(self, before: Sight, sight: Sight) -> tuple[Sight, Outcome | None]:
         """Unreadable cells may be a digit that is new to the skin, or an ending that is."""
-        outcome = self._analysis and infer_ending(self._analysis, self._sent, sight.board)
+        outcome = infer_ending(self._analysis, self._sent, sight.board) if self._analysis else None
         if not outcome and not sight.shows_same(before):
             sight = self._lookout.study(sight)
             outcome = self._tactics.outcome(sight)

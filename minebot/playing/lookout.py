@@ -31,6 +31,8 @@ class Looking:
     region: Box | None = None
     choice: int | None = None
     wait: float = 30
+    not_in: frozenset[int | None] = frozenset()
+    """Windows whose boards are to be left alone."""
     improvise: Callable[[Frame], View | None] | None = None
     """Learns a game that no skin knows."""
     study: Callable[[View, Frame, Reading], View | None] | None = None
@@ -105,7 +107,8 @@ class Lookout:
 
     def _search(self, frame: Frame, may_improvise: bool = True) -> View:
         looking = self.looking
-        views = find_boards(frame, self._skins.values(), looking.mines)
+        found_all = find_boards(frame, self._skins.values(), looking.mines)
+        views = [view for view in found_all if self.window_of(view) not in looking.not_in]
         guessed = None
         if not views and may_improvise and looking.improvise:
             guessed = looking.improvise(frame)
@@ -116,7 +119,7 @@ class Lookout:
                 " `minebot calibrate NAME --auto` learns it for good."
             )
             return self._adopt(guessed)
-        ours = [view for view in views if self.view and self._window_of(view) == self._window_id]
+        ours = [view for view in views if self.view and self.window_of(view) == self._window_id]
         if self.view and ours:
             centre = self.view.grid.box.centre
             nearest = min(
@@ -130,11 +133,11 @@ class Lookout:
 
     def _adopt(self, view: View) -> View:
         self._skins[view.skin.name] = view.skin
-        self._window_id = self._window_of(view)
+        self._window_id = self.window_of(view)
         self.view = view
         return view
 
-    def _window_of(self, view: View) -> int | None:
+    def window_of(self, view: View) -> int | None:
         window = self.desktop.windows.at(view.grid.box.centre)
         return window.id if window else None
 
@@ -162,7 +165,7 @@ def _differs_notably(frame: Frame, other: Frame) -> bool:
     if frame.box != other.box:
         return True
     sample = np.s_[::_SAMPLE_STEP, ::_SAMPLE_STEP, 1]
-    return np.count_nonzero(frame.pixels[sample] != other.pixels[sample]) > _NOTABLE_CHANGE
+    return int(np.count_nonzero(frame.pixels[sample] != other.pixels[sample])) > _NOTABLE_CHANGE
 
 
 def _same_place(grid: Grid, other: Grid) -> bool:

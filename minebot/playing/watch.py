@@ -53,14 +53,13 @@ class Watch:
             if complete and quiet >= wanted:
                 return sight
             if not complete and now - began > self.settle_seconds:
+                has_stopped = quiet > max(patience, _UNCLEAR_PATIENCE * unclear)
                 if self.clear_the_way():
                     began = changed = time.monotonic()
                 elif unclear and not parked:
                     self.hands.park()
                     parked = True
-                elif quiet > max(patience, _UNCLEAR_PATIENCE * unclear):
-                    return sight
-                elif now - began > _LONGEST_ANIMATION + patience:
+                elif has_stopped or now - began > _LONGEST_ANIMATION + patience:
                     return sight
             self.hands.brake.sleep(min(0.0003 + (now - began) / 10, 0.02))
 
