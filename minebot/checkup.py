@@ -91,7 +91,11 @@ class Checkup:
 
     def _pointer(self) -> str:
         screen, windows = self._desktop
-        mouse, start, middle = open_mouse(self._desktop), windows.pointer(), screen.grab().box.centre
+        mouse, start, middle = (
+            open_mouse(self._desktop),
+            windows.pointer(),
+            screen.grab().box.centre,
+        )
         x, y = start.point
         target = x + (_STEP if x < middle[0] else -_STEP), y
         mouse.move(target)

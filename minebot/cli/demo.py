@@ -48,7 +48,9 @@ def demo(
 
     rules_name = rules_name or "classic"
     usual_level = FLAGS_LEVEL if rules_name == "flags" else LEVELS["intermediate"]
-    show = Show(level or usual_level, seed, _WATCHABLE_DELAY[rules_name] if delay is None else delay)
+    show = Show(
+        level or usual_level, seed, _WATCHABLE_DELAY[rules_name] if delay is None else delay
+    )
     thinking = Thinking(strategy, rules_name, me="red", bomb=bomb)
     run = Run(games, thinking, flag_mines, delay or 0, record, no_record, as_json, yes, "demo")
     demonstrate(show, run, panic_key, pause_key)

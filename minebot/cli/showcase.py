@@ -52,7 +52,10 @@ def demonstrate(show: Show, run: Run, panic_key: str | None, pause_key: str | No
     open_boards = find_boards(desktop.screen.grab(), looking.skins)
     windows = (desktop.windows.at(view.grid.box.centre) for view in open_boards)
     looking = replace(looking, not_in=frozenset(window.id for window in windows if window))
-    with controlling(panic_key, run.yes, pause_key, desktop) as (_, hands), _game(show, run) as game:
+    with (
+        controlling(panic_key, run.yes, pause_key, desktop) as (_, hands),
+        _game(show, run) as game,
+    ):
 
         def sleep(seconds: float) -> None:
             if game.poll() is not None:

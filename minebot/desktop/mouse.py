@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 from minebot.desktop.ports import Button
-from minebot.desktop.system import quiet_xlib, reporting_lost_display
+from minebot.desktop.system import ON_X11, quiet_xlib, reporting_lost_display
 from minebot.errors import MinebotError
 from minebot.geometry import Point
 
@@ -23,7 +23,10 @@ class RealMouse:
         self._send(self._gui.moveTo, *self._in_units(point))
 
     def click(self, point: Point, button: Button) -> None:
-        self._send(self._gui.click, *self._in_units(point), button=_BUTTONS.get(button, button))
+        if ON_X11:
+            self._click_in_one_write(point, button)
+        else:
+            self._send(self._gui.click, *self._in_units(point), button=_BUTTONS.get(button, button))
 
     def button_down(self, point: Point, button: Button) -> None:
         self._send(self._gui.mouseDown, *self._in_units(point), _BUTTONS.get(button, button))
@@ -38,6 +41,21 @@ class RealMouse:
 
     def key_up(self, key: str) -> None:
         self._send(self._gui.keyUp, key)
+
+    def _click_in_one_write(self, point: Point, button: Button) -> None:
+        """pyautogui waits for the server after each part of a click. We wait once, at the end.
+
+        Then no move of the person's can come between our move and our press, nor a kill between
+        press and release.
+        """
+        backend = self._gui.platformModule
+        backend._display.sync = lambda: None
+        try:
+            backend._click(*self._in_units(point), button)
+        finally:
+            del backend._display.sync
+        with reporting_lost_display():
+            backend._display.sync()
 
     def _in_units(self, point: Point) -> Point:
         return round(point[0] / self._scale), round(point[1] / self._scale)

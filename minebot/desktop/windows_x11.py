@@ -32,12 +32,14 @@ class X11Windows:
         # Windows close at any moment, and a request about one of those is no fault.
         self._display.set_error_handler(lambda *_: None)
         self._root = self._display.screen().root
-        self._last_seen: tuple[int, int, int] | None = None
+        # We ask before every click. The answers hold until the server reports any change.
+        self._root.change_attributes(event_mask=X.SubstructureNotifyMask)
+        self._known: dict[int, Window] = {}
 
     def at(self, point: Point) -> Window | None:
         with reporting_lost_display(), contextlib.suppress(error.XError):
             frame = self._root.translate_coords(self._root, *point).child
-            return self._describe(frame) if frame else None
+            return self._recall(frame) if frame else None
         return None
 
     def focused(self) -> Window | None:
@@ -46,7 +48,7 @@ class X11Windows:
             if focus == X.PointerRoot:
                 return self.at(self.pointer().point)
             if not isinstance(focus, int) and focus.id != self._root.id:
-                return self._describe(self._frame_of(focus))
+                return self._recall(focus)
         return None
 
     def state_of(self, window: Window) -> Literal["shown", "hidden", "closed"]:
@@ -78,13 +80,19 @@ class X11Windows:
         held = frozenset(button for button, mask in _BUTTON_MASKS.items() if state.mask & mask)
         return Pointer((state.root_x, state.root_y), held)
 
+    def _recall(self, part: Any) -> Window:
+        """The top-level window that `part` is, or lies in."""
+        for _ in range(self._display.pending_events()):
+            self._display.next_event()
+            self._known.clear()
+        if part.id not in self._known:
+            self._known[part.id] = self._describe(self._frame_of(part))
+        return self._known[part.id]
+
     def _describe(self, frame: Any) -> Window:
-        shape = frame.get_geometry()
-        # Asked before every click, nearly always of the same frame.
-        if not self._last_seen or self._last_seen[0] != frame.id:
-            client = self._client_in(frame) or frame
-            self._last_seen = frame.id, client.id, self._owner_of(client)
-        return Window(*self._last_seen[1:], Box(shape.x, shape.y, shape.width, shape.height))
+        shape, client = frame.get_geometry(), self._client_in(frame) or frame
+        box = Box(shape.x, shape.y, shape.width, shape.height)
+        return Window(client.id, self._owner_of(client), box)
 
     def _frame_of(self, window: Any) -> Any:
         while (parent := window.query_tree().parent).id != self._root.id:
