@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebot.board import SYMBOLS, Board, Cell, Tile, cells_of
-from minebot.rules import Classic, Rules
+from minebot.rules import Classic, Flags, Rules
+from minebot.solver import flags
 from minebot.solver.explain import Explanation, explain, explain_guess
 from minebot.solver.guess import Guess
 from minebot.solver.jit import announcing
@@ -30,7 +31,7 @@ def analyze(board: Board, rules: Rules = _CLASSIC, strategy: str = "best") -> An
     """Work out a position. Raises ImpossibleBoard, naming the clues that clash, if none fits."""
     if strategy not in get_args(Strategy):
         raise ValueError(f"strategy must be best or safest, not {strategy!r}")
-    return Analysis(board, rules, strategy)
+    return (FlagsAnalysis if isinstance(rules, Flags) else Analysis)(board, rules, strategy)
 
 
 class Analysis:
@@ -113,6 +114,41 @@ class Analysis:
         return explain(self.board, cell, self.probabilities, set(self.safe), set(self.mines))
 
 
+class FlagsAnalysis(Analysis):
+    """The same odds, put to the opposite use: the move is the best way to find mines."""
+
+    guess = None
+
+    def __init__(self, board: Board, rules: Rules, strategy: str) -> None:
+        assert isinstance(rules, Flags)
+        super().__init__(flags.with_usual_total(board), rules, strategy)
+        self._plan = flags.Plan(self.board, rules, strategy, self._odds.chances)
+
+    @property
+    def move(self) -> Cell | None:
+        return self._plan.move
+
+    @property
+    def win_chance(self) -> float | None:
+        return self._plan.win_chance
+
+    @property
+    def bomb(self) -> bool:
+        return self._plan.bomb
+
+    @property
+    def miss_cost(self) -> NDArray[np.float64]:
+        return self._plan.miss_cost
+
+    @property
+    def reason(self) -> str:
+        return self._plan.explain_move(super().explain).text
+
+    def explain(self, cell: Cell) -> Explanation:
+        proof_of = super().explain
+        return self._plan.explain_move(proof_of) if cell == self.move else proof_of(cell)
+
+
 _IS_REVEALED = np.isin(np.arange(len(SYMBOLS)), [*range(9), Tile.MINE, Tile.RED, Tile.BLUE])
 
 
@@ -122,3 +158,5 @@ def warm_up(
     """Load every kernel that play will need. `say` is told first if any has to be compiled."""
     with announcing(lambda: say(COMPILING)):
         _ = analyze(Board.from_text("4x3x3\n1...\n....\n...."), rules, strategy).reason
+        if isinstance(rules, Flags):
+            flags.warm_up()

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from minebot.cli import options
+from minebot.cli.output import tell
 from minebot.rules import (
     FLAGS_LEVEL,
     LEVELS,
@@ -28,6 +29,11 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @options.first_click
 @click.option("--layout", type=_FILE, metavar="FILE.mbf", help="Play the mines of this file.")
 @options.rules
+@click.option(
+    "--against",
+    type=click.Choice(["person", "easy", "medium", "hard"]),
+    help="Flags: a second person at this mouse, or the computer. Default: medium.",
+)
 @options.me
 @options.bomb
 @click.option(
@@ -51,6 +57,7 @@ def game(
     first_click: FirstClick | None,
     layout: Path | None,
     rules_name: RulesName | None,
+    against: str | None,
     me: Player | None,
     bomb: BombRule,
     pace: int,
@@ -60,8 +67,14 @@ def game(
     """Open the built-in game, for a person or the bot."""
     if layout and (level or first_click):
         raise click.UsageError("--layout fixes the mines: leave out --level and --first-click.")
+    if rules_name == "flags" and first_click:
+        raise click.UsageError(
+            "Flags promises nothing of the first click: leave out --first-click."
+        )
+    if rules_name != "flags" and (against or me):
+        raise click.UsageError("--against and --me are for two players: add --rules flags.")
 
-    from minebot.game.launch import open_window, report_to
+    from minebot.game.launch import flags_opponents, open_window, report_to
     from minebot.game.mbf import read_mbf
     from minebot.game.table import Table
 
@@ -70,13 +83,17 @@ def game(
         rules, usual_level = Flags(me or "red", bomb=bomb), FLAGS_LEVEL
     else:
         rules, usual_level = Classic(first_click or "safe"), LEVELS["intermediate"]
+    mines = read_mbf(layout) if layout else None
+    on_finish = report_to(report) if report else None
+    opponents = flags_opponents(seed, tell) if rules_name == "flags" else None
     table = Table(
         level or usual_level,
         rules,
         seed,
         cell_size=_SMALLEST_CELL,
-        layout=read_mbf(layout) if layout else None,
+        layout=mines,
+        computer=opponents[against or "medium"] if opponents else None,
         paced=True,
-        on_finish=report_to(report) if report else None,
+        on_finish=on_finish,
     )
-    open_window(table, cell_size, pace)
+    open_window(table, cell_size, pace, opponents)

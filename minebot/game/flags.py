@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from minebot import duel
 from minebot.board import Board, Cell, Mask
+from minebot.controls import Action
 from minebot.game.field import Field
 from minebot.rules import BombRule, Flags, Player, opponent_of
 
@@ -46,6 +47,9 @@ class FlagsGame:
     def may_bomb(self) -> bool:
         """Whether the player to move may drop a bomb."""
         return not self.over and duel.may_bomb(self.board, self.rules)
+
+    def play(self, action: Action) -> None:
+        (self.drop_bomb if action.kind == "bomb" else self.open)(action.cell)
 
     def open(self, cell: Cell) -> None:
         """A mine scores and keeps the turn. Anything else passes it."""

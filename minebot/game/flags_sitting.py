@@ -66,14 +66,13 @@ class FlagsSitting:
 
     def play_computer(self) -> None:
         if self._computer and self.awaits_computer:
-            kind, cell = self._computer(self.board, self.game.rules)
-            (self.game.drop_bomb if kind == "bomb" else self.game.open)(cell)
+            self.game.play(self._computer(self.board, self.game.rules))
 
     def click(self, cell: Cell, button: Button) -> None:
         if self.awaits_computer:
             return
         if button == "left":
-            (self.game.drop_bomb if self.armed else self.game.open)(cell)
+            self.game.play(Action("bomb" if self.armed else "open", cell))
         self.armed = False
 
     def key(self, name: str) -> None:

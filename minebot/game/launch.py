@@ -8,17 +8,33 @@ from functools import partial
 from pathlib import Path
 
 from minebot.errors import MinebotError
+from minebot.game.flags_sitting import Computer
 from minebot.game.table import Table
+from minebot.rules import Flags
+
+Opponents = dict[str, Computer | None]
 
 
-def open_window(table: Table, cell_size: int | None, pace_ms: int) -> None:
+def flags_opponents(seed: int | None, say: Callable[[str], None]) -> Opponents:
+    """Everybody who can sit opposite, ready to answer at once."""
+    # Imported here, so that the classic game starts without numba.
+    from minebot.brain import warm_up
+    from minebot.game.computer import STRENGTHS, opponent
+
+    warm_up(Flags(), say=say)
+    return {"person": None} | {strength: opponent(strength, seed) for strength in STRENGTHS}
+
+
+def open_window(
+    table: Table, cell_size: int | None, pace_ms: int, opponents: Opponents | None
+) -> None:
     try:
         from minebot.game.window import Window
     except ImportError:
         raise MinebotError(
             "The game's window needs Tk: install it (on Debian, the package python3-tk)."
         ) from None
-    Window(table, cell_size, None, pace_ms).run()
+    Window(table, cell_size, opponents, pace_ms).run()
 
 
 def report_to(path: Path) -> Callable[[dict[str, object]], None]:

@@ -1,0 +1,68 @@
+"""Simple players that look no further than the chances: yardsticks, and gentler opponents."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from minebot import duel
+from minebot.board import Board, Cell, cells_of
+from minebot.controls import Action
+from minebot.rules import Flags
+from minebot.solver.flags.bombs import expected_yields
+from minebot.solver.flags.glance import Floats
+from minebot.solver.flags.standing import Standing
+
+Baseline = Callable[[Board, Flags, Floats, np.random.Generator], Action]
+"""It is given each cell's chance: 0 where it is open, and 1 where a mine was found."""
+
+_GREEDY_BOMB = 3
+_CAREFUL_BOMB = 9
+_CAREFUL_PANIC = 3
+_ZERO_PENALTY = 4.0
+_CASUAL_SHARPNESS = 3
+
+
+def casual(board: Board, rules: Flags, chances: Floats, rng: np.random.Generator) -> Action:
+    """Leans towards the likelier cells, but overlooks sure mines now and then. Never bombs."""
+    weights = (chances**_CASUAL_SHARPNESS + 1e-9) * board.covered
+    index = rng.choice(weights.size, p=weights.ravel() / weights.sum())
+    return Action("open", divmod(int(index), board.width))
+
+
+def greedy(board: Board, rules: Flags, chances: Floats, rng: np.random.Generator) -> Action:
+    """Takes sure mines, then bombs as soon as it expects three, else takes the likeliest cell."""
+    merit = np.where(board.covered, chances, -np.inf)
+    if merit.max() < 1 and duel.may_bomb(board, rules):
+        yields = expected_yields(board, chances, rules.bomb)
+        if yields.max() >= _GREEDY_BOMB:
+            return Action("bomb", _any_best(yields, rng))
+    return Action("open", _any_best(merit, rng))
+
+
+def careful(board: Board, rules: Flags, chances: Floats, rng: np.random.Generator) -> Action:
+    """Avoids zeros, and saves its bomb for the finish, a rich area or a last stand."""
+    merit = np.where(board.covered, chances, -np.inf)
+    if merit.max() == 1:
+        return Action("open", _any_best(merit, rng))
+    if duel.may_bomb(board, rules):
+        standing = Standing.of(board, rules, duel.total_mines(board))
+        yields = expected_yields(board, chances, rules.bomb)
+        enough = min(standing.my_need, _CAREFUL_BOMB)
+        if yields.max() >= (1 if standing.their_need <= _CAREFUL_PANIC else enough):
+            return Action("bomb", _any_best(yields, rng))
+    return Action("open", _any_best(merit - _ZERO_PENALTY * _zero_chances(chances), rng))
+
+
+def _zero_chances(chances: Floats) -> Floats:
+    """As if the cells were independent."""
+    clear = np.ones((chances.shape[0] + 2, chances.shape[1] + 2))
+    clear[1:-1, 1:-1] = 1 - chances
+    across = clear[:, :-2] * clear[:, 1:-1] * clear[:, 2:]
+    return np.asarray(across[:-2] * across[1:-1] * across[2:])
+
+
+def _any_best(merit: Floats, rng: np.random.Generator) -> Cell:
+    ties = cells_of(merit >= merit.max() - 1e-9)
+    return ties[rng.integers(len(ties))]
