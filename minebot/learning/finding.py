@@ -21,8 +21,12 @@ _MOST_GRIDS = 4
 def likely_grids(frame: Frame, rules: RulesName, region: Box | None = None) -> list[Grid]:
     """The few grids that are worth a closer look, best first."""
     grids = find_grids(frame if region is None else frame.crop(region.grown(2)))
-    if region and rules == "flags":
-        grids.append(Grid.even(region & frame.box, FLAGS_LEVEL.width, FLAGS_LEVEL.height))
+    if rules == "flags":
+        # Rippled water hides the lines between cells, but the game has one usual size.
+        size = FLAGS_LEVEL.width, FLAGS_LEVEL.height
+        boxes = [region & frame.box] if region else [grid.box for grid in grids[:1]]
+        usual = [grid for grid in grids if (grid.columns, grid.rows) == size]
+        grids = usual or [Grid.even(box, *size) for box in boxes] + grids[:1]
     return [grid for grid in grids if _could_be_a_board(grid)][:_MOST_GRIDS]
 
 

@@ -8,9 +8,10 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from minebot.board import Tile, count_around
+from minebot.board import Mask, Tile
 from minebot.learning.evidence import Shot
 from minebot.learning.glyphs import SIDE, Glyph, glyph_on
 from minebot.learning.shapes import Floats
@@ -18,6 +19,7 @@ from minebot.learning.shapes import Floats
 Numbers = NDArray[np.int64]
 
 _FAINTEST_GLYPH = 13
+_STRONGEST_TEXTURE = 40
 _SAME_OUTLINE = 0.965
 
 
@@ -58,7 +60,7 @@ def sort_cells(shots: Sequence[Shot], most: int) -> Sorting | None:
     twins = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
     means = [patches[cells].mean(axis=0) for cells in twins]
     glyphs = [glyph_on(mean) for mean in means]
-    plain = _plain(glyphs, _split(labels, shots))
+    plain = _plain(means, glyphs, _split(labels, shots))
 
     groups: list[Group] = []
     group_of = np.zeros(len(twins), np.int64)
@@ -126,19 +128,36 @@ def _twins(thumbnails: Floats, known: Numbers, most: int) -> Numbers | None:
     return None
 
 
-def _plain(glyphs: list[Glyph], maps: list[Numbers]) -> list[bool]:
+def _plain(patches: list[Floats], glyphs: list[Glyph], maps: list[Numbers]) -> list[bool]:
     """Faint tiles are plain, and so are textures: whatever fills whole blocks of the board."""
     contrast = np.array([glyph.contrast for glyph in glyphs])
     shapely = np.array([max(glyph.resembles.values()) for glyph in glyphs])
-    plain = (contrast < _FAINTEST_GLYPH) | ((contrast < 45) & (shapely < 0.72))
+    mine_like = np.array([glyph.resembles["mine"] > 0.8 for glyph in glyphs]) & (contrast > 30)
+    plain = (contrast < _FAINTEST_GLYPH) | ((contrast < _STRONGEST_TEXTURE) & (shapely < 0.72))
+    alike = _same_texture(patches, contrast)
     for labels in maps:
-        for label in np.flatnonzero(np.bincount(labels.ravel()) >= 9):
-            here = labels == label
-            if (here & (count_around(here) == 8)).any() and glyphs[label].resembles["mine"] < 0.8:
-                plain[label] = True
-        if len(np.unique(labels)) == 1:
-            plain[labels[0, 0]] = True
+        if min(labels.shape) >= 3:
+            blocks = sliding_window_view(labels, (3, 3)).reshape(-1, 9)
+            middles = blocks[alike[blocks[:, 4:5], blocks].all(axis=1), 4]
+            plain[middles[~mine_like[middles]]] = True
+        plain[labels] |= alike[labels[0, 0], labels].all()
+    for _ in range(2):
+        plain |= alike[plain].any(axis=0) & (shapely < 0.85)
+    # What stands out no more than the game's own texture is no glyph either.
+    common = np.bincount(np.concatenate([labels.ravel() for labels in maps])) >= 4
+    texture = min(contrast[plain & common].max(initial=0), _STRONGEST_TEXTURE)
+    plain |= (contrast < 1.5 * texture) & (shapely < 0.85)
     return [bool(flag) for flag in plain]
+
+
+def _same_texture(patches: list[Floats], contrast: NDArray[np.float64]) -> Mask:
+    """For each pair, whether their middles have the same pattern, however they are lit."""
+    middles = np.array([_thumbnail(patch)[2:-2, 2:-2] for patch in patches])
+    patterns = (middles - middles.mean(axis=(1, 2), keepdims=True)).reshape(len(patches), -1)
+    patterns /= np.linalg.norm(patterns, axis=1, keepdims=True) + 1e-6
+    ratio = (contrast[:, None] + 2) / (contrast + 2)
+    alike = (patterns @ patterns.T > 0.75) & (ratio > 0.55) & (ratio < 1.8)
+    return np.asarray(alike | np.eye(len(patches), dtype=bool))
 
 
 def _join(groups: list[Group], new: Group) -> int:

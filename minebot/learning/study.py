@@ -14,6 +14,8 @@ from minebot.learning.marks import name_marks
 from minebot.learning.naming import name_groups
 from minebot.rules import RulesName
 
+_MOST_LOOKS = 600
+
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
@@ -39,7 +41,7 @@ def study(
     shots: Sequence[Shot], rules: RulesName = "classic", quick: bool = False
 ) -> Lesson | None:
     """Name what can be named. None if the cells are too unlike each other to be a game's."""
-    sorting = sort_cells(shots, most=(250 if quick else 600) * len(shots))
+    sorting = sort_cells(shots, most=_MOST_LOOKS * len(shots))
     if sorting is None:
         return None
     names = name_groups(sorting, effort=1 if quick else 8)
