@@ -23,6 +23,7 @@ from minebot.rules import FLAGS_LEVEL, LEVELS, Classic, Flags, Level
 from minebot.vision.labelled import add_looks
 from minebot.vision.skin import Area, Counter, Indicator, Skin
 from minebot.vision.skins import save_skin
+from scripts.classic_pixels import classic_picture
 from scripts.labelled_pictures import load_labelled
 
 SOURCES = Path(__file__).parent / "skin_sources"
@@ -164,9 +165,12 @@ def built_in_pictures(skin: Skin) -> Iterator[tuple[Frame, Grid, Board]]:
 
 
 def pictures_of(skin: Skin) -> Iterator[tuple[Frame, Grid, Board]]:
+    if skin.name == "classic":
+        yield classic_picture()
     if not (SOURCES / skin.name).exists():
-        return built_in_pictures(skin)
-    return (load_labelled(file)[:3] for file in sorted((SOURCES / skin.name).glob("*.png")))
+        yield from built_in_pictures(skin)
+    for file in sorted((SOURCES / skin.name).glob("*.png")):
+        yield load_labelled(file)[:3]
 
 
 def make(skin: Skin) -> Skin:

@@ -50,7 +50,7 @@ def read_numbers(frame: Frame, box: Box, lettering: Lettering) -> list[Number]:
     numbers = []
     for number, total, place in (number for line in lines for number in _numbers_in(line)):
         place = Box(place.left + part.left, place.top + part.top, place.width, place.height)
-        if _in_full_view(frame if lettering == "segments" else part, place):
+        if _in_full_view(part, place, 0.4 if lettering == "print" else 0):
             numbers.append(Number(number, total, place))
     return numbers
 
@@ -62,7 +62,8 @@ def surroundings(grid: Grid, side: Side) -> Box:
     if side in ("left", "right"):
         wider = Box(box.left, box.top - reach, box.width, box.height + 2 * reach)
     else:
-        wider = Box(box.left - reach, box.top, box.width + 2 * reach, box.height)
+        # A status bar starts at the window's edge, however far that is from a centred board.
+        wider = Box(box.left - 2 * reach, box.top, box.width + 4 * reach, box.height)
     return beside(wider, side, 0, reach)
 
 
@@ -120,9 +121,9 @@ def _numbers_in(line: list[Word]) -> list[Number]:
     return numbers
 
 
-def _in_full_view(frame: Frame, box: Box) -> bool:
+def _in_full_view(frame: Frame, box: Box, room: float) -> bool:
     """Whether no further digit could lie past the picture's edge or under our overlay."""
-    margin = round(0.4 * box.height)
+    margin = round(room * box.height)
     around = Box(box.left - margin, box.top, box.width + 2 * margin, box.height)
     hidden = frame.crop(around).hidden
     return around & frame.box == around and (hidden is None or not hidden.any())

@@ -147,6 +147,15 @@ def _best_shift(frame: Frame, boxes: list[Box], matcher: Matcher) -> tuple[tuple
 
 
 def _refined(frame: Frame, grid: Grid, matcher: Matcher) -> Grid:
+    for _ in range(5):
+        before, grid = grid, _nudged(frame, grid, matcher)
+        moves = np.subtract(before.x_edges + before.y_edges, grid.x_edges + grid.y_edges)
+        if np.abs(moves).max() < 0.35:
+            break
+    return grid
+
+
+def _nudged(frame: Frame, grid: Grid, matcher: Matcher) -> Grid:
     """Measure how far scattered cells lie off their boxes, and move the lines to suit."""
     cells = sorted(set(_spread(grid, 20 + grid.columns + grid.rows)))
     boxes = [grid.cell_box(cell) for cell in cells]

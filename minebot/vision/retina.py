@@ -53,6 +53,11 @@ class Retina:
         colour = _filtered(pictures[..., 1:, :, :], self._soft)
         return np.concatenate([bright.reshape(*lead, -1), colour.reshape(*lead, -1)], axis=-1)
 
+    def by_channel(self, seen: Floats) -> Floats:
+        """Three copies of one vector, each with only one channel's values left in it."""
+        lengths = [self.size**2, self.size**2 // 4, self.size**2 // 4]
+        return np.asarray(np.repeat(np.eye(3, dtype=np.float32), lengths, axis=1) * seen)
+
     def see_plane(self, plane: Floats) -> Floats:
         """See a picture that is the same in all three channels, such as a mask."""
         return self.see(np.repeat(plane[..., None, :, :], 3, axis=-3))

@@ -56,7 +56,8 @@ class Template:
             self._tolerance *= np.maximum(share, 0.5)
             self._plate *= share
             self._steady = (share[retina.bright] > 0.97).astype(np.float32)
-        self._plate /= max(float(self._plate[retina.bright].sum()), 1e-3)
+        self._plate = retina.by_channel(self._plate)
+        self._plate /= self._plate.sum(axis=1, keepdims=True) + 1e-3
         self._seen = retina.see(picture)
         self._ways = retina.see(ways)
         self._weights = 0.5 + 0.5 * in_core
@@ -74,9 +75,7 @@ class Template:
         amounts = np.clip(plain @ self._solver.T, self._least, self._most)
         left = plain - amounts @ self._ways
         stray = (np.abs(left) / self._tolerance).max(axis=1)
-        bright, colours = self._retina.bright, self._retina.colours
-        tints = 4 * (left[:, colours] * self._plate[colours]).reshape(len(seen), 2, -1).sum(axis=2)
-        tint = np.maximum(np.abs(left[:, bright] @ self._plate[bright]), np.abs(tints).max(axis=1))
+        tint = np.abs(left @ self._plate.T).max(axis=1)
         # A dialog or a margin may have the colour of a blank cell, but has not its lines.
         flatness = (_FAINTEST_RIM * self._relief / (self._reliefs(seen) + 0.1)).max(axis=1)
         misfit = np.maximum.reduce([stray, tint / self._plate_tolerance, flatness])
@@ -115,7 +114,7 @@ def _distortions(ink: Floats, core: Floats, retina: Retina) -> tuple[Floats, Flo
         (downward * y * core, -0.16, 0.16),
         (ink * core * bright, -0.3, 0.35),
         (ink * core * colour, -0.4, 0.35),
-        (spread * core * bright, -0.7, 0.7),
+        (spread * core * bright, -0.7, 1.0),
         (spread * core * colour, -0.7, 1.5),
         (across * rim, -1.2, 1.2),
         (downward * rim, -1.2, 1.2),

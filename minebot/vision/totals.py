@@ -32,7 +32,7 @@ class CounterWatcher:
         return [dial.place or dial.range for dial in self._dials]
 
     def total(self, frame: Frame, board: Board) -> int | None:
-        """The total of the game in hand, remembered while the counter or some cell is unreadable."""
+        """The total of the game in hand, remembered while the counter or a cell is unreadable."""
         fresh = bool(board.covered.all())
         if fresh and not self._was_fresh:
             self._total = None
@@ -86,10 +86,18 @@ class _Dial:
         fitting = [each for each in numbers if each.total and each.number in flags]
         if not fitting:
             return None
-        nearest = min(fitting, key=lambda each: (each.box | self._board).area)
+        nearest = min(fitting, key=self._distance)
+        doubt = 1.5 * self._distance(nearest)
+        if any(each.total != nearest.total and self._distance(each) < doubt for each in fitting):
+            return None
         if self._counter.area is None and (not self.place or self._reads_to_search > 0):
             self.place, self._reads_to_search = room_for(nearest.box, 4), 0
         return nearest.total
+
+    def _distance(self, number: Number) -> int:
+        """From the board. A farther number may be another window's."""
+        both = number.box | self._board
+        return both.width - self._board.width + both.height - self._board.height
 
     def _read(self, frame: Frame, box: Box) -> list[Number]:
         visible = box & frame.box

@@ -56,11 +56,14 @@ class CellWatcher:
     def _changed(self, now: Patch) -> Mask:
         if self._last is None:
             return np.ones(self._tiles.shape, np.bool_)
-        changed = self._cells_with(cv2.absdiff(now.pixels, self._last.pixels))
-        masks = [each.hidden for each in (now, self._last) if each.hidden is not None]
-        if masks:
-            changed |= self._cells_with(masks[0] ^ masks[1] if len(masks) == 2 else masks[0])
-        return changed
+        # A cell that only gains a mark of our overlay keeps its verdict.
+        moved, was_hidden = cv2.absdiff(now.pixels, self._last.pixels), self._last.hidden
+        if now.hidden is not None:
+            shown = ~now.hidden
+            moved = cv2.bitwise_and(moved, moved, mask=shown.view(np.uint8))
+            was_hidden = None if was_hidden is None else was_hidden & shown
+        changed = self._cells_with(moved)
+        return changed if was_hidden is None else changed | self._cells_with(was_hidden)
 
     def _cells_with(self, marks: NDArray[np.generic]) -> Mask:
         """The cells in which any value is not zero."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from minebot.geometry import Box, Frame, Grid
+from minebot.geometry import Frame, Grid
 from minebot.vision.cells import beside, cut, side_boxes
 from minebot.vision.fitting import Fit
 from minebot.vision.matching import matcher_for
@@ -14,7 +14,7 @@ from minebot.vision.spacing import resized
 
 _SLIVERS = (0.24, 0.5)
 """How much of a further row of cells is looked for beyond each side."""
-_FAINTEST_LINE = 7
+_FAINTEST_RIPPLE = 4
 _SAME_SLIVER = 100
 _SAME_BORDER = 22
 _MOST_UNREADABLE = 0.3
@@ -62,19 +62,21 @@ def _continued_side(frame: Frame, fit: Fit) -> Side | None:
         boxes = side_boxes(resized(fit.grid, **{side: 1}), side)
         for depth in _SLIVERS:
             sliver = frame.crop(beside(fit.grid.box, side, 0, depth * fit.grid.pitch))
-            patches = [cut(sliver, box) for box in boxes if _is_crossed(sliver, box, side)]
-            enough = max(2, 0.25 * len(boxes))
-            if len(patches) >= enough and (matcher.distances(patches) < near).sum() >= enough:
+            inside = [box for box in boxes if (box & sliver.box).area]
+            if not inside:
+                continue
+            distances = matcher.distances([cut(sliver, box) for box in inside])
+            ripples = np.array([_ripple(sliver.crop(box), side) for box in inside])
+            cells = (ripples > _FAINTEST_RIPPLE) & (distances < np.minimum(near, 0.6 * ripples))
+            if cells.sum() >= max(2, 0.25 * len(boxes)):
                 return side
     return None
 
 
-def _is_crossed(sliver: Frame, box: Box, side: Side) -> bool:
-    """Whether a line runs out through this part of a sliver. A frame is plain along its length."""
-    if not (sliver.box & box).area:
-        return False
-    along = np.median(sliver.crop(box).pixels, axis=1 if side in ("left", "right") else 0)
-    return bool(np.ptp(along, axis=0).max() > _FAINTEST_LINE)
+def _ripple(sliver: Frame, side: Side) -> float:
+    """How much a sliver varies along its length, as cells do and a frame does not."""
+    along = np.median(sliver.pixels, axis=1 if side in ("left", "right") else 0)
+    return float(along.var(axis=0).mean())
 
 
 def _unfinished_side(frame: Frame, fit: Fit) -> Side | None:
@@ -112,5 +114,8 @@ def _border(frame: Frame, grid: Grid, side: Side) -> Colour | None:
 
 
 def _border_gap(skin: Skin, side: Side, colour: Colour) -> float:
+    """How far a colour is from those known. A thin frame blends with the margin by any share."""
     known = [each for where, each in skin.borders if where == side]
-    return float(np.abs(np.subtract(known, colour)).max(axis=1).min()) if known else np.inf
+    if not known:
+        return np.inf
+    return float(np.abs(np.clip(colour, np.min(known, 0), np.max(known, 0)) - colour).max())
