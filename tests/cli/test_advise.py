@@ -1,0 +1,107 @@
+import json
+import subprocess
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from PIL import Image
+
+from minebot.cli import cli
+from minebot.display import palette
+from minebot.display.picture import to_image
+from minebot.game.table import Table
+from minebot.rules import Level
+from tests.support.commands import MINEBOT, minebot_env
+
+SURE = "5x3x3\n001..\n001..\n001..\n"
+DUEL = "\n".join(["16x16x51", "BB" + "." * 14, "R3" + "." * 14, *["." * 16] * 14])
+
+
+def advise(*words, text=None):
+    return CliRunner().invoke(cli, ["advise", *map(str, words)], text, catch_exceptions=False)
+
+
+def answer(*words, text=None):
+    return json.loads(advise(*words, "--json", text=text).stdout)
+
+
+def screenshot(path):
+    table = Table(Level(9, 9, 10), seed=3)
+    table.click(*table.grid.centre((0, 0)))
+    to_image(np.pad(table.draw(), ((40, 40), (40, 40), (0, 0)))).save(path, "PNG")
+    return table.board
+
+
+def test_json_holds_the_odds_the_proofs_and_the_reason():
+    said = answer("-", text=SURE)
+    assert said["rows"] == ["001.."] * 3
+    assert said["probabilities"][1] == [None, None, None, 1, pytest.approx(2 / 3)]
+    assert (said["safe"], said["mines"], said["move"]) == ([[0, 3], [2, 3]], [[1, 3]], [0, 3])
+    assert said["exact"]
+    assert said["reason"].startswith("Row 1, column 4 is safe")
+    assert "miss_cost" not in said
+
+
+def test_a_spreadsheets_file_gives_the_same_answer(tmp_path):
+    (tmp_path / "board.csv").write_bytes(("Saved\r\n" + "0;0;1;h;#\r\n" * 3).encode("utf-16"))
+    assert answer(tmp_path / "board.csv", "--mines", 3) == answer("-", text=SURE)
+
+
+def test_an_unknown_total_is_admitted_beside_the_json():
+    assert "--mines" in advise("-", "--json", text="1..\n...").stderr
+
+
+def test_an_impossible_board_is_blamed_on_a_line_and_a_column():
+    done = advise("-", text="Title\n\n0 0 0\n0 0 7\n0 . .")
+    assert done.exit_code == 1
+    assert done.stderr.startswith("minebot: Line 4, column 5: ")
+
+
+def test_any_cell_can_be_asked_about():
+    assert answer("-", "--explain", "2,4", text=SURE)["explanation"]["text"].startswith(
+        "Row 2, column 4 is a mine"
+    )
+    assert "off the board" in advise("-", "--explain", "9,9", text=SURE).stderr
+    assert advise("-", "--explain", "0,1", text=SURE).exit_code == 2
+
+
+def test_flags_advice_follows_the_colour_and_the_bombs():
+    said = answer("-", "--me", "blue", text=DUEL)
+    assert said["bomb"] is False, "blue leads, so may not bomb"
+    assert said["miss_cost"][1][1] is None
+    assert said["miss_cost"][8][8] > 0
+    late = "7x7x25\n" + "\n".join(["BBBBBBB", "BBBBBR.", *["RR....."] * 5])
+    assert answer("-", text=late)["bomb"] is True
+    assert answer("-", "--no-my-bomb", text=late)["bomb"] is False
+    assert ": bomb area" in advise("-", text=late).stdout
+
+
+def test_a_screenshot_is_known_by_its_content_and_gets_a_picture(tmp_path):
+    board = screenshot(tmp_path / "shot.txt")
+    said = answer(tmp_path / "shot.txt", "--picture", tmp_path / "out.png")
+    assert said["rows"] == board.rows
+    with Image.open(tmp_path / "out.png") as picture:
+        colours = {colour for _, colour in picture.getcolors(1 << 20)}
+    assert {palette.MOVE, palette.SAFE, palette.CLUE} <= colours
+
+
+def test_the_picture_never_overwrites_its_own_screenshot(tmp_path):
+    shot = tmp_path / "shot.png"
+    screenshot(shot)
+    assert "would overwrite" in advise(shot, "--picture", shot).stderr
+
+
+@pytest.mark.slow
+def test_a_watched_folder_is_advised_on_picture_by_picture(tmp_path):
+    (tmp_path / "old.png").write_text("there before the start")
+    command = [*MINEBOT, "advise", "--json", "--watch", tmp_path]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, env=minebot_env(), text=True, **pipes) as process:
+        try:
+            assert process.stderr.readline().startswith("Watching")
+            Image.new("RGB", (300, 200)).save(tmp_path / "cat.png")
+            assert process.stderr.readline().startswith("cat.png: No board")
+            board = screenshot(tmp_path / "game.png")
+            assert json.loads(process.stdout.readline())["rows"] == board.rows
+        finally:
+            process.kill()

@@ -1,0 +1,83 @@
+import io
+import json
+
+import pytest
+from PIL import Image
+
+from minebot.display.terminal import Terminal
+from minebot.recording.playback import Player
+from minebot.recording.reader import Recording
+from tests.recording.runs import edit_log, of_type
+
+
+def test_recordings_are_listed_and_last_is_the_latest(folder, replay):
+    (folder.parent / "broken").mkdir()
+    (folder.parent / "broken" / "log.jsonl").write_text("[]\n")
+    (folder / "log.jsonl").touch()
+    listed = replay("--record", folder.parent).stdout
+    assert "2 games" in listed
+    assert "broken is not a minebot recording" in listed
+    second = replay("last", "--record", folder.parent, "--game", 2).stdout
+    assert ("Game 1" in second, "Game 2" in second) == (False, True)
+
+
+def test_a_pipe_gets_every_step_as_plain_text(folder, played, replay):
+    edit_log(folder, lambda log: of_type(log, "step")[0]["decision"].update(reason="\x1b[2J[red]"))
+    text = replay(folder).stdout
+    assert text.count(", step ") == len(played.steps)
+    assert "\\x1b[2J[red]" in text
+    assert "\x1b" not in text
+
+
+def test_keys_pause_step_and_change_game(folder):
+    output, waits = io.StringIO(), []
+    keys = iter([None, " ", "right", "left", "n", "+", " ", "q"])
+
+    def read_key(seconds):
+        waits.append(seconds)
+        return next(keys)
+
+    Player(Recording(folder), [1, 2], Terminal(output), speed=1, paused=False).run(read_key)
+    places = [line.split(" of ")[0] for line in output.getvalue().splitlines() if ", step" in line]
+    assert places == [f"Game 1, step {step}" for step in (1, 2, 2, 3, 2)] + ["Game 2, step 1"] * 3
+    assert waits == [0.5, 0.5, None, None, None, None, None, 0.25]
+
+
+def misread(step):
+    step["rows"][8] = "F" + step["rows"][8][1:]
+
+
+@pytest.mark.parametrize(
+    ("change", "status", "kinds"),
+    [
+        (lambda step: None, 0, set()),
+        (misread, 1, {"reading"}),
+        (lambda step: step.update(mine_count=11), 1, {"reading"}),
+        (lambda step: step["decision"].update(safe=[[4, 4]]), 1, {"safe"}),
+        (lambda step: step["decision"].update(move=[4, 3]), 0, {"guess"}),
+    ],
+)
+def test_verify_fails_on_a_reading_or_a_safe_cell_but_not_on_a_guess(
+    folder, replay, change, status, kinds
+):
+    edit_log(folder, lambda records: change(of_type(records, "step")[0]))
+    done = replay(folder, "--verify", "--json")
+    assert done.exit_code == status
+    assert {each["kind"] for each in json.loads(done.stdout)["differences"]} == kinds
+
+
+def test_verify_needs_no_skin_but_the_recorded_one(folder, replay, monkeypatch):
+    monkeypatch.setenv("MINEBOT_NO_SHIPPED_SKINS", "1")
+    assert replay(folder, "--verify").exit_code == 0
+
+
+def test_a_gif_has_a_frame_for_each_step_and_overwrites_only_when_forced(folder, played, replay):
+    assert replay(folder, "--gif", "game.gif", "--game", 1).exit_code == 0
+    with Image.open("game.gif") as gif:
+        assert gif.n_frames == sum(step.game == 1 for step in played.steps)
+    assert "--force" in replay(folder, "--gif", "game.gif").stderr
+    assert replay(folder, "--gif", "game.gif", "--force").exit_code == 0
+
+
+def test_a_game_that_is_not_there_is_refused(folder, replay):
+    assert "this holds games 1 to 2" in replay(folder, "--game", 3).stderr

@@ -1,0 +1,116 @@
+from dataclasses import replace
+
+import pytest
+
+from minebot.board import Board
+from minebot.game.mbf import read_mbf
+from minebot.recording.layouts import three_bv
+from minebot.recording.reader import Recording
+from minebot.recording.review import review
+from minebot.rules import Flags
+from tests.recording.runs import Run, layout
+
+MINES = layout(
+    "...*.....",
+    ".........",
+    "...*.....",
+    "*..*.....",
+    ".........",
+    "......*.*",
+    ".........",
+    ".*.....*.",
+    "....*...*",
+)
+OPENING, LONE_DIGIT, SAFE, MINE = (0, 0), (8, 0), (3, 2), (8, 8)
+
+
+def reviewed(run):
+    return review(Recording(run.close()), 1)
+
+
+@pytest.mark.parametrize("command", ["play", "advise"])
+@pytest.mark.parametrize(
+    ("first", "kind"), [(LONE_DIGIT, "forced guess"), (OPENING, "avoidable guess")]
+)
+def test_a_lost_guess_was_forced_or_avoidable(tmp_path, command, first, kind):
+    run = Run(tmp_path, command, layout=MINES)
+    run.step(first)
+    run.step(MINE)
+    verdict = reviewed(run).verdict
+    assert verdict.kind == kind
+    assert "row 9, column 9" in verdict.text
+
+
+def test_a_click_that_landed_elsewhere_is_told_from_bad_luck(tmp_path):
+    run = Run(tmp_path, layout=MINES)
+    run.step(OPENING)
+    run.step(SAFE, lands_on=[MINE])
+    assert reviewed(run).verdict.kind == "lost click"
+
+
+def test_a_misread_digit_is_named(tmp_path):
+    run = Run(tmp_path, layout=MINES)
+    run.step(LONE_DIGIT)
+    frame, reading = run.look()
+    misread = Board.from_text(reading.board.to_text().replace("\n1.", "\n0."))
+    run.step((7, 1), seen=(frame, replace(reading, board=misread)))
+    assert reviewed(run).verdict == (
+        "misread",
+        "The cell at row 9, column 1 was read as 0, but later as 1.",
+    )
+
+
+def test_a_persons_guesses_are_marked_from_the_boards_alone(tmp_path):
+    run = Run(tmp_path, "advise", layout=MINES)
+    for cell in (LONE_DIGIT, (7, 0), OPENING, SAFE, (6, 8)):
+        run.step(cell)
+    plays = reviewed(run).plays
+    assert [(play.cell, play.mark) for play in plays[:2]] == [
+        (LONE_DIGIT, "opening"),
+        ((7, 0), "worse guess"),
+    ]
+    assert [(play.cell, play.mark) for play in plays[3:5]] == [
+        (SAFE, "safe"),
+        ((6, 8), "needless guess"),
+    ]
+
+
+def test_3bv_counts_each_area_and_each_lone_digit():
+    assert three_bv(layout("..*..*.*", "..*....*")) == 8
+    assert three_bv(layout("....", "....", "...*")) == 1
+
+
+@pytest.mark.parametrize("moves", [[OPENING], [OPENING, MINE]])
+def test_a_finished_games_layout_is_exported(tmp_path, replay, moves):
+    run = Run(tmp_path, layout=MINES)
+    for cell in moves:
+        run.step(cell)
+    assert replay(run.close(), "--mbf", "game.mbf").exit_code == 0
+    assert (read_mbf(tmp_path / "game.mbf") == MINES).all()
+
+
+def test_an_unfinished_game_has_no_layout(tmp_path, replay):
+    run = Run(tmp_path, layout=MINES)
+    run.step(OPENING)
+    assert "never showed all its mines" in replay(run.close(games=0), "--mbf", "game.mbf").stderr
+    assert not (tmp_path / "game.mbf").exists()
+
+
+def test_both_players_moves_are_rated_even_between_two_frames(tmp_path):
+    run = Run(tmp_path, "advise", Flags(bomb="always"), layout=MINES)
+    run.step(MINE, LONE_DIGIT, (0, 3))
+    run.step((1, 3))
+    run.table.key("b")
+    run.step((4, 7))
+    run.step((3, 0))
+    ratings = review(Recording(run.close(games=0)), 1).ratings
+    assert [(move.player, move.bomb, move.hits) for move in ratings] == [
+        ("red", False, 1),
+        ("red", False, 0),
+        ("blue", False, 1),
+        ("blue", False, 0),
+        ("red", True, 2),
+    ]
+    assert ratings[0].chance == pytest.approx(10 / 81)
+    assert ratings[0].luck == pytest.approx(71 / 81)
+    assert ratings[1].miss_cost > 0
