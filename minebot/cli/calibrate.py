@@ -148,11 +148,10 @@ def _from_screen(
     wait: float,
     yes: bool,
 ) -> tuple["Skin", "Grid"]:
-    from minebot.desktop.brake import Brake
-    from minebot.desktop.control import take_control
+    from minebot.cli.live import controlling
     from minebot.desktop.system import open_desktop
-    from minebot.hands import Hands
     from minebot.learning.live import Sitting, learn_by_playing, learn_by_watching
+    from minebot.settings import DEFAULT_PANIC_KEY, remembered_panic_key
 
     if auto and skin.rules == "flags":
         raise MinebotError(
@@ -160,12 +159,12 @@ def _from_screen(
         )
     desktop = open_desktop()
     sitting = Sitting(desktop, tell, not yes, region, mines, wait)
-    key = (panic_key or "f8").lower()
     if not auto:
-        return learn_by_watching(skin, sitting, key)
-    brake = Brake(key)
-    with take_control(desktop, brake) as mouse:
-        return learn_by_playing(skin, sitting, Hands(mouse, desktop.windows, brake))
+        return learn_by_watching(
+            skin, sitting, panic_key or remembered_panic_key() or DEFAULT_PANIC_KEY
+        )
+    with controlling(panic_key, yes, desktop=desktop) as (_, hands):
+        return learn_by_playing(skin, sitting, hands)
 
 
 def _write_sheet(skin: "Skin", file: Path) -> None:

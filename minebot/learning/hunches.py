@@ -126,7 +126,10 @@ def _ground_tie(groups: list[Group], number: int, blanks: list[int]) -> Iterator
     """Digits are mostly drawn on the tile of a zero, and marks on a covered one."""
     gaps = [ground_gap(groups[number], groups[blank]) for blank in blanks]
     if gaps and min(gaps) < 12:
-        yield Tie("same side", number, blanks[int(np.argmin(gaps))], 2)
+        # A glyph of no known shape would otherwise pass for a digit by sheer numbers.
+        shapeless = max(groups[number].glyph.resembles.values()) < 0.75
+        weight = 2 + shapeless * _PER_DIGIT * groups[number].size
+        yield Tie("same side", number, blanks[int(np.argmin(gaps))], weight)
 
 
 def ground_gap(marked: Group, blank: Group) -> float:

@@ -126,12 +126,7 @@ def _agreed_grid(grid: Grid, skin: Skin, sitting: Sitting, brake: Brake) -> Grid
     screen = sitting.desktop.screen
     while True:
         frame = screen.grab()
-        sitting.say(
-            f"Outlined: {_describe(grid)}. With the game in front, press {brake.pause_key.upper()}"
-            f" to let minebot click in it, {DRAG_KEY.upper()} to drag out another, or"
-            f" {brake.panic_key.upper()} to stop."
-        )
-        if run_with_overlay(partial(_consents, grid, frame, brake)):
+        if run_with_overlay(partial(_consents, grid, frame, brake, sitting.say)):
             brake.sleep(0.2)
             return grid
         from minebot.learning.windows import drag_region
@@ -144,9 +139,16 @@ def _agreed_grid(grid: Grid, skin: Skin, sitting: Sitting, brake: Brake) -> Grid
         brake.sleep(0.2)
 
 
-def _consents(grid: Grid, frame: Frame, brake: Brake, overlay: Overlay) -> bool:
+def _consents(
+    grid: Grid, frame: Frame, brake: Brake, say: Callable[[str], None], overlay: Overlay
+) -> bool:
     """False if the person would rather drag out another grid."""
     overlay.outline(grid, frame)
+    say(
+        f"Outlined: {_describe(grid)}. With the game in front, press {brake.pause_key.upper()}"
+        f" to let minebot click in it, {DRAG_KEY.upper()} to drag out another, or"
+        f" {brake.panic_key.upper()} to stop."
+    )
     while key := brake.next_key(_ANSWER_SECONDS):
         if key in (brake.pause_key, DRAG_KEY):
             return key == brake.pause_key

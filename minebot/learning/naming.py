@@ -41,7 +41,6 @@ class _Puzzle:
         self._solver.parameters.cp_model_probing_level = 0
         self._solver.parameters.symmetry_level = 0
         self._solver.parameters.max_presolve_iterations = 1
-        self._solver.parameters.optimize_with_core = True
         self._solver.parameters.catch_sigint_signal = False
         self._never = self._model.new_constant(0)
         self._losses: list[Any] = []
