@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from minebot.events import Listener
     from minebot.eyes import View
     from minebot.geometry import Frame
+    from minebot.playing.lookout import Looking
     from minebot.playing.tactics import Thinking
 
 
@@ -98,6 +100,14 @@ def advise(file: str | None, watch: Path | None, picture: Path | None, **given: 
             tell(f"Wrote {picture}")
 
 
+def _looking(given: dict[str, Any]) -> Looking:
+    from minebot.playing.lookout import Looking
+    from minebot.vision.skins import pick_skins
+
+    skins = pick_skins(given["skin"], given["skins_file"])
+    return Looking(skins, given["mines"], given["region"], given["board_number"], given["wait"])
+
+
 def _thinking(given: dict[str, Any]) -> Thinking:
     from minebot.playing.tactics import Thinking
 
@@ -110,7 +120,9 @@ def _advise_on_file(name: str, coach: Coach, given: dict[str, Any]) -> None:
     from minebot.display.positions import load_position
     from minebot.solver.jit import announcing
 
-    position = load_position(name, given["mines"], lambda frame: _find_board(frame, given))
+    position = load_position(
+        name, given["mines"], lambda frame: _find_board(frame, given, coach.say)
+    )
     with announcing(lambda: coach.say(COMPILING)):
         analysis = position.analysis(_thinking(given))
         if analysis and given["explain"]:
@@ -118,20 +130,29 @@ def _advise_on_file(name: str, coach: Coach, given: dict[str, Any]) -> None:
         coach.show(position, analysis, repeat=True)
 
 
-def _find_board(frame: Frame, given: dict[str, Any]) -> View:
-    from minebot.eyes import the_board
-    from minebot.vision.skins import pick_skins
+def _find_board(frame: Frame, given: dict[str, Any], say: Callable[[str], None]) -> View:
+    from minebot.board import Tile
+    from minebot.cli.live import learning
+    from minebot.eyes import choose_board, find_boards
 
-    skins = pick_skins(given["skin"], given["skins_file"])
-    frame = frame.crop(given["region"] or frame.box)
-    return the_board(frame, skins, given["mines"], given["board_number"])
+    looking = learning(_looking(given))
+    assert looking.improvise and looking.study
+    frame = frame.crop(looking.region or frame.box)
+    if not frame.box.area:
+        raise MinebotError("--region lies outside the picture: correct it or leave it out.")
+    views = find_boards(frame, looking.skins, looking.mines)
+    if not views and given["skin"] is None and (learnt := looking.improvise(frame)):
+        views = [learnt]
+        say("No skin knows this game, so it was learnt from this picture alone.")
+    view = choose_board(views, looking.choice)
+    reading = view.read(frame)
+    return (reading.board.count(Tile.UNREADABLE) and looking.study(view, frame, reading)) or view
 
 
 def _watch(folder: Path, coach: Coach, given: dict[str, Any]) -> None:
     from minebot.display.positions import new_screenshots
-    from minebot.vision.skins import pick_skins
 
-    pick_skins(given["skin"], given["skins_file"])  # a wrong name is told now, not at each picture
+    _looking(given)  # a wrong skin is told now, not at each picture
     screenshots = new_screenshots(folder, ignore=coach.picture)
     tell(f"Watching {folder} for new screenshots. Ctrl+C stops.")
     with coach.redrawing(not given["once"]):
@@ -150,12 +171,9 @@ def _watch(folder: Path, coach: Coach, given: dict[str, Any]) -> None:
 def _advise_live(coach: Coach, given: dict[str, Any]) -> None:
     from minebot.cli.live import advise_live
     from minebot.display.overlay import run_with_overlay
-    from minebot.playing.lookout import Looking
     from minebot.recording import Recorder
-    from minebot.vision.skins import pick_skins
 
-    skins = pick_skins(given["skin"], given["skins_file"])
-    looking = Looking(skins, given["mines"], given["region"], given["board_number"], given["wait"])
+    looking = _looking(given)
     recorder = Recorder(given["record"], "advise", coach.say)
     listeners: list[Listener] = [coach] if given["no_record"] else [coach, recorder]
 

@@ -12,7 +12,7 @@ from minebot.board import Board, Cell, Tile, name_cell
 from minebot.brain import Analysis
 from minebot.errors import BoardError
 from minebot.reading import State
-from minebot.rules import Flags, opponent_of
+from minebot.rules import Flags
 from minebot.solver.explain import Explanation, percent
 from minebot.text import counted
 
@@ -116,9 +116,8 @@ def _facts(analysis: Analysis) -> Advice:
 def _headline(analysis: Analysis) -> str:
     board, rules = analysis.board, analysis.rules
     if isinstance(rules, Flags):
-        mine, theirs = (duel.score(board, player) for player in (rules.me, opponent_of(rules.me)))
-        sure = f", {counted(len(analysis.mines), 'sure mine')}" if analysis.mines else ""
-        return f"You ({rules.me}) {mine}, {opponent_of(rules.me)} {theirs}{sure}"
+        sure = counted(len(analysis.mines), "sure mine") if analysis.mines else "advice"
+        return f"{score_line(board)}: {sure} for {rules.me}"
     if not analysis.safe:
         return "No cell is proved safe"
     return f"{counted(len(analysis.safe), 'cell is', 'cells are')} safe"
@@ -154,7 +153,8 @@ def _with_move(analysis: Analysis, facts: Advice) -> Advice:
     headline, area = facts.headline, None
     if isinstance(rules, Flags):
         if analysis.bomb:
-            headline, area = f"{headline}: drop the bomb", duel.bomb_area(board, move, rules.bomb)
+            headline = f"{score_line(board)}: {rules.me} should drop the bomb"
+            area = duel.bomb_area(board, move, rules.bomb)
     elif not board.opened.any():
         headline = "A new game"
     elif not analysis.safe:

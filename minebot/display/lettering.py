@@ -34,11 +34,19 @@ def tiny_text(text: str, scale: int = 1) -> Image.Image:
     return Image.fromarray(ink.repeat(scale, axis=0).repeat(scale, axis=1))
 
 
+def advance(word: str, face: Font) -> int:
+    """A word's width with the space after it. The typeface's own space is too narrow to read."""
+    return round(face.getlength(word) + 0.55 * face.getlength("n"))
+
+
 def wrap(text: str, face: Font, width: int) -> list[str]:
     lines: list[str] = []
+    used = 0
     for word in text.split():
-        if lines and face.getlength(f"{lines[-1]} {word}") <= width:
+        if lines and used + face.getlength(word) <= width:
             lines[-1] += f" {word}"
         else:
             lines.append(word)
+            used = 0
+        used += advance(word, face)
     return lines

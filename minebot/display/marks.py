@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw
 from minebot.board import SYMBOLS, Cell, Tile, cells_of, count_around
 from minebot.display import badges, palette
 from minebot.display.advice import Advice, short_percent
-from minebot.display.lettering import font, wrap
+from minebot.display.lettering import advance, font, wrap
 from minebot.display.palette import Colour
 from minebot.geometry import Box, Grid
 
@@ -74,8 +74,10 @@ def draw_caption(advice: Advice, width: int, size: int) -> Image.Image:
     caption = Image.new("RGBA", (width, round(y + 0.3 * pad)), palette.PANEL)
     draw = ImageDraw.Draw(caption)
     draw.rectangle((0, 0, bar - 1, caption.height), palette.MOVE if advice.move else palette.SLATE)
-    for arguments in lines:
-        draw.text(*arguments)
+    for (x, top), line, colour, face in lines:
+        for word in line.split():
+            draw.text((x, top), word, colour, face)
+            x += advance(word, face)
     return caption
 
 
@@ -118,7 +120,7 @@ def _odds_badge(advice: Advice, cell: Cell, pitch: int, near_clues: bool) -> Ima
     chance = float(advice.probabilities[cell])
     if not near_clues:
         return badges.label(short_percent(chance), palette.TEXT, palette.SLATE, pitch)
-    ground = palette.risk_colour(round(1 - chance if advice.mines_wanted else chance, 2))
+    ground = palette.chance_colour(chance, advice.mines_wanted)
     return badges.label(short_percent(chance), palette.INK, ground, pitch)
 
 

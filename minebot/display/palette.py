@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 import numpy as np
 
 Colour = tuple[int, int, int]
@@ -20,14 +22,20 @@ CLUE: Colour = (30, 140, 255)
 WARNING: Colour = (255, 176, 46)
 COST: Colour = (104, 58, 190)
 
-_RISKS = (0.0, 0.2, 0.5, 1.0)
+_RISKS = (0, 20, 50, 100)
 _RISK_COLOURS = ((190, 244, 180), (252, 240, 150), (255, 196, 120), (255, 140, 130))
 
 
-def risk_colour(risk: float) -> Colour:
+def chance_colour(chance: float, mines_wanted: bool) -> Colour:
+    """Where mines are wanted, an even chance is already as good as it usually gets."""
+    return risk_colour(round(max(80 - 160 * chance, 0) if mines_wanted else 100 * chance))
+
+
+@cache
+def risk_colour(percent: int) -> Colour:
     """A pale ground for dark text, from green through yellow to red."""
     red, green, blue = (
-        round(np.interp(risk, _RISKS, channel)) for channel in zip(*_RISK_COLOURS, strict=True)
+        round(np.interp(percent, _RISKS, channel)) for channel in zip(*_RISK_COLOURS, strict=True)
     )
     return red, green, blue
 

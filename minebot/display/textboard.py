@@ -22,7 +22,10 @@ Line = list[Segment]
 
 _CELL_WIDTHS = (4, 3, 2)
 _FEWEST_ROWS = 5
-_OPEN_GROUND: Colour = (20, 24, 32)
+# Pure greys, which a terminal of 256 colours can show without a tint.
+_OPEN_GROUND: Colour = (24, 24, 24)
+_COVERED_GROUND: Colour = (66, 66, 66)
+_FAINT_INK: Colour = (172, 172, 172)
 _DIGITS: tuple[Colour, ...] = (
     (70, 80, 98),
     (110, 170, 255),
@@ -122,11 +125,6 @@ def _style(ink: Colour, ground: Colour, bold: bool, underline: bool) -> Style:
     return Style(color=colours[0], bgcolor=colours[1], bold=bold, underline=underline)
 
 
-@cache
-def _risk_ground(percent: int) -> Colour:
-    return palette.risk_colour(percent / 100)
-
-
 class _Cells:
     """Each cell as `width` characters."""
 
@@ -143,7 +141,7 @@ class _Cells:
         advice = self._advice
         text, ink, ground = self._face(cell)
         if cell == advice.move:
-            return self._fit(cell, _Face(text, palette.INK, palette.MOVE), "[]", ">")
+            return self._fit(cell, _Face(text, palette.INK, palette.MOVE), "[]", "@")
         if cell == advice.asked:
             return self._fit(cell, _Face(text, palette.INK, palette.WHITE), "{}", "{")
         if cell in advice.clues:
@@ -159,14 +157,16 @@ class _Cells:
         if isnan(cost) or not advice.board.covered[cell] or cell in advice.mines:
             return self._fit(cell, _Face("", palette.QUIET, _OPEN_GROUND))
         text = f"{cost:.1f}" if self._width == 4 and cost < 9.95 else f"{min(cost, 99):.0f}"
-        ground = palette.MOVE if cell == advice.move else _risk_ground(min(round(30 * cost), 100))
-        return self._fit(cell, _Face(text, palette.INK, ground), "[]" * (cell == advice.move), ">")
+        ground = (
+            palette.MOVE if cell == advice.move else palette.risk_colour(min(round(30 * cost), 100))
+        )
+        return self._fit(cell, _Face(text, palette.INK, ground), "[]" * (cell == advice.move), "@")
 
     def legend(self) -> str:
         advice, wide = self._advice, self._width > 2
         safe, mine = ("x no mine", "M sure mine") if advice.mines_wanted else ("S safe", "M mine")
         entries = {
-            "[ ] or > move" if wide else "> move": advice.move is not None,
+            "[ ] move" if self._width == 4 else "@ move": advice.move is not None,
             safe: bool(advice.safe),
             mine: bool(advice.mines),
             "F! wrong flag": bool(advice.wrong_flags),
@@ -198,7 +198,7 @@ class _Cells:
         if cell in advice.wrong_flags:
             return _Face("F!", palette.INK, palette.WARNING)
         if cell in advice.safe:
-            unwanted = _Face("x", palette.QUIET, palette.PANEL)
+            unwanted = _Face("x", palette.WHITE, _COVERED_GROUND)
             return unwanted if advice.mines_wanted else _Face("S", palette.INK, palette.SAFE)
         if cell in advice.mines:
             if advice.mines_wanted:
@@ -206,30 +206,30 @@ class _Cells:
             return _Face("F" if tile == Tile.FLAG else "M", palette.WHITE, palette.MINE)
         is_far = not self._near_clues[cell]
         if tile == Tile.FLAG or advice.probabilities is None or (is_far and self._far_chance):
-            return _Face(SYMBOLS[tile], palette.TEXT, palette.SLATE)
+            return _Face(SYMBOLS[tile], palette.WHITE, _COVERED_GROUND)
         chance = float(advice.probabilities[cell])
         text = short_percent(chance).removeprefix(">")
         text = f"{text}%" if self._width == 4 else text.zfill(2)
         if is_far:
-            return _Face(text, palette.QUIET, palette.SLATE)
-        risk = 1 - chance if advice.mines_wanted else chance
-        return _Face(text, palette.INK, _risk_ground(round(100 * risk)))
+            return _Face(text, _FAINT_INK, _COVERED_GROUND)
+        return _Face(text, palette.INK, palette.chance_colour(chance, advice.mines_wanted))
 
     def _fit(self, cell: Cell, face: _Face, brackets: str = "", lead: str = "") -> Segment:
         text, ink, ground = face
         width = self._width
-        if brackets and len(text) == 1 and width > 2:
-            text = brackets[0] + text + brackets[1]
+        bare = text.removesuffix("%")
+        if brackets and len(bare) + 2 <= width and (width == 4 or lead != "@"):
+            text = brackets[0] + bare + brackets[1]
         elif brackets and len(text) < width:
             text = lead + text
-        elif brackets and lead == ">":
-            text = ">>"
+        elif brackets and lead == "@":
+            text = "@@"
         elif len(text) == 1 and width == 4:
             text += " "
         # Two-digit chances run together in narrow cells, so neighbours must differ in look.
-        is_odd = bool(sum(cell) % 2) and not self._advice.board.opened[cell]
+        is_odd = width == 2 and sum(cell) % 2 == 1 and len(face.text) == 2
         if is_odd:
-            ground = (ground[0] * 9 // 10, ground[1] * 9 // 10, ground[2] * 9 // 10)
-        underline = is_odd and not self._coloured and width == 2 and len(face.text) == 2
+            ground = (ground[0] * 7 // 8, ground[1] * 7 // 8, ground[2] * 7 // 8)
+        underline = is_odd and not self._coloured
         bold = bool(brackets) or len(face.text) == 1
         return Segment(text.rjust(width), _style(ink, ground, bold, underline))

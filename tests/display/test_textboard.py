@@ -72,14 +72,14 @@ def test_any_board_fits_the_terminal_with_the_move_in_view(columns, width, heigh
     lines = plain(advice(f"{width}x{height}x99\n" + "\n".join(rows)), columns, 40)
     assert max(map(len, lines)) <= columns
     assert len(lines) <= 40
-    assert any(re.match(r" *\d+ .*[>\[]", line) for line in lines)
+    assert any(re.match(r" *\d+ .*[@\[]", line) for line in lines)
 
 
 def test_the_cost_of_a_miss_is_a_layer_that_is_off_by_default():
     rules = Flags(bomb="off")
     assert "Cost of a miss, in mines" not in plain(advice(DUEL, rules))
     lines = plain(advice(DUEL, rules, show_miss_cost=True))
-    assert lines[0] == "You (red) 1, blue 2"
+    assert lines[0] == "Red 1, blue 2: advice for red"
     costs = lines[lines.index("Cost of a miss, in mines") + 2 :]
     assert costs[0].split()[-1] == f"{analyze(Board.from_text(DUEL), rules).miss_cost[0, 5]:.1f}"
     assert lines[4].split()[1:5] == ["x"] * 4

@@ -101,7 +101,7 @@ function drawOdds(pen, box, odds, minesWanted) {
   const chance = (odds % FAR_FROM_CLUES) / 1000;
   const text = chance < 0.005 ? "<1" : chance >= 0.995 ? ">99" : String(Math.round(100 * chance));
   if (odds > FAR_FROM_CLUES) return badge(pen, box, text, COLOURS.text, COLOURS.slate);
-  const risk = minesWanted ? 1 - chance : chance;
+  const risk = minesWanted ? Math.max(0.8 - 1.6 * chance, 0) : chance;
   badge(pen, box, text, ink, `hsl(${110 * (1 - risk) ** 2.5} 95% 79%)`);
 }
 

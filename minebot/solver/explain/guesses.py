@@ -17,8 +17,8 @@ _SAME_RISK = 1e-9
 
 def explain_opening(move: Cell, first_click: FirstClick, risk: float) -> Explanation:
     promise = {
-        "safe": "The first click is never a mine, and here it has the best chance to open an area",
-        "opening": "The first click always opens an area, and one here tends to show the most",
+        "safe": "The first click should be safe, and here it has the best chance to open an area",
+        "opening": "The first click should open an area, and one here tends to show the most",
         "any": f"Every cell has a risk of {percent(risk)}, and this one may well open an area",
     }
     return Explanation(f"Start at {name_cell(move)}. {promise[first_click]}.")
