@@ -17,7 +17,7 @@ from minebot.controls import Action
 from minebot.errors import ImpossibleBoard
 from minebot.events import Event, GameEnded, GameStarted, Listener, Notice, Outcome, Result, Step
 from minebot.playing.position import Position, Sight
-from minebot.rules import Rules
+from minebot.rules import Classic, Rules
 
 
 class Role(Protocol):
@@ -120,16 +120,19 @@ class _Score:
         self.clicks += len(sent)
         opened = [cell for kind, cell in sent if kind != "mark"]
         if analysis and opened:
-            is_classic = analysis.rules.name == "classic"
-            self.took_no_risk = is_classic and bool(analysis.safe)
-            is_first_click = is_classic and not analysis.board.opened.any()
-            self.guesses |= {
-                cell
-                for cell in opened
-                if 0 < analysis.probabilities[cell] < 1 and not is_first_click
-            }
+            self.took_no_risk = isinstance(analysis.rules, Classic) and bool(analysis.safe)
+            if not _is_free_click(analysis):
+                self.guesses |= {cell for cell in opened if 0 < analysis.probabilities[cell] < 1}
 
     def result(self, outcome: Outcome) -> Result:
+        lost = outcome == "lost"
+        # A first click that loses was a guess, whatever the skin promised.
+        guesses = max(len(self.guesses), int(lost and self.clicks > 0 and not self.took_no_risk))
         seconds = self.last_seen - self.started
-        lost_on_safe = outcome == "lost" and self.took_no_risk
-        return Result(outcome, seconds, self.clicks, len(self.guesses), lost_on_safe)
+        return Result(outcome, seconds, self.clicks, guesses, lost and self.took_no_risk)
+
+
+def _is_free_click(analysis: Analysis) -> bool:
+    rules = analysis.rules
+    is_promised = isinstance(rules, Classic) and rules.first_click != "any"
+    return is_promised and not analysis.board.opened.any()

@@ -1,4 +1,4 @@
-"""Telling how a game ended when its last picture cannot be read."""
+"""Telling how a game ended when its last picture cannot be wholly read."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from minebot.board import Board, Cell, Mask, Tile, count_around
+from minebot.board import Board, Mask, Tile, count_around
 from minebot.controls import Action
 from minebot.events import Outcome
 from minebot.playing.position import newly_unreadable
@@ -20,28 +20,31 @@ if TYPE_CHECKING:
 def infer_ending(analysis: Analysis, sent: Sequence[Action], now: Board) -> Outcome | None:
     """What the clicks imply, given the analysis that they came from and the board after them.
 
-    A banner may hide a win, and a skin may never have seen a mine.
+    A banner may hide a win, and a skin may never have seen a mine or one of the digits.
     """
-    before, chances = analysis.board, analysis.probabilities
-    opened = [cell for kind, cell in sent if kind == "open"]
-    if not isinstance(analysis.rules, Classic) or not opened:
+    before = analysis.board
+    clicked = np.zeros(before.tiles.shape, np.bool_)
+    for kind, cell in sent:
+        clicked[cell] = kind == "open"
+    if not isinstance(analysis.rules, Classic) or not clicked.any():
         return None
     strange = newly_unreadable(now, before)
-    is_guess = not analysis.safe and before.opened.any()
-    if is_guess and strange[opened[0]]:
-        # An unknown digit changes one cell, and an opening shows zeros. A loss shows other mines.
-        no_opening = not (now.opened & ~before.opened).any()
-        far_off = strange & before.covered & (count_around(strange & _only(before, opened)) == 0)
-        if no_opening and far_off.sum() > 1:
-            return "lost"
-    mine_free = before.covered & (chances < 1)
-    is_decided = not (mine_free & (chances > 0)).any()
-    is_hidden = now.showing(Tile.UNREADABLE)
-    all_opened = not (mine_free & ~now.opened & ~(is_hidden & _only(before, opened))).any()
-    return "won" if is_decided and all_opened else None
+    if not analysis.safe and (strange & clicked).any():
+        return "lost" if _shows_strange_mines(before, now, strange, clicked) else None
+    just_opened = clicked | (count_around(now.tiles == 0) > 0)
+    is_cleared = now.covered.sum() == now.mine_count and not (strange & ~just_opened).any()
+    return "won" if is_cleared or _was_last_click(analysis, now, clicked) else None
 
 
-def _only(board: Board, cells: Sequence[Cell]) -> Mask:
-    mask = np.zeros(board.tiles.shape, np.bool_)
-    mask[tuple(zip(*cells, strict=True))] = True
-    return mask
+def _shows_strange_mines(before: Board, now: Board, strange: Mask, clicked: Mask) -> bool:
+    """An unknown digit changes one cell, and an opening shows zeros. A loss shows other mines."""
+    far_off = strange & before.covered & ~clicked & (count_around(clicked) == 0)
+    has_opened = (now.opened & ~before.opened).any()
+    return bool(before.opened.any() and not has_opened and far_off.sum() > 1)
+
+
+def _was_last_click(analysis: Analysis, now: Board, clicked: Mask) -> bool:
+    """Whether every cell but the proved mines is now open, or was clicked and is out of sight."""
+    left = analysis.board.covered & (analysis.probabilities < 1)
+    done = now.opened | (clicked & now.showing(Tile.UNREADABLE))
+    return not (left & ((analysis.probabilities > 0) | ~done)).any()

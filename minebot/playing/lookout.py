@@ -113,6 +113,7 @@ class Lookout:
         if not views and may_improvise and looking.improvise:
             guessed = looking.improvise(frame)
         if guessed:
+            guessed = choose_board([guessed])
             self.is_improvised = True
             self.say(
                 "No skin knows this game, so it was learnt from this look alone."

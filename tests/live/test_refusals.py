@@ -1,0 +1,106 @@
+"""What keeps autoplay from starting: each gives one clear line, and no input."""
+
+import json
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.commands import json_lines, minebot_env, run_minebot, wait_for
+from tests.support.input_log import InputLog
+from tests.support.real_games import start_game
+
+
+def assert_refused(run, cause):
+    assert (run.returncode, run.stdout) == (1, "")
+    (line,) = run.stderr.splitlines()
+    assert cause in line
+
+
+@pytest.mark.parametrize("command", ["play", "advise", "read"])
+def test_no_display(command):
+    assert_refused(run_minebot(command), "no display")
+
+
+def test_a_display_that_is_not_there(tmp_path):
+    assert_refused(run_minebot("play", env=minebot_env(DISPLAY="nonsense")), "cannot be opened")
+
+
+def test_demo_without_a_display_plays_in_memory(tmp_path):
+    run = run_minebot("demo", "--json", "--level", "beginner", "--games", 3, cwd=tmp_path)
+    assert "in memory" in run.stderr
+    summary = json.loads(run.stdout)
+    assert (run.returncode, summary["won"] + summary["lost"], summary["lost_on_safe"]) == (0, 3, 0)
+
+
+@pytest.mark.live
+def test_refusals_send_no_input(display):
+    log = InputLog(display)
+    assert_refused(display.minebot("play", "--yes", "--wait", 0.5), "No board")
+    start_game(display, "gnome-mines")
+    broken = display.folder / "skins.yaml"
+    broken.write_text("version: 1\nskins: [unclosed")
+    wayland = {"WAYLAND_DISPLAY": "wayland-0"}
+    assert_refused(display.minebot("play", "--yes", env=wayland), "Wayland")
+    assert_refused(display.minebot("play", "--yes", "--skin", "nonesuch"), "nonesuch")
+    assert_refused(display.minebot("play", "--yes", "--skins", broken), "skins.yaml")
+    assert_refused(display.minebot("play", "--yes", "--panic-key", "esc"), "--panic-key")
+    assert_refused(
+        display.minebot("play", "--yes", "--region", "9000,0,50,50", "--wait", 0), "--region"
+    )
+    assert log.inputs == []
+
+
+def run_without(module, display, *arguments):
+    program = f"import sys; sys.modules[{module!r}] = None; from minebot.cli import main; main()"
+    command = [sys.executable, "-c", program, *arguments]
+    options = {"env": display.env, "cwd": display.folder, "capture_output": True, "text": True}
+    return subprocess.run(command, **options, timeout=200)
+
+
+@pytest.mark.live
+def test_no_autoplay_without_a_panic_key_but_no_need_for_tk(display):
+    start_game(display, "sgt-mines")
+    log = InputLog(display)
+    assert_refused(run_without("pynput", display, "play", "--yes"), "cannot be armed")
+    assert log.inputs == []
+    assert json.loads(run_without("tkinter", display, "play", "--yes", "--json").stdout)["won"] == 1
+    assert "in memory" in run_without("tkinter", display, "demo", "--level", "beginner").stderr
+
+
+@pytest.mark.live
+def test_the_first_interactive_play_has_the_panic_key_tried_and_remembers_it(display):
+    start_game(display, "sgt-mines", "intermediate")
+    log = InputLog(display)
+    terminal, keyboard = pty.openpty()
+    first = display.start_minebot("play", "--delay", 0.1, stdin=keyboard)
+    assert "Press the panic key" in first.stderr.readline()
+    wait_for(lambda: log.press("F7") or (display.folder / "config/minebot").exists(), "the key")
+    assert "The panic key is F7" in first.stderr.readline()
+    wait_for(lambda: log.clicks, "play", 200)
+    log.press("F7")
+    assert first.wait(60) == 130
+    second = display.start_minebot("play", stdin=keyboard)
+    assert second.stderr.readline().startswith("Found")
+    assert "press F7" in second.stderr.readline()
+    os.close(terminal)
+    os.close(keyboard)
+
+
+@pytest.mark.live
+def test_doctor_passes_on_a_sound_desktop_and_clicks_nothing(display):
+    log, pointer = InputLog(display), display.pointer()
+    run = display.minebot("doctor", "--json")
+    assert run.returncode == 0, run.stdout
+    assert [finding["status"] for finding in json_lines(run.stdout)] == ["ok"] * 8
+    assert (log.of_kind("key-down", "button-down"), display.pointer()) == ([], pointer)
+
+
+def test_doctor_gives_the_remedy_where_there_is_no_display():
+    run = run_minebot("doctor", "--json")
+    findings = {finding["check"]: finding for finding in json_lines(run.stdout)}
+    assert run.returncode == 1
+    assert "desktop session" in findings["display"]["detail"]
+    assert [findings[check]["status"] for check in ("capture", "solver")] == ["skipped", "ok"]

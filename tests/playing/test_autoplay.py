@@ -1,0 +1,197 @@
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from minebot.board import Tile, cells_of
+from minebot.errors import MinebotError, Stopped
+from minebot.events import GameEnded, GameStarted, Step
+from minebot.game.table import Table
+from minebot.playing import watch
+from minebot.rules import LEVELS, Classic, Level
+from tests.support.faulty_game import DropsClicks, IgnoresACell
+from tests.support.in_memory import Session, built_in_skin
+
+NO_GUESS = [
+    "........",
+    "........",
+    "..*.....",
+    "......*.",
+    "...*....",
+    "........",
+    ".*...*..",
+    "...*....",
+]
+MINES = np.array([[symbol == "*" for symbol in row] for row in NO_GUESS])
+
+
+@pytest.fixture(autouse=True)
+def _short_patience(monkeypatch):
+    monkeypatch.setattr(watch, "_LEAST_PATIENCE", 0.005)
+    monkeypatch.setattr(watch, "_UNCLEAR_PATIENCE", 0.005)
+
+
+def no_guess_table(kind=Table):
+    return kind(Level(8, 8, 6), layout=MINES, cell_size=16)
+
+
+def outcomes(results):
+    return [result.outcome for result in results]
+
+
+def test_results_agree_with_the_games_own_verdicts():
+    table = Table(Level(9, 9, 16), seed=5, cell_size=16)
+    results = Session(table).play(12)
+    assert outcomes(results) == [verdict["outcome"] for verdict in table.verdicts]
+    assert set(outcomes(results)) == {"won", "lost"}
+    assert [result.clicks for result in results] == [game["clicks"] for game in table.verdicts]
+    assert not any(result.lost_on_safe for result in results)
+    assert all(result.guesses for result in results if result.outcome == "lost")
+
+
+def test_a_game_is_told_as_start_steps_end():
+    session = Session(no_guess_table())
+    (result,) = session.play()
+    first, *steps, last = session.events
+    assert (first, last) == (GameStarted(1), GameEnded(1, result))
+    assert [step.reading.state for step in (steps[0], steps[-1])] == ["fresh", "won"]
+    assert steps[-1].analysis is None
+    assert (result.outcome, result.guesses) == ("won", 0)
+    assert result.clicks == sum(len(step.actions) for step in steps)
+
+
+def test_a_finished_board_is_restarted_and_not_counted():
+    table = no_guess_table()
+    table.click(*table.grid.centre((2, 2)))
+    assert outcomes(Session(table).play()) == ["won"]
+    assert [verdict["outcome"] for verdict in table.verdicts] == ["lost", "won"]
+
+
+def test_a_skin_that_cannot_restart_plays_one_game_and_says_so():
+    session = Session(no_guess_table(), built_in_skin(restart=()))
+    with pytest.raises(MinebotError, match="does not know how to start another"):
+        session.play(2)
+    assert outcomes(session.loop.results) == ["won"]
+
+
+@pytest.mark.parametrize("method", ["right-click", "mode-switch"])
+def test_takes_over_a_game_with_wrong_flags(method):
+    table = no_guess_table()
+    table.click(*table.grid.centre((0, 0)))
+    for cell in cells_of(table.board.covered & ~MINES)[::3]:
+        table.click(*table.grid.centre(cell), "right")
+    assert table.board.count(Tile.FLAG) > 3
+    assert outcomes(Session(table, built_in_skin(flag=(method,))).play()) == ["won"]
+
+
+@pytest.mark.parametrize(
+    "methods", [("right-click",), ("mode-switch",), ("ctrl-click", "right-click")]
+)
+def test_flags_only_mines_and_a_way_that_the_game_lacks_does_no_harm(methods):
+    session = Session(no_guess_table(), built_in_skin(flag=methods), flag_mines=True)
+    assert outcomes(session.play()) == ["won"]
+    last_flags = session.of_kind(Step)[-2].reading.board.showing(Tile.FLAG)
+    assert last_flags.any()
+    assert not (last_flags & ~MINES).any()
+
+
+def test_a_flag_mode_that_was_left_on_is_noticed():
+    table, skin = no_guess_table(), built_in_skin()
+    table.click(*skin.controls.flag_switch.on(table.grid))
+    assert outcomes(Session(table, skin).play()) == ["won"]
+
+
+def test_dropped_clicks_are_sent_again():
+    table = no_guess_table(DropsClicks)
+    (result,) = Session(table).play()
+    assert result.outcome == "won"
+    assert result.clicks > table.verdicts[0]["clicks"]
+
+
+def test_an_ignored_cell_is_played_around_and_then_named():
+    table = IgnoresACell(LEVELS["intermediate"], Classic("opening"), 1, cell_size=16)
+    with pytest.raises(MinebotError) as stop:
+        Session(table).play(20)
+    row, column = table.ignored
+    assert f"row {row + 1}, column {column + 1}" in str(stop.value)
+
+
+def test_a_stop_in_mid_batch_is_obeyed_at_once_and_the_step_is_still_told():
+    class PullsTheBrake(Table):
+        received = 0
+
+        def click(self, x, y, button="left"):
+            super().click(x, y, button)
+            self.received += 1
+            if self.received == 3:
+                session.brake.key_pressed("f8")
+
+    table = no_guess_table(PullsTheBrake)
+    session = Session(table)
+    with pytest.raises(Stopped, match="F8"):
+        session.play()
+    assert table.received == sum(len(step.actions) for step in session.of_kind(Step)) == 3
+    assert outcomes(session.loop.results) == ["stopped"]
+
+
+def test_a_wrong_total_stops_play_with_a_picture():
+    table = no_guess_table()
+    with pytest.raises(MinebotError, match=r"See .*\.png") as stop:
+        Session(table, mines=1).play()
+    assert Path(str(stop.value).partition("See ")[2].partition(".png")[0] + ".png").exists()
+    assert table.state == "playing"
+
+
+def test_an_open_cell_that_changes_is_never_acted_on():
+    class Glitches(Table):
+        received = 0
+
+        def click(self, x, y, button="left"):
+            self.received += 1
+            super().click(x, y, button)
+
+        def draw(self):
+            pixels = super().draw()
+            if self.received > 1:
+                one, zero = (self.grid.cell_box(cell) for cell in ((1, 1), (0, 0)))
+                digit = pixels[one.top : one.bottom, one.left : one.right]
+                pixels[zero.top : zero.bottom, zero.left : zero.right] = digit
+            return pixels
+
+    session = Session(no_guess_table(Glitches))
+    with pytest.raises(MinebotError, match="cannot be trusted, the first at row 1, column 1"):
+        session.play()
+    assert len(session.of_kind(Step)) == 2
+
+
+def test_an_unknown_digit_is_played_around():
+    skin = built_in_skin()
+    without_threes = replace(skin, looks=tuple(look for look in skin.looks if look.tile != 3))
+    table = Table(LEVELS["intermediate"], Classic("opening"), 3, cell_size=16)
+    session = Session(table, without_threes)
+    results = session.play(2)
+    assert any(step.reading.board.count(Tile.UNREADABLE) for step in session.of_kind(Step))
+    assert outcomes(results) == [verdict["outcome"] for verdict in table.verdicts]
+    assert not any(result.lost_on_safe for result in results)
+
+
+def test_a_win_under_a_banner_is_still_a_win():
+    class ShowsABanner(Table):
+        def draw(self):
+            pixels = super().draw()
+            if self.state == "won":
+                box = self.grid.box
+                pixels[box.top : box.bottom, box.left : box.right] = 200, 0, 200
+            return pixels
+
+    assert outcomes(Session(no_guess_table(ShowsABanner)).play(2)) == ["won", "won"]
+
+
+def test_a_loss_is_told_by_a_skin_that_never_saw_a_mine():
+    skin = built_in_skin()
+    innocent = replace(skin, looks=tuple(look for look in skin.looks if look.tile < Tile.MINE))
+    table = Table(Level(9, 9, 22), seed=2, cell_size=16)
+    results = Session(table, innocent).play(4)
+    assert outcomes(results) == [verdict["outcome"] for verdict in table.verdicts]
+    assert "lost" in outcomes(results)
