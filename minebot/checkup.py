@@ -10,8 +10,9 @@ from typing import Literal, NamedTuple
 
 from minebot.desktop.brake import NUDGE, Brake
 from minebot.desktop.listeners import armed
+from minebot.desktop.mouse import RealMouse
 from minebot.desktop.ports import Desktop
-from minebot.desktop.system import open_desktop, open_mouse, require_tk, scale_of
+from minebot.desktop.system import open_desktop, require_tk, scale_of
 from minebot.errors import MinebotError
 from minebot.settings import DEFAULT_PANIC_KEY, remembered_panic_key
 from minebot.text import counted
@@ -92,7 +93,7 @@ class Checkup:
     def _pointer(self) -> str:
         screen, windows = self._desktop
         mouse, start, middle = (
-            open_mouse(self._desktop),
+            RealMouse(scale_of(self._desktop)),
             windows.pointer(),
             screen.grab().box.centre,
         )

@@ -23,6 +23,7 @@ from minebot.playing.lookout import Looking, Lookout
 from minebot.playing.position import Sight
 from minebot.playing.tactics import Thinking
 from minebot.reading import Reading
+from minebot.rules import RulesName
 from minebot.settings import (
     DEFAULT_PANIC_KEY,
     DEFAULT_PAUSE_KEY,
@@ -72,7 +73,7 @@ def advise_live(
             raise Stopped("you closed the advice.")
 
     loop = Loop(listeners, thinking.strategy)
-    lookout = Lookout(desktop, learning(looking), loop.say, sleep, mask)
+    lookout = Lookout(desktop, learning(looking, thinking.rules_name), loop.say, sleep, mask)
     lookout.wait_for_board(looking.wait)
     warm_up_for(lookout.look(), thinking, loop.say)
     loop.run(Adviser(lookout, thinking, loop.emit, strict=once), once=once)
@@ -84,20 +85,27 @@ def warm_up_for(sight: Sight, thinking: Thinking, say: Callable[[str], None]) ->
     warm_up(thinking.rules_for(sight.board, sight.view.skin), thinking.strategy, say)
 
 
-def learning(looking: Looking) -> Looking:
+def learning(looking: Looking, rules: RulesName | None = None) -> Looking:
     """`looking`, able to learn on the spot. The learning code is loaded only if it is needed."""
 
     def improvise(frame: Frame) -> View | None:
         from minebot.learning import on_the_spot
 
-        return on_the_spot(frame, looking.mines)
+        return on_the_spot(frame, looking.mines, rules or "classic")
 
     def study(view: View, frame: Frame, reading: Reading) -> View | None:
-        from minebot.learning import learn_digits
+        from minebot.learning import keep, learn_digits
 
-        return learn_digits(view, frame, reading)
+        better = learn_digits(view, frame, reading)
+        try:
+            if better and (path := keep(better.skin)):
+                tell(f"The skin {better.skin.name} has learnt a new tile, saved in {path}.")
+        except MinebotError as error:
+            tell(f"A new tile was learnt for this run only. {error}")
+        return better
 
-    return replace(looking, improvise=improvise, study=study)
+    # One skin alone was asked for by name, and then no other game is wanted.
+    return replace(looking, improvise=improvise if len(looking.skins) != 1 else None, study=study)
 
 
 @contextlib.contextmanager

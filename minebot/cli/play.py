@@ -67,10 +67,10 @@ def play(
     from minebot.playing.tactics import Thinking
     from minebot.vision.skins import pick_skins
 
-    looking = learning(Looking(pick_skins(skin, skins_file), mines, region, board_number, wait))
+    looking = Looking(pick_skins(skin, skins_file), mines, region, board_number, wait)
     thinking = Thinking(strategy, rules_name, first_click, me, my_bomb, their_bomb, bomb)
     run = Run(games, thinking, flag_mines, delay or 0, record, no_record, as_json, yes)
     with controlling(panic_key, yes, pause_key) as (desktop, hands):
-        lookout = Lookout(desktop, looking, tell, hands.brake.sleep)
+        lookout = Lookout(desktop, learning(looking, rules_name), tell, hands.brake.sleep)
         lookout.wait_for_board(wait)
         autoplay(run, lookout, hands)

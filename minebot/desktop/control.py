@@ -13,8 +13,9 @@ import filelock
 
 from minebot.desktop.brake import Brake
 from minebot.desktop.listeners import armed
+from minebot.desktop.mouse import RealMouse
 from minebot.desktop.ports import Desktop, Mouse
-from minebot.desktop.system import open_mouse, scale_of
+from minebot.desktop.system import scale_of
 from minebot.errors import MinebotError
 
 _MODIFIERS = ("ctrl", "shift", "alt")
@@ -24,7 +25,7 @@ _MODIFIERS = ("ctrl", "shift", "alt")
 def take_control(desktop: Desktop, brake: Brake) -> Iterator[Mouse]:
     """The only way to get the real mouse."""
     with _sole_player() as last_run_was_killed, armed(brake, scale_of(desktop)):
-        mouse = open_mouse(desktop)
+        mouse = RealMouse(scale_of(desktop))
         if last_run_was_killed:
             _release_everything(desktop, mouse)
         yield mouse

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from minebot.errors import MinebotError
 
 if TYPE_CHECKING:
-    from minebot.desktop.ports import Desktop, Mouse
+    from minebot.desktop.ports import Desktop
 
 ON_X11 = sys.platform not in ("win32", "darwin")
 
@@ -52,12 +52,6 @@ def open_desktop() -> Desktop:
 
         windows = X11Windows()
         return Desktop(RealScreen(), windows)
-
-
-def open_mouse(desktop: Desktop) -> Mouse:
-    from minebot.desktop.mouse import RealMouse
-
-    return RealMouse(scale_of(desktop))
 
 
 def scale_of(desktop: Desktop) -> float:

@@ -14,7 +14,7 @@ from minebot.events import Outcome
 from minebot.eyes import doubtful_cells
 from minebot.hands import Hands
 from minebot.playing.doubts import describe_doubt
-from minebot.playing.endings import infer_ending
+from minebot.playing.endings import infer_ending, only_mines_are_left
 from minebot.playing.lookout import Lookout
 from minebot.playing.marker import Marker
 from minebot.playing.position import Position, Sight, is_new_game, newly_unreadable
@@ -121,6 +121,12 @@ class Autoplayer:
         before, sent, tactics = last.sight, self._sent, self._tactics
         if not last.needs_move:
             self._await_opponent(before)
+        elif (
+            not (sent or self._marker.method)
+            and self._analysis
+            and only_mines_are_left(self._analysis)
+        ):
+            return Position(before, outcome="won")  # the game took no flags, so it needs none
         view = self._lookout.view
         if view and (view.grid.rows, view.grid.columns) != before.board.tiles.shape:
             return self._begin(self._watch.still())

@@ -36,6 +36,11 @@ def infer_ending(analysis: Analysis, sent: Sequence[Action], now: Board) -> Outc
     return "won" if is_cleared or _was_last_click(analysis, now, clicked) else None
 
 
+def only_mines_are_left(analysis: Analysis) -> bool:
+    is_all_read = not analysis.board.count(Tile.UNREADABLE)
+    return isinstance(analysis.rules, Classic) and is_all_read and analysis.move is None
+
+
 def _shows_strange_mines(before: Board, now: Board, strange: Mask, clicked: Mask) -> bool:
     """An unknown digit changes one cell, and an opening shows zeros. A loss shows other mines."""
     far_off = strange & before.covered & ~clicked & (count_around(clicked) == 0)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from minebot.board import Tile, count_around
 from minebot.desktop.ports import Desktop
 from minebot.errors import MinebotError
 from minebot.eyes import NoBoard, View, choose_board, find_boards
@@ -59,6 +60,7 @@ class Lookout:
         self._skins = {skin.name: skin for skin in looking.skins}
         self._last: Sight | None = None
         self._window_id: int | None = None
+        self._studied = b""
 
     def look(self) -> Sight:
         """Capture and read the board. The same `Sight` comes back while no pixel changes."""
@@ -99,7 +101,11 @@ class Lookout:
 
     def study(self, sight: Sight) -> Sight:
         """Let the skin learn what it can about the unreadable cells, and read again."""
-        better = self.looking.study(*sight) if self.looking.study else None
+        # Studying is slow, so only new evidence is worth it: a change in or beside those cells.
+        unreadable = sight.board.showing(Tile.UNREADABLE)
+        evidence = sight.board.tiles[unreadable | (count_around(unreadable) > 0)].tobytes()
+        is_worthwhile, self._studied = evidence not in (b"", self._studied), evidence
+        better = self.looking.study(*sight) if self.looking.study and is_worthwhile else None
         if better is None:
             return sight
         self._adopt(better)

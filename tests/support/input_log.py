@@ -5,7 +5,7 @@ import io
 import threading
 from typing import NamedTuple
 
-from Xlib import X, XK, display, error
+from Xlib import XK, X, display, error
 from Xlib.ext import record, xtest
 from Xlib.protocol import rq
 

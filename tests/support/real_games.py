@@ -47,6 +47,7 @@ class Game:
     window: str
     verdicts: Callable[[], list[str]] | None
     """The game's own "won" or "lost" for each game so far, where it tells."""
+    home: Path | None
 
 
 def start_game(display, name, level="beginner", *arguments, zoom=1.0, env=None):
@@ -54,6 +55,7 @@ def start_game(display, name, level="beginner", *arguments, zoom=1.0, env=None):
 
     `arguments` go to the built-in game, `zoom` to the browser, `env` to a launcher script.
     """
+    home = None
     if name == "minebot":
         process, verdicts = _start_built_in(display, level, arguments)
     elif name == "minesweeper-for-web":
@@ -67,7 +69,7 @@ def start_game(display, name, level="beginner", *arguments, zoom=1.0, env=None):
     window = display.wait_for_window(TITLES[name])
     wait_for(lambda: _is_drawn(display, window), f"{name} to draw itself")
     display.wait_until_still()
-    return Game(process, window, verdicts)
+    return Game(process, window, verdicts, home and Path(home))
 
 
 def wine_home(display):

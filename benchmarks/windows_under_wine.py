@@ -1,0 +1,118 @@
+"""The Windows build, under Wine: it plays winemine, shows the overlay, and obeys the panic key.
+
+python -m benchmarks.windows_under_wine
+
+Needs micromamba, which fetches a Windows Python from conda-forge. This is evidence for the Windows
+code path, not proof of it.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+
+import cv2
+import numpy as np
+
+from minebot.folders import cache_folder
+from tests.support.commands import ROOT, wait_for
+from tests.support.display import Display, end
+from tests.support.real_games import start_game
+
+HOME = cache_folder() / "tests" / "windows"
+PYTHON = HOME / "python"
+# Named one by one: pip would work out the dependencies for Linux.
+BINARY = (
+    "numpy numba llvmlite opencv-python pillow pyyaml click colorama filelock mss platformdirs"
+    " pynput six rich markdown-it-py mdurl pygments"
+)
+SOURCE_ONLY = "pyautogui pymsgbox pytweening pyscreeze pygetwindow pyrect"
+
+
+def install():
+    done = HOME / "installed"
+    if done.exists():
+        return
+    pip, wheels = [sys.executable, "-m", "pip", "--quiet"], HOME / "wheels"
+    for command in (
+        f"micromamba create -y -q -p {PYTHON} --platform win-64 -c conda-forge python=3.11".split(),
+        [*pip, "wheel", "--no-deps", "--wheel-dir", wheels, *SOURCE_ONLY.split()],
+        [
+            *pip,
+            *["install", "--target", PYTHON / "Lib" / "site-packages", "--find-links", wheels],
+            *["--platform=win_amd64", "--python-version=3.11", "--only-binary=:all:", "--no-deps"],
+            *f"{BINARY} {SOURCE_ONLY}".split(),
+        ],
+    ):
+        subprocess.run(command, check=True)
+    done.touch()
+
+
+def windows_path(path):
+    return "Z:" + str(path).replace("/", "\\")
+
+
+def start_windows_minebot(display, game, *arguments):
+    env = {
+        "WINEPREFIX": str(game.home / ".wine"),
+        "WINEDEBUG": "-all",
+        "WINEPATH": windows_path(PYTHON / "Library" / "bin"),
+        # Wine's own ucrtbase lacks functions that numpy needs.
+        "WINEDLLOVERRIDES": "mscoree,mshtml=;ucrtbase=n,b;winedbg.exe=d",
+        "PYTHONPATH": windows_path(ROOT),
+        "NUMBA_CACHE_DIR": windows_path(HOME / "kernels"),
+    }
+    subprocess.run(["wine", "winecfg", "-v", "win10"], env={**display.env, **env}, check=True)
+    command = ["wine", PYTHON / "python.exe", "-m", "minebot", *arguments]
+    return display.start(
+        command, env, **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    )
+
+
+def check_play(display, game):
+    bot = start_windows_minebot(display, game, "play", "--yes", "--json", "--games", 5)
+    output, messages = bot.communicate(timeout=600)
+    assert bot.returncode == 0, messages
+    summary = json.loads(output)
+    assert summary["won"] and not summary["lost_on_safe"], summary
+    return f"won {summary['won']} of 5, none lost on a safe cell"
+
+
+def check_panic_key(display, game):
+    bot = start_windows_minebot(display, game, "play", "--yes", "--games", 99, "--delay", 0.05)
+    places = set()
+    wait_for(lambda: places.add(display.pointer()) or len(places) > 4, "play", 300)
+    display.xdotool("key", "F8")
+    _, messages = bot.communicate(timeout=60)
+    assert (bot.returncode, "F8" in messages.splitlines()[-1]) == (130, True), messages
+    return "stopped with status 130"
+
+
+def check_overlay(display, game):
+    box = display.window_box(game.window)
+    display.xdotool("key", "F2", "sleep", 0.5)
+    display.click(box.centre)
+    bare = display.wait_until_still().crop(box).pixels[60:]
+    bot = start_windows_minebot(display, game, "advise", "--overlay", "--json")
+    first = json.loads(bot.stdout.readline())
+    wait_for(lambda: not np.array_equal(display.capture().crop(box).pixels[60:], bare), "marks")
+    picture = HOME / "overlay.png"
+    cv2.imwrite(str(picture), display.capture().crop(box.grown(320)).pixels)
+    row, column = first["move"]
+    display.click((box.left + 13 + 16 * column, box.bottom - 253 + 16 * row))
+    second = json.loads(bot.stdout.readline())
+    end(bot)
+    assert second["rows"][row][column] not in ".!", second["rows"]
+    return f"drawn, and a click went through it; see {picture}"
+
+
+def main():
+    install()
+    with tempfile.TemporaryDirectory() as folder, Display(folder) as display:
+        game = start_game(display, "winemine", "intermediate")
+        for check in (check_play, check_panic_key, check_overlay):
+            print(f"{check.__name__.removeprefix('check_')}: {check(display, game)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
