@@ -147,6 +147,8 @@ class Autoplayer:
                 break
             self._set_back(lambda: describe_doubt(sight, doubtful))  # noqa: B023 (called at once)
             self._hands.brake.sleep(0.3 * self._setbacks)
+            # The board may have been zoomed or scrolled within its window, or the game paused.
+            self._watch.find_again()
         self._review(before, sight)
         return Position(sight, needs_move=tactics.is_my_turn(sight, before, sent))
 

@@ -99,6 +99,11 @@ class Lookout:
         frame = self._grab_region()
         return self._search(frame.crop(within) if within else frame, may_improvise=False)
 
+    def is_at_rest(self, box: Box | None, seconds: float) -> bool:
+        before = self._grab(box)
+        self.sleep(seconds)
+        return not _differs_notably(self._grab(box), before)
+
     def study(self, sight: Sight) -> Sight:
         """Let the skin learn what it can about the unreadable cells, and read again."""
         # Studying is slow, so only new evidence is worth it: a change in or beside those cells.

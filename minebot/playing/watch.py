@@ -18,6 +18,7 @@ REGAIN_SECONDS = 5.0
 _LEAST_PATIENCE = 0.25
 _UNCLEAR_PATIENCE = 0.7
 _LONGEST_ANIMATION = 5.0
+_REDRAW_SECONDS = 0.4
 _MOST_DIALOGS = 4
 
 
@@ -141,6 +142,9 @@ class Watch:
     def _take_hold(self, needs_board: bool) -> None:
         # A finished board may lie under a banner. It will do while its window is where it was.
         if needs_board or self.hands.obstacle():
+            # A resized window shows its old board for a moment, and clicks on that would go astray.
+            if not self.lookout.is_at_rest(self.hands.window_box(), _REDRAW_SECONDS):
+                raise Interrupted("The game's window keeps changing.")
             self.find_again()
 
 

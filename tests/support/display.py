@@ -16,7 +16,9 @@ from tests.support.commands import MINEBOT, minebot_env, run_minebot, wait_for
 
 
 class Display:
-    def __init__(self, folder, size=(1600, 1000), window_manager=True):
+    def __init__(self, folder, size=(1600, 1000), window_manager=True, inside=None):
+        """With `inside`, the server is a Xephyr window on that other display."""
+        self.inside = inside
         self.folder = Path(folder)
         self.size = size
         self.window_manager = window_manager
@@ -31,9 +33,18 @@ class Display:
         )
         for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
             self.env.pop(name, None)
-        screen = "{}x{}x24".format(*self.size)
+        server = ["Xephyr", "-screen"] if self.inside else ["Xvfb", "-screen", "0"]
         self.server = self.start(
-            ["Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset"],
+            [
+                *server,
+                "{}x{}x24".format(*self.size),
+                "-displayfd",
+                1,
+                "-nolisten",
+                "tcp",
+                "-noreset",
+            ],
+            {"DISPLAY": self.inside.name} if self.inside else {},
             stdout=subprocess.PIPE,
         )
         self.name = self.env["DISPLAY"] = f":{int(self.server.stdout.readline())}"

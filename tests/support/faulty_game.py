@@ -45,4 +45,4 @@ FAULTS = {"drops-clicks": DropsClicks, "ignores-a-cell": IgnoresACell}
 if __name__ == "__main__":
     from minebot.game.launch import open_window
 
-    open_window(FAULTS[sys.argv[1]](LEVEL, Classic("opening"), 1, paced=True), 24, 0)
+    open_window(FAULTS[sys.argv[1]](LEVEL, Classic("opening"), 1, paced=True), 24, 0, None)

@@ -1,0 +1,45 @@
+from dataclasses import replace
+
+import pytest
+
+from minebot.events import Step
+from minebot.game.computer import opponent
+from minebot.game.table import Table
+from minebot.playing.tactics import Thinking
+from minebot.rules import FLAGS_LEVEL, Flags
+from tests.support.in_memory import Session, built_in_skin
+
+pytestmark = pytest.mark.slow
+
+
+class SlowOpponent(Table):
+    """Makes the computer's moves one at a time between looks, and counts clicks out of turn."""
+
+    looks = 0
+    wasted_clicks = 0
+
+    def draw(self):
+        self.looks += 1
+        if self.looks % 3 == 0:
+            self.play_computer()
+        return super().draw()
+
+    def click(self, x, y, button="left"):
+        before = self.board
+        super().click(x, y, button)
+        self.wasted_clicks += bool(self.picture.cell_at((x, y))) and self.board == before
+
+
+@pytest.mark.parametrize("me", ["red", "blue"])
+@pytest.mark.parametrize("reads_the_turn", [True, False])
+def test_waits_for_its_turn_and_drops_its_bomb(me, reads_the_turn):
+    rules, skin = Flags(me, bomb="always"), built_in_skin("minebot-flags")
+    table = SlowOpponent(
+        FLAGS_LEVEL, rules, 3, cell_size=16, computer=opponent("hard", 3), paced=True
+    )
+    skin = skin if reads_the_turn else replace(skin, indicators=())
+    session = Session(table, skin, Thinking(me=me, bomb="always"))
+    (result,) = session.play()
+    assert result.outcome == table.verdicts[0]["outcome"]
+    assert table.wasted_clicks == 0
+    assert [kind for step in session.of_kind(Step) for kind, _ in step.actions].count("bomb") == 1
