@@ -38,7 +38,8 @@ def armed(brake: Brake, scale: float = 1) -> Iterator[None]:
 
 
 def _start_listeners(brake: Brake, scale: float) -> list[Any]:
-    logging.getLogger("pynput").addHandler(logging.NullHandler())
+    # pynput logs the death of a listener with a traceback, under the name of its class's package.
+    logging.getLogger(__package__).addHandler(logging.NullHandler())
     try:
         with quiet_xlib():
             from pynput import keyboard, mouse
