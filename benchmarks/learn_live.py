@@ -9,8 +9,10 @@ from __future__ import annotations
 
 import argparse
 import json
+import signal
 import subprocess
 import tempfile
+import threading
 import time
 
 import numpy as np
@@ -22,13 +24,18 @@ from tests.support.real_games import SIX_GAMES, start_game
 
 NO_SHIPPED_SKINS = {"MINEBOT_NO_SHIPPED_SKINS": "1"}
 GAMES = (*SIX_GAMES, "lawn@1", "lawn@1.25", "lawn@1.5")
+_PATIENCE = 100
 _RESTART_KEYS = {"gnome-mines": "ctrl+r", "kmines": "ctrl+n", "sgt-mines": "n"}
 
 
 def calibrate(display: Display, game: str) -> tuple[int, str]:
     """Run the command as a person would: consent, show the restart if asked, close the sheet."""
     command = [*MINEBOT, "calibrate", "learnt", "--auto"]
-    process = display.start(command, NO_SHIPPED_SKINS, stderr=subprocess.PIPE)
+    env = {**NO_SHIPPED_SKINS, "PYTHONFAULTHANDLER": "1"}
+    process = display.start(command, env, stderr=subprocess.PIPE)
+    watchdog = threading.Timer(_PATIENCE, process.send_signal, [signal.SIGABRT])
+    display.cleanups.callback(watchdog.cancel)
+    watchdog.start()
     said = ""
     for line in process.stderr:
         said += line

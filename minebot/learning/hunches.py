@@ -29,7 +29,7 @@ class Tie(NamedTuple):
     weight: float
 
 
-def name_scores(sorting: Sorting) -> list[dict[int, float]]:
+def name_scores(sorting: Sorting, digits_by_logic: bool) -> list[dict[int, float]]:
     """For each group, the names that it may have and what each scores.
 
     "All is covered" fits any picture, so every cell that is explained as open earns something.
@@ -47,7 +47,7 @@ def name_scores(sorting: Sorting) -> list[dict[int, float]]:
         elif group.plain:
             scores.append({CLOSED: 10.0 * fresh[number], 0: _PER_ZERO * shore[number]})
         else:
-            scores.append(_glyph_scores(group))
+            scores.append(_glyph_scores(group, digits_by_logic))
     return scores
 
 
@@ -63,7 +63,7 @@ def ties(sorting: Sorting) -> Iterator[Tie]:
         yield from _ground_tie(groups, number, blanks)
 
 
-def _glyph_scores(group: Group) -> dict[int, float]:
+def _glyph_scores(group: Group, digits_by_logic: bool) -> dict[int, float]:
     resembles = group.glyph.resembles
     likeness = {digit: resembles[str(digit)] for digit in range(9)}
     likeness[CLOSED] = max(0.7, *(resembles[shape] for shape in ("?", "flag", "mine", "cross")))
@@ -76,6 +76,8 @@ def _glyph_scores(group: Group) -> dict[int, float]:
     digit_like = 1 + max(scores[digit] for digit in range(1, 9)) / _STRONGEST_SHAPE
     for digit in range(9):
         scores[digit] += _PER_DIGIT * digit_like * group.size - _RARITY[digit]
+    if digits_by_logic:
+        scores |= dict.fromkeys(range(1, 9), max(scores[digit] for digit in range(1, 9)))
     if likeness[0] < best - 0.03:
         del scores[0]
     return scores

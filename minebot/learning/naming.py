@@ -18,12 +18,12 @@ _UNIT = 10  # the solver takes whole numbers
 _SURE_MARGIN = 3.5
 
 
-def name_groups(sorting: Sorting, effort: float) -> list[int | None]:
+def name_groups(sorting: Sorting, effort: float, digits_by_logic: bool) -> list[int | None]:
     """Each group's digit or `CLOSED`, and None where that is not sure.
 
     `effort` caps the search, in the solver's deterministic seconds.
     """
-    puzzle = _Puzzle(sorting, effort)
+    puzzle = _Puzzle(sorting, name_scores(sorting, digits_by_logic), effort)
     best = puzzle.best_names()
     if best is None:
         return [None] * len(sorting.groups)
@@ -32,7 +32,7 @@ def name_groups(sorting: Sorting, effort: float) -> list[int | None]:
 
 
 class _Puzzle:
-    def __init__(self, sorting: Sorting, effort: float) -> None:
+    def __init__(self, sorting: Sorting, scores: list[dict[int, float]], effort: float) -> None:
         self._effort = effort
         self._model: Any = cp_model.CpModel()
         self._solver: Any = cp_model.CpSolver()
@@ -44,7 +44,7 @@ class _Puzzle:
         self._solver.parameters.catch_sigint_signal = False
         self._never = self._model.new_constant(0)
         self._losses: list[Any] = []
-        self._named = [self._choice(scores) for scores in name_scores(sorting)]
+        self._named = [self._choice(each) for each in scores]
         for labels in sorting.maps:
             self._obey_rules(labels)
         for tie in ties(sorting):

@@ -9,7 +9,7 @@ import numpy as np
 from minebot.board import Board, Cell, Tile, cells_of
 from minebot.learning.evidence import Shot
 from minebot.learning.study import study
-from minebot.learning.teaching import shot_through, taught_board
+from minebot.learning.teaching import read_cells, shot_through, taught_board
 from minebot.vision.skin import Skin
 
 _ENOUGH_DIGITS = 6
@@ -22,7 +22,7 @@ class Notebook:
 
     def recognise(self, shot: Shot) -> Board:
         """What the skin reads as it is."""
-        return _labelled(shot, shot_through(self.skin, shot, aligned=True).known)
+        return read_cells(self.skin, shot.frame, shot.grid)[0]
 
     def read(self, shot: Shot, ignore: Iterable[Cell] = ()) -> Board:
         """The board, with whatever the rules can add to what the skin reads."""

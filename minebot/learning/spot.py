@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from minebot.board import Board, Tile, cells_of
 from minebot.eyes import View
 from minebot.geometry import Frame
 from minebot.learning.evidence import Shot
 from minebot.learning.finding import find_game
 from minebot.learning.study import study
-from minebot.learning.teaching import blank_skin, taught, taught_board
+from minebot.learning.teaching import blank_skin, taught, taught_board, vouched
 from minebot.reading import Reading
 from minebot.rules import RulesName
 from minebot.vision.fitting import fit_skins
@@ -38,21 +40,27 @@ def on_the_spot(
 
 
 def learn_digits(view: View, frame: Frame, reading: Reading) -> View | None:
-    """A view that also reads those "!" cells whose meaning is now sure. None if there are none."""
-    board = reading.board
+    """A view that also reads those "!" cells whose meaning is now sure. None if there are none.
+
+    A saved skin takes a digit only once logic fixes its value, and no further blank tiles: those
+    are hovered or pressed cells, or the face of a dialog.
+    """
+    skin, board = view.skin, reading.board
     unread = board.showing(Tile.UNREADABLE)
     if not unread.any():
         return None
-    known = {cell: int(board.tiles[cell]) for cell in cells_of(~unread)}
+    is_new = skin.name == UNNAMED or 0 not in skin.tiles
+    known = vouched(skin, board, reading.confidence if is_new else (~unread).astype(np.float32))
     for cell in cells_of(unread) if frame.hidden is not None else ():
         hidden = frame.crop(view.grid.cell_box(cell)).hidden
         if hidden is not None and hidden.any():
             known[cell] = Tile.UNREADABLE
-    lesson = study([Shot(frame, view.grid, known)], view.skin.rules, quick=True)
+    lesson = study([Shot(frame, view.grid, known)], skin.rules, True, digits_by_logic=not is_new)
     if lesson is None:
         return None
     tiles = lesson.boards[0].tiles.copy()
-    tiles[~unread] = Tile.UNREADABLE
-    if (tiles == Tile.UNREADABLE).all():
+    if not is_new:
+        tiles[~unread | np.isin(tiles, (0, Tile.COVERED))] = Tile.UNREADABLE
+    if (tiles[unread] == Tile.UNREADABLE).all():
         return None
-    return View(taught_board(view.skin, frame, view.grid, Board(tiles)), view.grid, view.mines)
+    return View(taught_board(skin, frame, view.grid, Board(tiles)), view.grid, view.mines)

@@ -38,11 +38,17 @@ class Lesson:
 
 
 def study(
-    shots: Sequence[Shot], rules: RulesName = "classic", quick: bool = False
+    shots: Sequence[Shot],
+    rules: RulesName = "classic",
+    quick: bool = False,
+    digits_by_logic: bool = False,
 ) -> Lesson | None:
-    """Name what can be named. None if the cells are too unlike each other to be a game's."""
+    """Name what can be named. None if the cells are too unlike each other to be a game's.
+
+    With `digits_by_logic`, shape may say that a glyph is a digit, but not which.
+    """
     sorting = sort_cells(shots, most=_MOST_LOOKS * len(shots))
     if sorting is None:
         return None
-    names = name_groups(sorting, effort=1 if quick else 8)
+    names = name_groups(sorting, 0.6 if quick else 4, digits_by_logic)
     return Lesson(shots, sorting, name_marks(sorting, names, rules))

@@ -11,17 +11,18 @@ from minebot.board import SYMBOLS, Board, Cell, Tile, cells_of
 from minebot.errors import MinebotError
 from minebot.geometry import Frame, Grid
 from minebot.learning.evidence import Shot
+from minebot.learning.shapes import Floats
 from minebot.learning.study import Lesson
 from minebot.rules import FLAGS_LEVEL, LEVELS, Level, RulesName
 from minebot.vision.cells import cut, cut_cells
 from minebot.vision.fitting import align
 from minebot.vision.labelled import add_looks
-from minebot.vision.matching import Matcher
+from minebot.vision.matching import Matcher, matcher_for
 from minebot.vision.skin import Look, Skin
 
 _USUAL_LEVELS = (*LEVELS.values(), Level(8, 8, 10))
 _MOST_UNKNOWN_LOOKS = 16
-_TRUSTED = 0.65
+_TRUSTED = 0.8
 
 
 def blank_skin(name: str, rules: RulesName = "classic") -> Skin:
@@ -29,15 +30,28 @@ def blank_skin(name: str, rules: RulesName = "classic") -> Skin:
 
 
 def shot_through(skin: Skin, shot: Shot, aligned: bool = False) -> Shot:
-    """The shot, with the skin vouching for the cells that it reads well."""
+    """The shot, with the skin vouching for the cells that it reads beyond doubt."""
     if not skin.looks:
         return shot
-    frame = shot.frame
-    grid = shot.grid if aligned else align(frame, shot.grid, skin)
-    matches = Matcher(skin.looks, grid.pitch).match(cut_cells(frame, grid))
-    tiles = matches.tiles.reshape(grid.rows, grid.columns)
-    trusted = matches.confidence.reshape(tiles.shape) >= _TRUSTED
-    return Shot(frame, grid, {cell: int(tiles[cell]) for cell in cells_of(trusted)})
+    grid = shot.grid if aligned else align(shot.frame, shot.grid, skin)
+    return Shot(shot.frame, grid, vouched(skin, *read_cells(skin, shot.frame, grid)))
+
+
+def read_cells(skin: Skin, frame: Frame, grid: Grid) -> tuple[Board, Floats]:
+    """The board as the skin's looks have it, and the confidence in each cell."""
+    shape = grid.rows, grid.columns
+    if not skin.looks:
+        return Board(np.full(shape, Tile.UNREADABLE, np.int8)), np.zeros(shape, np.float32)
+    matches = matcher_for(skin.looks, grid.pitch).match(cut_cells(frame, grid))
+    return Board(matches.tiles.reshape(shape).astype(np.int8)), matches.confidence.reshape(shape)
+
+
+def vouched(skin: Skin, board: Board, confidence: Floats) -> dict[Cell, int]:
+    trusted = confidence >= _TRUSTED
+    if 0 not in skin.tiles and not board.showing(Tile.COVERED).all():
+        # In many games a zero is nearly a covered tile, and would be taken for one.
+        trusted &= ~board.showing(Tile.COVERED)
+    return {cell: int(board.tiles[cell]) for cell in cells_of(trusted)}
 
 
 def taught(skin: Skin, lesson: Lesson) -> Skin:

@@ -30,6 +30,7 @@ ShowRestart = Callable[[Callable[[], bool]], Sequence[Gesture]]
 
 _TIME_FOR_A_WIN = 35
 _MOST_GAMES = 8
+_MOST_STALLS = 10
 _PACES_MS = (0, 15, 40, 100, 250)
 
 
@@ -88,10 +89,18 @@ class Trial:
             return "lost"
         if self._board.opened.any() and self._controls.restart and not self._first_clicks:
             self._first_clicks.append(Tile.MINE)
-        while True:
+        stalls, least_covered = 0, self._board.tiles.size
+        while stalls < _MOST_STALLS:
             self._notebook.keep(self._shot, self._board)
             if ending := self._step():
                 return ending
+            covered = self._board.count(Tile.COVERED)
+            stalls = 0 if covered < least_covered else stalls + 1
+            least_covered = min(covered, least_covered)
+        raise MinebotError(
+            "The game's answers to clicks make no sense, so nothing was saved: check the outlined"
+            " grid, or calibrate from screenshots with --image."
+        )
 
     def _step(self) -> Ending | None:
         analysis = self._analysis()
