@@ -23,7 +23,7 @@ _COST_PER_SAFE_CELL = 0.12
 def area_sums(values: NDArray[Any], rule: BombRule) -> Floats:
     """For each centre, the sum of the values that a bomb covers. Leading axes are kept."""
     height, width = values.shape[-2:]
-    return _reach(height, rule) @ values @ _reach(width, rule).T
+    return np.asarray(_reach(height, rule) @ values @ _reach(width, rule).T)
 
 
 @lru_cache(maxsize=16)
