@@ -37,7 +37,7 @@ class Shot:
         board = self.frame.crop(self.grid.box.grown(2))
         pixels = board.pixels
         if self.grid.pitch > 1.2 * SIDE:
-            pixels = cv2.GaussianBlur(pixels, (0, 0), 0.4 * self.grid.pitch / SIDE)
+            pixels = np.asarray(cv2.GaussianBlur(pixels, (0, 0), 0.4 * self.grid.pitch / SIDE))
         xs, ys = np.meshgrid(
             _samples(self.grid.x_edges) - board.left, _samples(self.grid.y_edges) - board.top
         )

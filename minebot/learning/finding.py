@@ -54,8 +54,14 @@ def is_played(lesson: Lesson) -> bool:
     if sizes[digits & (tiles <= 3)].sum() < 0.6 * sizes[digits].sum():
         return False
     covers = [group for group, tile in zip(groups, tiles, strict=True) if tile == Tile.COVERED]
-    if not covers or _encloses_zeros(lesson):
-        return bool(sizes[digits].sum() >= 3)
+    zeros = [group for group, tile in zip(groups, tiles, strict=True) if tile == 0]
+    if not covers:
+        return bool(zeros)
+    if zeros:
+        return (
+            _is_a_button(covers[0])
+            or colour_gap(covers[0].glyph.ground, zeros[0].glyph.ground) > 10
+        )
     # With no open area, the digits must at least stand on another tile than the covered one.
     numbers = [groups[number] for number in np.flatnonzero(digits)]
     return _is_a_button(covers[0]) and all(_differs(group, covers[0]) for group in numbers)
@@ -70,6 +76,8 @@ def is_fresh(lesson: Lesson) -> bool:
     cells = sum(group.size for group in groups)
     if sum(cover.size for cover in covers) < cells - max(2, 0.01 * cells):
         return False
+    if len(covers) > 4 and np.median([cover.glyph.contrast for cover in covers]) > 70:
+        return False  # each cell has something else drawn on it
     common = [cover for cover in covers if cover.size > 0.3 * cells]
     chequers = colour_gap(common[0].glyph.ground, common[-1].glyph.ground) if common else 0
     return chequers < 30 and _is_a_button(covers[0])
@@ -90,10 +98,6 @@ def _merit(lesson: Lesson) -> float:
     return area * lesson.share_named**8 * (4 if is_played(lesson) else 1)
 
 
-def _encloses_zeros(lesson: Lesson) -> bool:
-    return any((board.tiles == 0).any() for board in lesson.boards)
-
-
 def _differs(digit: Group, cover: Group) -> bool:
     rim = np.ones((SIDE, SIDE), bool)
     rim[4:-4, 4:-4] = False
@@ -104,4 +108,6 @@ def _is_a_button(cover: Group) -> bool:
     """Paper is white or near black, and flat right up to its thin lines."""
     ground = cover.glyph.ground
     is_paper = np.ptp(ground) < 25 and not 45 < ground.mean() < 238
-    return not is_paper or float(np.abs(cover.patch[3:-3, 3:-3] - ground).max()) > 20
+    ring = np.zeros((SIDE, SIDE), bool)
+    ring[2:-2, 2:-2], ring[4:-4, 4:-4] = True, False
+    return not is_paper or float(np.abs(cover.patch[ring] - ground).mean()) > 14

@@ -103,7 +103,8 @@ def _face(marked: Mask) -> Mask:
 
 def _central_parts(inked: Mask) -> Mask:
     """Drop what misses the middle, such as round corners and the marks of a last move."""
-    count, parts = cv2.connectedComponents(inked.astype(np.uint8))
+    count, labels = cv2.connectedComponents(inked.astype(np.uint8))
+    parts = np.asarray(labels, np.intp)
     central = np.zeros(count, bool)
     central[parts[_MIDDLE]] = True
     # The dot of a question mark lies below the middle, clear of the edge.

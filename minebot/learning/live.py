@@ -11,7 +11,7 @@ from minebot import brain
 from minebot.controls import Gesture
 from minebot.desktop.brake import Brake
 from minebot.desktop.listening import Input, overhear
-from minebot.desktop.ports import Desktop
+from minebot.desktop.ports import Desktop, Windows
 from minebot.desktop.system import scale_of
 from minebot.display.overlay import Overlay, run_with_overlay
 from minebot.errors import MinebotError, Stopped
@@ -30,13 +30,14 @@ from minebot.vision.fitting import align
 from minebot.vision.skin import Area, Skin
 
 DRAG_KEY = "f7"
+_NO_GESTURES = ("right", "tab")
 _ANSWER_SECONDS = 60
 _SHOWING_SECONDS = 30
 
 
 @dataclass(frozen=True)
 class Sitting:
-    """The circumstances of one live calibration. Without `asks`, the person is never waited for."""
+    """The circumstances of one live calibration. Without `asks`, it goes on alone where it can."""
 
     desktop: Desktop
     say: Callable[[str], None]
@@ -55,7 +56,7 @@ def learn_by_playing(skin: Skin, sitting: Sitting, hands: Hands) -> tuple[Skin, 
     sitting.say(f"Playing to learn. {brake.panic_key.upper()} or moving the mouse stops it.")
     hands.hold(grid, skin.controls)
     camera = Camera(sitting.desktop.screen, grid, brake.sleep)
-    show_restart = partial(_shown_restart, sitting, grid, brake) if sitting.asks else None
+    show_restart = partial(_shown_restart, sitting, grid, brake)
     return Trial(skin, hands, camera, sitting.say, show_restart, sitting.mines).run(), grid
 
 
@@ -73,7 +74,7 @@ def learn_by_watching(skin: Skin, sitting: Sitting, stop_key: str) -> tuple[Skin
         last = Shot(screen.grab(), grid)
         if spectator.saw_the_end and sitting.asks:
             sitting.say("Now start a new game as you usually do, so that minebot can do the same.")
-            shown = _gestures_until(spectator.sees_new_game, heard, grid, time.sleep)
+            shown = _gestures_until(spectator.sees_new_game, heard, grid, windows, time.sleep)
             skin = replace(
                 skin,
                 controls=replace(
@@ -157,29 +158,42 @@ def _consents(
 
 
 def _shown_restart(
-    sitting: Sitting, grid: Grid, brake: Brake, is_new: Callable[[], bool]
+    sitting: Sitting, grid: Grid, brake: Brake, is_new: Callable[[], bool], is_needed: bool
 ) -> list[Gesture]:
+    if not sitting.asks and not is_needed:
+        return []
     brake.release_mouse()
     with overhear(scale_of(sitting.desktop)) as heard:
         sitting.say(
             "Show minebot how to start a new game: do it once, then let go of the mouse."
             f" After {_SHOWING_SECONDS} s it goes on without."
         )
-        shown = _gestures_until(is_new, heard, grid, brake.sleep)
+        shown = _gestures_until(is_new, heard, grid, sitting.desktop.windows, brake.sleep)
     if shown:
         brake.sleep(1)
     return shown
 
 
 def _gestures_until(
-    is_new: Callable[[], bool], heard: Sequence[Input], grid: Grid, sleep: Callable[[float], None]
+    is_new: Callable[[], bool],
+    heard: Sequence[Input],
+    grid: Grid,
+    windows: Windows,
+    sleep: Callable[[float], None],
 ) -> list[Gesture]:
-    """What the person does from now until a new game shows. Empty if none does."""
-    start, deadline = len(heard), time.monotonic() + _SHOWING_SECONDS
-    while time.monotonic() < deadline:
+    """What the person does in the game from now until a new one shows. Empty if none does."""
+    game = windows.at(grid.box.centre)
+    gestures: list[Gesture] = []
+    seen, deadline = len(heard), time.monotonic() + _SHOWING_SECONDS
+    while game and time.monotonic() < deadline:
         sleep(0.15)
-        if len(heard) > start and is_new():
-            return [_gesture(each, grid) for each in heard[start:] if each.name != "right"]
+        inputs, focus = heard[seen:], windows.focused()
+        seen += len(inputs)
+        # What is typed into another window must not end up in a skin.
+        if focus is None or focus.owner == game.owner:
+            gestures += [_gesture(each, grid) for each in inputs if each.name not in _NO_GESTURES]
+        if gestures and is_new():
+            return gestures
     return []
 
 

@@ -1,4 +1,4 @@
-"""Finding out how a game plants a flag, and what its marks look like."""
+"""Finding out how a game plants a flag, and what its marks and its hovered cells look like."""
 
 from __future__ import annotations
 
@@ -25,6 +25,11 @@ class Marking(NamedTuple):
     with_flag: Frame
 
 
+class _Mark(NamedTuple):
+    hovered: Shot
+    left_alone: Shot
+
+
 def try_marking(
     hands: Hands,
     camera: Camera,
@@ -38,35 +43,40 @@ def try_marking(
     If it marks, the marks are learnt on `others` too: tiles may be chequered or shaded.
     """
     without = camera.screen.grab()
-    cycle = _cycle(hands, camera, method, safe)
-    if cycle is None:
+    first = _cycle(hands, camera, method, safe)
+    if not first:
         return None
-    cycles = [(safe, cycle), *((cell, _cycle(hands, camera, method, cell)) for cell in others)]
-    for cell, shots in cycles:
-        for shot, tile in zip(shots or (), _MARKS, strict=False):
-            notebook.vouch(shot, {cell: tile})
-    return Marking(method, without, cycle[0].frame)
+    cycles = {safe: first} | {cell: _cycle(hands, camera, method, cell) for cell in others}
+    for cell, marks in cycles.items():
+        tiles = (*_MARKS[: len(marks) - 1], Tile.COVERED)
+        for mark, tile in zip(marks, tiles, strict=False):
+            notebook.vouch(mark.left_alone, {cell: tile})
+            notebook.vouch_if_distinct(mark.hovered, {cell: tile})
+    return Marking(method, without, first[0].left_alone.frame)
 
 
-def _cycle(hands: Hands, camera: Camera, method: FlagMethod, cell: Cell) -> list[Shot] | None:
-    """Mark a cell until it is bare again: a shot of each mark. None if it does not come round."""
+def _cycle(hands: Hands, camera: Camera, method: FlagMethod, cell: Cell) -> list[_Mark]:
+    """Mark a cell until it is bare again: how it looks after each step. Empty if it never is."""
     start = last = camera.shoot()
-    shots: list[Shot] = []
-    for _ in range(len(_MARKS) + 2):
+    marks: list[_Mark] = []
+    for _ in range(len(_MARKS) + 1):
         hands.perform(Action("mark", cell), method)
-        hands.park()
-        shot = camera.settled(last)
-        if hands.has_dialog() or hands.obstacle() or _menu_beside(start, shot, cell):
+        hovered = camera.settled(last)
+        if hands.obstacle() or _menu_beside(start, hovered, cell):
             hands.gesture("escape")
-            camera.settled(shot)
-            return None
+            hands.park()
+            camera.settled(hovered)
+            return []
+        hands.park()
+        camera.settled(hovered, patience=0.2)
+        shot = Shot(camera.screen.grab(), camera.grid)
         if not touched(last, shot)[cell]:
-            return None
-        if not redrawn(start, shot)[cell]:
-            return shots or None
-        shots.append(Shot(camera.screen.grab(), camera.grid))
+            return []
+        marks.append(_Mark(hovered, shot))
+        if not touched(start, shot)[cell]:
+            return marks
         last = shot
-    return None
+    return []
 
 
 def _menu_beside(start: Shot, shot: Shot, cell: Cell) -> bool:

@@ -95,8 +95,9 @@ class _Puzzle:
 
     def _obey_rules(self, labels: Numbers) -> None:
         """Only closed cells hold mines, and each open cell counts those around it."""
+        numbered = [(cell, int(number)) for cell, number in np.ndenumerate(labels)]
         mines = np.empty(labels.shape, object)
-        for cell, number in np.ndenumerate(labels):
+        for cell, number in numbered:
             if CLOSED in self._named[number]:
                 mines[cell] = self._model.new_bool_var("")
                 self._model.add_implication(mines[cell], self._is(number, CLOSED))
@@ -104,7 +105,7 @@ class _Puzzle:
             cp_model.LinearExpr.sum([name * names[name] for name in names if name != CLOSED])
             for names in self._named
         ]
-        for (row, column), number in np.ndenumerate(labels):
+        for (row, column), number in numbered:
             block = np.s_[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
             # An open cell's own group holds no mines.
             others = mines[block][labels[block] != number]

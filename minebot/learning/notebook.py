@@ -44,6 +44,13 @@ class Notebook:
         if tiles:
             self.skin = taught_board(self.skin, shot.frame, shot.grid, _labelled(shot, tiles))
 
+    def vouch_if_distinct(self, shot: Shot, tiles: Mapping[Cell, int]) -> None:
+        """Like `vouch`, unless that look cannot be told from another in the shot."""
+        skin, unreadable = self.skin, self.recognise(shot).count(Tile.UNREADABLE)
+        self.vouch(shot, tiles)
+        if self.recognise(shot).count(Tile.UNREADABLE) > unreadable:
+            self.skin = skin
+
     def knows(self, tile: Tile) -> bool:
         return tile in self.skin.tiles
 

@@ -172,7 +172,7 @@ def _draw(drawing: str, width: float, pen: int, slant: float) -> Floats:
         cv2.polylines(canvas, [path], False, (255,), pen)
         if "#" in stroke:
             cv2.fillPoly(canvas, [path], (255,))
-    return np.asarray(cv2.resize(canvas, (32, 32), interpolation=cv2.INTER_AREA), np.float32) / 255
+    return np.asarray(cv2.resize(canvas, (32, 32), interpolation=cv2.INTER_AREA) / 255, np.float32)
 
 
 def _rounded(points: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 
 from minebot import brain
-from minebot.board import Board, Cell, Mask, Tile, cells_of
-from minebot.controls import Action, Controls, FirstClick, Gesture
+from minebot.board import Board, Cell, Mask, Tile, cells_of, count_around
+from minebot.controls import Action, Controls, Gesture
 from minebot.errors import ImpossibleBoard, Interrupted, MinebotError
 from minebot.hands import Hands
 from minebot.learning.camera import Camera, touched
@@ -21,15 +21,20 @@ from minebot.learning.endings import is_covered_up, learn_loss, learn_win, watch
 from minebot.learning.evidence import Shot
 from minebot.learning.marking import METHODS, try_marking
 from minebot.learning.notebook import Notebook, is_new_game
-from minebot.learning.teaching import remembering
+from minebot.learning.teaching import is_usable, remembering
+from minebot.rules import FirstClick
 from minebot.vision.skin import Skin
 
 Ending = Literal["won", "lost"]
-ShowRestart = Callable[[Callable[[], bool]], Sequence[Gesture]]
-"""Has the person start a new game, until the given check passes, and tells what they did."""
+ShowRestart = Callable[[Callable[[], bool], bool], Sequence[Gesture]]
+"""Has the person start a new game, until the given check passes, and tells what they did.
+
+The second argument says whether learning cannot go on without.
+"""
 
 _TIME_FOR_A_WIN = 35
 _MOST_GAMES = 8
+_USUAL_DENSITY = 0.15
 _MOST_STALLS = 10
 _PACES_MS = (0, 15, 40, 100, 250)
 
@@ -51,7 +56,10 @@ class Trial:
         self._untried = list(METHODS)
         self._can_flag = False
         self._has_won = False
-        self._first_clicks: list[int] = []
+        self._was_shown = False
+        self._opens_cells_itself = False
+        self._first_clicks: list[tuple[int, int]] = []
+        """The tile that each game's first click showed, and how many neighbours it had."""
         self._deadline = time.monotonic() + _TIME_FOR_A_WIN
 
     def run(self) -> Skin:
@@ -87,8 +95,6 @@ class Trial:
         self._board = self._notebook.read(self._shot)
         if self._board.count(Tile.MINE):
             return "lost"
-        if self._board.opened.any() and self._controls.restart and not self._first_clicks:
-            self._first_clicks.append(Tile.MINE)
         stalls, least_covered = 0, self._board.tiles.size
         while stalls < _MOST_STALLS:
             self._notebook.keep(self._shot, self._board)
@@ -108,17 +114,24 @@ class Trial:
         safe = [cell for cell in analysis.safe if bare[cell]]
         mines = [cell for cell in analysis.mines if bare[cell]]
         if safe and self._untried and not self._can_flag and self._notebook.knows(Tile.COVERED):
-            return self._try_marking(safe[0])
+            self._try_marking(safe[0])
+            return None
         if len(mines) > 1 and self._wants_no_win() and self._knows_the_basics():
             return self._lose(mines, safe)
         if safe:
             return self._open(safe, proved=True)
         if len(mines) == bare.sum():
             return self._finish_win(mines, len(analysis.mines))
-        chances = np.where(bare, analysis.probabilities, np.inf)
-        if not self._board.opened.any():
-            chances[self._board.height // 3, self._board.width // 3] = -1
-        return self._open(cells_of(chances == chances.min())[:1], proved=False)
+        return self._open([self._guess(analysis)], proved=False)
+
+    def _guess(self, analysis: brain.Analysis) -> Cell:
+        """Corners open an area most often. Later games begin inland, to see if they always do."""
+        board = self._board
+        if not board.opened.any() and self._knows_the_basics():
+            return board.height // 3, board.width // 3
+        bare = board.showing(Tile.COVERED)
+        chances = np.where(bare, analysis.probabilities + 0.003 * count_around(bare), np.inf)
+        return cells_of(chances == chances.min())[0]
 
     def _analysis(self) -> brain.Analysis:
         try:
@@ -140,7 +153,7 @@ class Trial:
         now = self._notebook.read(shot)
         changed = board.covered & touched(before, shot) & ~now.showing(Tile.FLAG)
         if not board.opened.any() and not board.count(Tile.UNREADABLE):
-            self._first_clicks.append(int(now.tiles[cells[0]]))
+            self._first_clicks.append((now.tiles[cells[0]], len(list(now.neighbours(cells[0])))))
         if not proved and (now.count(Tile.MINE) or _is_scattered(changed)):
             return self._end("lost")
         missed = [cell for cell in cells if not touched(before, shot)[cell]]
@@ -154,9 +167,12 @@ class Trial:
         return None
 
     def _click_all(self, cells: Sequence[Cell], patience: float = 0.6) -> Shot:
+        return self._perform([Action("open", cell) for cell in cells], patience)
+
+    def _perform(self, actions: Sequence[Action], patience: float = 0.6) -> Shot:
         try:
-            for cell in cells:
-                self._hands.perform(Action("open", cell))
+            for action in actions:
+                self._hands.perform(action, self._controls.flag[0])
             self._hands.park()
         except Interrupted:
             if not self._hands.has_dialog():
@@ -188,10 +204,7 @@ class Trial:
         self._board = self._notebook.read(self._shot)
 
     def _flag(self, cells: Sequence[Cell]) -> None:
-        for cell in cells:
-            self._hands.perform(Action("mark", cell), self._controls.flag[0])
-        self._hands.park()
-        self._camera.settled(self._shot)
+        self._perform([Action("mark", cell) for cell in cells])
 
     def _lose(self, mines: list[Cell], safe: list[Cell]) -> Ending:
         """With one flag right and one wrong, to see what becomes of each."""
@@ -222,7 +235,7 @@ class Trial:
     def _note_win(self, needs_flags: bool, total: int) -> None:
         self._has_won = True
         self._set(win_needs_flags=needs_flags)
-        if not self._board.count(Tile.UNREADABLE):
+        if total == np.count_nonzero(~self._board.opened):
             self._mines = self._mines or total
 
     def _end(self, ending: Ending) -> Ending:
@@ -247,10 +260,14 @@ class Trial:
                 if self._is_new():
                     self._set(restart=(gesture,))
                     return True
-        if self._show_restart is None or self._controls.restart:
+        if self._was_shown:
+            self._set(restart=())
+            self._say("What you showed did not start a new game when minebot did it.")
+        if self._show_restart is None or self._controls.restart or self._was_shown:
             return False
-        shown = self._show_restart(self._is_new)
+        shown = self._show_restart(self._is_new, not is_usable(self._notebook.skin))
         if shown:
+            self._was_shown = True
             self._hands.bring_forward()
             self._set(restart=(shown[-1],), dismiss=tuple(shown[-2:-1]) or self._controls.dismiss)
         return bool(shown)
@@ -264,7 +281,10 @@ class Trial:
     def _is_new(self) -> bool:
         shot = self._camera.shoot()
         differs = touched(self._shot, shot).any() or not self._board.opened.any()
-        return bool(differs) and is_new_game(self._notebook.recognise(shot), self._board)
+        board = self._notebook.recognise(shot)
+        is_new = bool(differs) and is_new_game(board, self._board)
+        self._opens_cells_itself |= is_new and board.opened.sum() > 3
+        return is_new
 
     def _finished(self) -> Skin:
         times = self._camera.settling_times
@@ -281,9 +301,11 @@ class Trial:
         return skin
 
     def _first_click(self) -> FirstClick:
-        if Tile.MINE in self._first_clicks:
+        tiles = {tile for tile, _ in self._first_clicks}
+        if self._opens_cells_itself or Tile.MINE in tiles:
             return "any"
-        return "opening" if len(self._first_clicks) > 1 and not any(self._first_clicks) else "safe"
+        by_luck = (1 - _USUAL_DENSITY) ** sum(around for _, around in self._first_clicks)
+        return "opening" if tiles == {0} and by_luck < 0.2 else "safe"
 
 
 def _is_scattered(changed: Mask) -> bool:

@@ -22,6 +22,7 @@ def drag_region(screen: Frame) -> Box | None:
     """Have the person drag on a still of the screen, so that no click reaches the game."""
     corners: list[int] = []
     with _window(screen.pixels) as (root, canvas, _):
+        root.title("Drag around the board")
         root.overrideredirect(True)
         root.attributes("-topmost", True)
         root.geometry(f"+{screen.left}+{screen.top}")

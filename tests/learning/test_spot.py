@@ -1,0 +1,101 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from benchmarks.random_skins import RandomSkin, position
+from minebot.board import Board, Tile
+from minebot.eyes import View
+from minebot.geometry import Frame
+from minebot.learning import keep, learn_digits, on_the_spot
+from minebot.learning.teaching import blank_skin, taught_board
+from minebot.rules import LEVELS
+from minebot.vision.skins import load_skins, save_skin
+
+SKIN = replace(RandomSkin.drawn_by_lot(0), pitch=24, board_gradient=0)
+LEVEL = LEVELS["intermediate"]
+
+
+def table(columns, rows, size, text, fill=lambda row, column: "white"):
+    image = Image.new("RGB", (columns * size[0] + 60, rows * size[1] + 60), "#dddddd")
+    pen, font = ImageDraw.Draw(image), ImageFont.load_default(0.6 * size[1])
+    lot = np.random.default_rng(1)
+    for row, column in np.ndindex(rows, columns):
+        x, y = 30 + column * size[0], 30 + row * size[1]
+        pen.rectangle((x, y, x + size[0], y + size[1]), fill(row, column), "#777777")
+        pen.text((x + size[0] / 2, y + size[1] / 2), text(lot), "black", font, "mm")
+    return Frame(np.array(image))
+
+
+def sometimes(share, symbols):
+    return lambda lot: lot.choice(list(symbols)) if lot.random() < share else ""
+
+
+NOT_BOARDS = {
+    "spreadsheet": (8, 20, (64, 20), sometimes(0.4, "123")),
+    "square sheet of small numbers": (14, 14, (26, 26), sometimes(0.2, "1123")),
+    "squared paper": (16, 16, (24, 24), sometimes(0, "")),
+    "sudoku": (9, 9, (40, 40), sometimes(0.4, "123456789")),
+    "calculator": (5, 6, (44, 44), sometimes(1, "0123456789+-=C"), lambda *_: "#bbbbcc"),
+    "chessboard": (8, 8, (44, 44), sometimes(0, ""), lambda *at: ("#ba8", "#865")[sum(at) % 2]),
+}
+
+
+@pytest.mark.parametrize("name", NOT_BOARDS)
+def test_other_grids_are_not_taken_for_a_game(name):
+    assert on_the_spot(table(*NOT_BOARDS[name])) is None
+
+
+def test_a_game_in_progress_is_read_from_one_look():
+    truth = position(LEVEL, 7, 0.5)
+    frame, _ = SKIN.screenshot(truth)
+    board = on_the_spot(frame, 40).read(frame).board
+    sure = board.tiles != Tile.UNREADABLE
+    assert np.array_equal(board.tiles[sure], truth.tiles[sure])
+    assert sure.mean() > 0.98
+    assert board.mine_count == 40
+
+
+@pytest.mark.parametrize("opened", [SKIN.opened, tuple(part - 8 for part in SKIN.covered)])
+def test_a_fresh_board_learns_the_rest_after_the_first_click(opened):
+    skin = replace(SKIN, opened=opened, bevel=9, chequer=0, inks=((0, 0, 0),) * 8)
+    fresh, _ = skin.screenshot(position(LEVEL, 7, 0))
+    view = on_the_spot(fresh)
+    assert view.read(fresh).state == "fresh"
+    truth = position(LEVEL, 7, 0.3)
+    truth = Board(np.where(truth.covered, Tile.COVERED, truth.tiles))
+    frame, _ = skin.screenshot(truth)
+    board = learn_digits(view, frame, view.read(frame)).read(frame).board
+    assert np.array_equal(board.tiles[truth.tiles < 3], truth.tiles[truth.tiles < 3])
+
+
+def saved_skin(file):
+    """A saved skin that knows the digits up to 3."""
+    frame, grid = SKIN.screenshot(known := position(LEVEL, 7, 0.5))
+    known = Board(np.where(np.isin(known.tiles, range(4, 9)), Tile.UNREADABLE, known.tiles))
+    save_skin(taught_board(blank_skin("mine"), frame, grid, known), file)
+    return load_skins(file)["mine"]
+
+
+def reread(skin, rows):
+    frame, grid = SKIN.screenshot(Board.from_rows(rows))
+    view = View(skin, grid)
+    return learn_digits(view, frame, view.read(frame)), frame
+
+
+def test_a_seven_is_learnt_and_kept_once_logic_fixes_it(tmp_path):
+    rows = ["0123210", "02...20", "03.7.20", "02..210", "0122100"]
+    better, frame = reread(saved_skin(tmp_path / "skins.yaml"), rows)
+    assert better.read(frame).board.rows == rows
+    assert 7 in load_skins(keep(better.skin))["mine"].tiles
+
+
+def test_a_seven_that_only_looks_like_one_is_not_learnt(tmp_path):
+    rows = [".......", ".......", "...7...", ".......", "......1"]
+    assert reread(saved_skin(tmp_path / "skins.yaml"), rows)[0] is None
+
+
+def test_shipped_and_unsaved_skins_are_never_written():
+    assert keep(load_skins()["winemine"]) is None
+    assert keep(blank_skin("unsaved")) is None

@@ -1,0 +1,110 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.random_skins import RandomSkin, position
+from minebot.board import Board, Tile, cells_of
+from minebot.game.artwork import flags_tile
+from minebot.geometry import Box, Frame, Grid
+from minebot.learning.evidence import Shot
+from minebot.learning.study import study
+from minebot.rules import FLAGS_LEVEL, LEVELS
+
+LEVEL = LEVELS["intermediate"]
+SKIN = replace(RandomSkin.drawn_by_lot(0), pitch=24, board_gradient=0)
+
+
+def named(board, skin=SKIN, **options):
+    return study([Shot(*skin.screenshot(board))], **options).boards[0]
+
+
+def assert_read(seen, truth, unknown=0.02):
+    sure = seen.tiles != Tile.UNREADABLE
+    assert np.array_equal(seen.tiles[sure], truth.tiles[sure])
+    assert 1 - sure.mean() <= unknown
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_three_pictures_of_any_size_name_every_common_tile(seed):
+    skin = RandomSkin.drawn_by_lot(seed)
+    truths = [
+        position(LEVEL, seed, 0.4, lost=True),
+        position(LEVELS["beginner"], seed, 0),
+        position(LEVEL, seed + 1, 0.5),
+    ]
+    shots = [Shot(*skin.screenshot(*pair)) for pair in zip(truths, (1, 1.4, 1.1), strict=True)]
+    lesson = study(shots)
+    for seen, truth in zip(lesson.boards, truths, strict=True):
+        assert_read(seen, truth)
+    assert {0, 1, 2, 3, Tile.COVERED, Tile.FLAG, Tile.MINE} <= set(lesson.tiles)
+
+
+def test_the_rules_overrule_shape():
+    """A game that draws its 2s as 3s and its 3s as 2s."""
+    truth = position(LEVEL, 3, 0.7)
+    drawn = np.choose(np.isin(truth.tiles, (2, 3)).astype(int), [truth.tiles, 5 - truth.tiles])
+    assert_read(named(Board(drawn)), truth)
+
+
+def test_gems_for_digits_are_named_by_the_rules_alone():
+    truth = position(LEVEL, 5, 0.8)
+    truth = Board(np.where(truth.covered, Tile.COVERED, truth.tiles))
+    frame, grid = SKIN.screenshot(Board(np.where(truth.opened, 0, truth.tiles)))
+    colours = [(200, 40, 40), (30, 150, 30), (30, 30, 210), (160, 30, 160), (0, 120, 160)]
+    for cell in cells_of(truth.opened & (truth.tiles > 0)):
+        gem = np.array([(-7, -5), (7, -5), (0, 8)]) + grid.centre(cell)
+        cv2.fillPoly(frame.pixels, [gem], colours[truth.tiles[cell] - 1])
+    assert_read(study([Shot(frame, grid)]).boards[0], truth)
+
+
+def test_by_logic_a_digit_stays_unknown_until_its_neighbours_fix_it():
+    tiles = position(LEVEL, 2, 0.3).tiles.copy()
+    far = cells_of(cv2.erode((tiles == Tile.COVERED).astype(np.uint8), np.ones((5, 5))) > 0)
+    cell = next(cell for cell in far if 0 < min(cell) <= max(cell) < 15)
+    tiles[cell] = 4
+    assert named(Board(tiles)).tiles[cell] == 4
+    assert named(Board(tiles), digits_by_logic=True).tiles[cell] == Tile.UNREADABLE
+
+
+def test_a_pointer_over_the_open_area_is_unknown_and_spoils_nothing():
+    truth = position(LEVEL, 1, 0.6)
+    frame, grid = SKIN.screenshot(truth)
+    cell = cells_of(cv2.erode((truth.tiles == 0).astype(np.uint8), np.ones((3, 3))) > 0)[0]
+    arrow = np.array([(-5, -9), (6, 3), (1, 3), (3, 9), (-2, 4), (-5, 6)]) + grid.centre(cell)
+    cv2.fillPoly(frame.pixels, [arrow], (250, 0, 250))
+    seen = study([Shot(frame, grid)]).boards[0]
+    assert seen.tiles[cell] == Tile.UNREADABLE
+    assert_read(seen, truth)
+
+
+def test_a_rippled_cover_is_no_glyph():
+    truth = position(LEVEL, 4, 0.5)
+    frame, grid = SKIN.screenshot(truth)
+    lot = np.random.default_rng(0)
+    for cell in cells_of(truth.showing(Tile.COVERED)):
+        for spot in lot.integers(-7, 8, (6, 2)) + grid.centre(cell):
+            x, y = spot
+            frame.pixels[y : y + 2, x - 2 : x + 2] = np.clip(np.add(SKIN.covered[::-1], 35), 0, 255)
+    assert_read(study([Shot(frame, grid)]).boards[0], truth, unknown=0.05)
+
+
+def test_flags_rules_name_both_colours_and_framed_cells():
+    tiles = position(FLAGS_LEVEL, 1, 0.6, lost=True).tiles.copy()
+    found = tiles == Tile.FLAG
+    tiles[tiles > 8] = Tile.COVERED
+    tiles[found] = np.resize([Tile.RED, Tile.BLUE, Tile.BLUE], found.sum())
+    frames = {cells_of(tiles == 2)[0]: "red", cells_of(tiles == Tile.BLUE)[0]: "blue"}
+    rows = [
+        np.hstack([flags_tile(28, tile, frames.get((r, c)), False) for c, tile in enumerate(row)])
+        for r, row in enumerate(tiles.tolist())
+    ]
+    shot = Shot(Frame(np.vstack(rows)), Grid.even(Box(0, 0, 448, 448), 16, 16))
+    assert_read(study([shot], "flags").boards[0], Board(tiles), unknown=0.005)
+
+
+def test_noise_is_given_up_on():
+    pixels = np.random.default_rng(0).integers(0, 255, (120, 120, 3), np.uint8)
+    frame = Frame(cv2.resize(pixels, (600, 600)))
+    assert study([Shot(frame, Grid.even(frame.box, 30, 30))]) is None
