@@ -11,8 +11,6 @@ from collections.abc import Iterable
 from functools import reduce
 from operator import or_
 
-import numpy as np
-
 from minebot.board import Board, Cell, Tile, cells_of
 from minebot.errors import MinebotError
 from minebot.geometry import Box, Frame, Grid
@@ -44,7 +42,7 @@ class View:
         self.trouble: str | None = None
         self._cells = CellWatcher(skin, grid)
         self._counter = CounterWatcher(skin.counters if mines is None else (), grid)
-        self._true_zeros = np.zeros((grid.rows, grid.columns), np.bool_)
+        self._last_board: Board | None = None
 
     @property
     def parts(self) -> tuple[Box, ...]:
@@ -59,10 +57,10 @@ class View:
 
     def read(self, frame: Frame) -> Reading:
         tiles, confidence = self._cells.read(frame)
-        pressed = pressed_cells(Board(tiles), self._true_zeros)
+        pressed = pressed_cells(Board(tiles), self._last_board)
         tiles[pressed], confidence[pressed] = Tile.UNREADABLE, 0
-        self._true_zeros = tiles == 0
         board, source = self._with_total(Board(tiles), frame)
+        self._last_board = board
         state = state_of(board, self.skin)
         panel = read_panel(frame, self.grid, self.skin.indicators)
         return Reading(board, self.grid, self.skin.name, state, confidence, source, panel)

@@ -21,7 +21,7 @@ from minebot.game.table import Table
 from minebot.geometry import Frame, Grid, Pixels, Spot
 from minebot.rules import FLAGS_LEVEL, LEVELS, Classic, Flags, Level
 from minebot.vision.labelled import add_looks
-from minebot.vision.skin import Area, Counter, Indicator, Skin
+from minebot.vision.skin import Area, Counter, Indicator, Look, Skin
 from minebot.vision.skins import save_skin
 from scripts.classic_pixels import classic_picture
 from scripts.labelled_pictures import load_labelled
@@ -29,6 +29,8 @@ from scripts.labelled_pictures import load_labelled
 SOURCES = Path(__file__).parent / "skin_sources"
 USUAL = tuple(LEVELS.values())
 TOP_LEFT, TOP, TOP_RIGHT = (0, 0), (0.5, 0), (1, 0)
+HOVER_COLOURS = {"gnome-mines": (207, 215, 211)}
+"""Its classic theme gives the 0s of a finished game the colour of the cell under the pointer."""
 HEADER = -1.125
 """The height of the built-in game's buttons above its board."""
 
@@ -64,7 +66,7 @@ SKINS = (
             settle_ms=30,
         ),
         levels=USUAL,
-        counters=(Counter("mines-left", "print", in_header(-3.0625, 1.375, 0.5)),),
+        counters=(Counter("mines-left", "print", in_header(-3.0625, 1.53, 0.5)),),
     ),
     Skin(
         "minebot-flags",
@@ -80,7 +82,7 @@ SKINS = (
             blue_bomb=Spot(TOP, (3, HEADER)),
         ),
         levels=(FLAGS_LEVEL,),
-        counters=(Counter("mines-left", "print", in_header(-0.6875, 1.375, 0.5)),),
+        counters=(Counter("mines-left", "print", in_header(-0.6875, 1.53, 0.5)),),
         indicators=tuple(flags_indicators()),
     ),
     Skin(
@@ -88,7 +90,7 @@ SKINS = (
         (),
         about="The grey look of Windows XP, minesweeper.online and minesweeper-for-web",
         controls=Controls(
-            flag=("right-click", "ctrl-click"), restart=("f2", "f5"), dismiss=("escape",)
+            "any", flag=("right-click", "ctrl-click"), restart=("f2", "f5"), dismiss=("escape",)
         ),
         levels=(*USUAL, Level(8, 8, 10)),
         counters=(Counter("mines-left", "segments", area(TOP_LEFT, -0.2, -2.9, 3.3, -0.6)),),
@@ -141,7 +143,7 @@ def drawn_tiles(skin: Skin, cell: int) -> list[tuple[int, Pixels]]:
     if skin.rules == "flags":
         found = [*range(9), Tile.RED, Tile.BLUE]
         styles = [(tile, frame) for frame in (None, "red", "blue") for tile in found]
-        styles += [(Tile.COVERED, None), (Tile.MINE, None)]
+        styles += [(Tile.COVERED, None)]
         return [
             (tile, artwork.flags_tile(cell, tile, frame, aimed_at))
             for aimed_at in (False, True)
@@ -178,7 +180,13 @@ def make(skin: Skin) -> Skin:
     # Twice, because a later picture's look may come too near an earlier picture's cell.
     for frame, grid, board in 2 * list(pictures_of(skin)):
         learnt = add_looks(learnt, frame, grid, board)
-    return learnt
+    return replace(learnt, looks=tuple(marked_if_hovered(skin, look) for look in learnt.looks))
+
+
+def marked_if_hovered(skin: Skin, look: Look) -> Look:
+    middle = len(look.pixels) // 2
+    plate = tuple(look.pixels[middle, middle].tolist())
+    return replace(look, hovered=look.tile == 0 and plate == HOVER_COLOURS.get(skin.name))
 
 
 def main(names: list[str]) -> None:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from minebot.eyes import View
     from minebot.geometry import Box, Frame
     from minebot.reading import Reading
+    from minebot.vision.skin import Skin
 
 
 @click.command()
@@ -43,13 +44,8 @@ def read(
 
         reading = look(skins, mines, region, board_number, wait).reading
     else:
-        from minebot.eyes import choose_board, find_boards
-
         frame = _picture(image, region)
-        views = find_boards(frame, skins, mines)
-        if not views and skin is None:
-            views = _learnt_on_the_spot(frame, mines)
-        reading = choose_board(views, board_number).read(frame)
+        reading = view_in_picture(frame, skins, mines, board_number, skin is None).read(frame)
     if as_json:
         print_json(_as_json(reading))
     else:
@@ -68,15 +64,27 @@ def _picture(image: Path, region: "Box | None") -> "Frame":
     return frame.crop(region or frame.box)
 
 
-def _learnt_on_the_spot(frame: "Frame", mines: int | None) -> "list[View]":
-    from minebot.learning import on_the_spot
+def view_in_picture(
+    frame: "Frame", skins: "list[Skin]", mines: int | None, choice: int | None, may_guess: bool
+) -> "View":
+    """The picture's board. Learning is slow to load, so it waits until the skins fall short."""
+    from minebot.board import Tile
+    from minebot.eyes import choose_board, find_boards
 
-    view = on_the_spot(frame, mines)
-    if view is None:
-        return []
-    if view.trouble is None:
+    views = find_boards(frame, skins, mines)
+    if not views and may_guess:
+        from minebot.learning import on_the_spot
+
+        view = choose_board(list(filter(None, [on_the_spot(frame, mines)])), choice)
         tell("No skin knows this game, so it was learnt from this picture alone.")
-    return [view]
+        return view
+    view = choose_board(views, choice)
+    reading = view.read(frame)
+    if reading.board.count(Tile.UNREADABLE) and view.skin.missing:
+        from minebot.learning import learn_digits
+
+        return learn_digits(view, frame, reading) or view
+    return view
 
 
 def _as_json(reading: "Reading") -> dict[str, object]:

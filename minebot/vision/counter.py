@@ -117,8 +117,17 @@ def _numbers_in(line: list[Word]) -> list[Number]:
     for match in _NUMBER.finditer(text):
         first, last = (line[text.count(" ", 0, index)] for index in match.span())
         total = None if match[2] is None else int(match[2])
-        numbers.append(Number(int(match[1]), total, first.box | last.box))
+        box = first.box | last.box
+        if not any(_may_belong(word, box) for word in line):
+            numbers.append(Number(int(match[1]), total, box))
     return numbers
+
+
+def _may_belong(word: Word, number: Box) -> bool:
+    """Whether a lone unknown glyph beside a number could be one more of its digits."""
+    as_high = abs(word.box.height - number.height) < 0.15 * number.height
+    as_near = (word.box & number.grown(round(0.9 * number.height))).area > 0
+    return word.text == "?" and as_high and as_near and word.box.width < 0.85 * number.height
 
 
 def _in_full_view(frame: Frame, box: Box, room: float) -> bool:

@@ -55,7 +55,7 @@ def parse(text: str, file: Path) -> Field:
             f"{file}{line}: this is not valid YAML ({problem or 'it is not text'}). "
             "Correct it, or delete the file."
         ) from None
-    return Field(node or yaml.compose("{}", _LOADER), file, "")
+    return Field(node, file, "") if node else parse("{}", file)
 
 
 def _check_shape(text: str, file: Path) -> None:

@@ -13,8 +13,8 @@ from minebot.board import Mask, Tile
 from minebot.geometry import Box, Frame, Grid
 from minebot.rules import MAX_SIDE
 from minebot.vision.cells import cell_boxes, cut, side_boxes
-from minebot.vision.matching import Matcher, Matches, matcher_for
-from minebot.vision.skin import SIDES, Look, Skin
+from minebot.vision.matching import Indices, Matcher, Matches, matcher_for
+from minebot.vision.skin import SIDES, Look, Side, Skin
 from minebot.vision.spacing import resized, tidy_lines
 
 _COLOUR_SLACK = 26
@@ -22,6 +22,7 @@ _GLANCE = 16
 """How many cells are tried before a skin is given more time."""
 _LEAST_READABLE = 0.45
 _LEAST_CELLS = 12
+_HOPEFUL = 2.5
 _ROW_BELONGS = 0.55
 _ROW_IS_FOREIGN = 0.2
 
@@ -72,6 +73,11 @@ def align(frame: Frame, grid: Grid, skin: Skin) -> Grid:
 
 
 def _fit(frame: Frame, grid: Grid, skin: Skin, matcher: Matcher) -> Fit | None:
+    sample = [cut(frame, grid.cell_box(cell)) for cell in set(_spread(grid, 4 * _GLANCE))]
+    tiles = matcher.match(sample).tiles
+    unread = np.count_nonzero(tiles == Tile.UNREADABLE)
+    if unread >= 0.8 * np.count_nonzero(tiles) and unread >= 4:
+        return None
     grid = _refined(frame, grid, matcher)
     for _ in range(3):
         whole = _true_extent(frame, grid, matcher)
@@ -81,8 +87,21 @@ def _fit(frame: Frame, grid: Grid, skin: Skin, matcher: Matcher) -> Fit | None:
     if max(grid.columns, grid.rows) > MAX_SIDE:
         return None
     fit = Fit(skin, grid, matcher.read(frame, cell_boxes(grid)))
-    enough = fit.readable.sum() >= _LEAST_CELLS and fit.readable.mean() >= _LEAST_READABLE
-    return fit if enough else None
+    return fit if _is_a_game(fit) else None
+
+
+def _is_a_game(fit: Fit) -> bool:
+    """A spreadsheet's blank cells pass for 0s, and half of a chessboard's for covered cells."""
+    readable = fit.readable
+    block = np.ones(np.minimum(readable.shape, 3), np.uint8)
+    solid = cv2.erode(readable.view(np.uint8), block, borderValue=(0,)).any()
+    return bool(solid) and readable.sum() >= _LEAST_CELLS and _is_telling(fit.matches.tiles)
+
+
+def _is_telling(tiles: Indices) -> bool:
+    """Whether enough of the cells other than 0s can be read."""
+    others = tiles[tiles != 0]
+    return len(others) >= 3 and bool(np.mean(others != Tile.UNREADABLE) >= _LEAST_READABLE)
 
 
 def _spread(grid: Grid, count: int) -> list[tuple[int, int]]:
@@ -113,8 +132,27 @@ def _palette(looks: tuple[Look, ...]) -> NDArray[np.float64]:
 
 
 def _readable_share(frame: Frame, boxes: list[Box], matcher: Matcher) -> float:
-    tiles = matcher.match([cut(frame, box) for box in boxes]).tiles
-    return float(np.mean(tiles != Tile.UNREADABLE))
+    return float(np.mean(_tiles(frame, boxes, matcher, _HOPEFUL) != Tile.UNREADABLE))
+
+
+def _tiles(frame: Frame, boxes: list[Box], matcher: Matcher, hope: float) -> Indices:
+    """Unreadable cells get a second, slower try if the typical misfit is below `hope`."""
+    matches = matcher.match([cut(frame, box) for box in boxes])
+    if np.mean(matches.tiles == Tile.UNREADABLE) > 0.4 and np.median(matches.misfit) < hope:
+        matches = matcher.read(frame, boxes)
+    return matches.tiles
+
+
+def _belonging(frame: Frame, grid: Grid, side: Side, matcher: Matcher, hope: float) -> float:
+    """The share of an outer row that reads as cells. A frame may pass for 0s, but not by rule."""
+    tiles = _tiles(frame, side_boxes(grid, side), matcher, hope)
+    belongs = tiles != Tile.UNREADABLE
+    if (tiles == 0).mean() > 0.5:
+        inner = _tiles(frame, side_boxes(resized(grid, **{side: -1}), side), matcher, 0)
+        beside_closed = (inner > 8) & (inner != Tile.UNREADABLE) & (tiles == 0)
+        if beside_closed.sum() >= 2:
+            return 0
+    return float(belongs.mean())
 
 
 def _distances(
@@ -134,8 +172,10 @@ def _best_shift(frame: Frame, boxes: list[Box], matcher: Matcher) -> tuple[tuple
     step = max(round(boxes[0].width / 20), 1)
     tried: dict[tuple[int, int], float] = {}
     x, y = 0, 0
+    # The spikes of many mines make lines of their own, through the middles of the cells.
+    midway = boxes[0].width // 2, boxes[0].height // 2
     for _ in range(4):
-        around = [(x, y), (x - step, y), (x + step, y), (x, y - step), (x, y + step)]
+        around = [(x, y), (x - step, y), (x + step, y), (x, y - step), (x, y + step), midway]
         shifts = [shift for shift in around if shift not in tried]
         if not shifts:
             break
@@ -190,14 +230,14 @@ def _true_extent(frame: Frame, grid: Grid, matcher: Matcher) -> Grid:
     for side in SIDES:
         while max(grid.columns, grid.rows) <= MAX_SIDE:
             larger = resized(grid, **{side: 1})
-            boxes = side_boxes(larger, side)
-            if (boxes[0] & room).area < 0.8 * boxes[0].area:
+            corner = side_boxes(larger, side)[0]
+            if (corner & room).area < 0.8 * corner.area:
                 break
-            if _readable_share(frame, boxes, matcher) < _ROW_BELONGS:
+            if _belonging(frame, larger, side, matcher, _HOPEFUL) < _ROW_BELONGS:
                 break
             grid = larger
         while min(grid.columns, grid.rows) > 2:
-            if _readable_share(frame, side_boxes(grid, side), matcher) > _ROW_IS_FOREIGN:
+            if _belonging(frame, grid, side, matcher, np.inf) > _ROW_IS_FOREIGN:
                 break
             grid = resized(grid, **{side: -1})
     return grid

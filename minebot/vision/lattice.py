@@ -94,6 +94,8 @@ class _Tracer:
         reach = 2.6 * seed.pitch
         self._lines = [[at - reach, at + reach] for at in (seed.x, seed.y)]
         self._steps = [seed.pitch, seed.pitch]
+        self._offsets = np.arange(-round(seed.pitch / 2), round(seed.pitch / 2))
+        self._near = np.abs(self._offsets + 0.5) <= max(0.2 * seed.pitch, 1.5)
 
     def trace(self) -> _Found | None:
         self._lines = [self._first_lines(0), self._first_lines(1)]
@@ -120,7 +122,7 @@ class _Tracer:
         strip = edges[top : max(round(others[-1]), top + 1), first:last]
         long = cv2.erode(strip, np.ones((round(0.62 * self._pitch), 1), np.uint8))
         strength = _column_means(long) + 0.05 * _column_means(strip)
-        return first + 0.5 + np.arange(len(strength)), strength
+        return np.arange(len(strength), dtype=np.float64) + (first + 0.5), strength
 
     def _first_lines(self, axis: int) -> list[float]:
         start, stop = self._lines[axis]
@@ -148,25 +150,27 @@ class _Tracer:
         if not len(strip):
             return 0.0
         inner = np.array(self._lines[1 - axis][1:-1])
-        offsets = np.arange(-round(self._pitch / 2), round(self._pitch / 2))
-        spots = np.clip(np.round(inner).astype(int)[:, None] + offsets, 0, strip.shape[1] - 1)
-        unbroken = strip[:, spots].min(axis=0).astype(np.int16)
-        near = np.abs(offsets + 0.5) <= max(0.2 * self._pitch, 1.5)
-        between = np.sort(unbroken[:, ~near], axis=1)[:, np.count_nonzero(~near) // 3]
-        return float(np.mean(unbroken[:, near].max(axis=1) > between + _CROSSING))
+        spots = (inner + 0.5).astype(int)[:, None] + self._offsets
+        unbroken = strip[:, max(spots[0, 0], 0) : max(spots[-1, -1] + 1, 1)].min(axis=0)
+        around = unbroken.take(spots - max(spots[0, 0], 0), mode="clip").astype(np.int16)
+        between = np.sort(around[:, ~self._near], axis=1)
+        ground = between[:, between.shape[1] // 3] + _CROSSING
+        return np.count_nonzero(around[:, self._near].max(axis=1) > ground) / len(inner)
 
     def _trim(self) -> bool:
         """Drop outer rows and columns that the lines do not cross. False if too little is left."""
-        while min(map(len, self._lines)) >= 3:
-            share, axis, end = min(
-                (self._crossings(axis, lines[end], lines[inner]), axis, end)
-                for axis, lines in enumerate(self._lines)
-                for end, inner in ((0, 1), (-1, -2))
-            )
-            if share >= _ENOUGH_CROSSINGS:
-                return True
-            self._lines[axis].pop(end)
-        return False
+        for enough in (_ENOUGH_CROSSINGS / 3, _ENOUGH_CROSSINGS):
+            for axis, lines in enumerate(self._lines):
+                for end, inner in ((0, 1), (-1, -2)):
+                    while (
+                        self._is_viable and self._crossings(axis, lines[end], lines[inner]) < enough
+                    ):
+                        lines.pop(end)
+        return self._is_viable
+
+    @property
+    def _is_viable(self) -> bool:
+        return len(self._lines[0]) >= 3 and len(self._lines[1]) >= 3
 
     def _grow(self, axis: int) -> bool:
         lines = self._lines[axis]
@@ -207,7 +211,7 @@ class _Tracer:
         return float(np.mean([self._crossings(axis, lines[i], lines[i + 1]) for i in chosen]))
 
 
-def _column_means(strip: NDArray[np.generic]) -> Line:
+def _column_means(strip: cv2.typing.MatLike) -> Line:
     return np.asarray(cv2.reduce(strip, 0, cv2.REDUCE_SUM, dtype=cv2.CV_32S)[0] / len(strip))
 
 

@@ -81,8 +81,8 @@ def _line_boxes(pixels: Pixels) -> list[Box]:
     grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
     edges = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > _LEAST_EDGE
     left, top, width, height, area = cv2.connectedComponentsWithStats(edges.view(np.uint8))[2][1:].T
-    # The outline of a button is as high as text, but hollow.
-    marks = (height >= _HEIGHTS[0]) & (height <= _HEIGHTS[1]) & (area > 0.3 * width * height)
+    is_outline = (area < 0.3 * width * height) & (width > 0.95 * height)
+    marks = (height >= _HEIGHTS[0]) & (height <= _HEIGHTS[1]) & ~is_outline
     joined = np.zeros_like(grey)
     for x, y, w, h in np.stack([left, top, width, height], axis=1)[marks].tolist():
         joined[y : y + h, max(x - 3 * h // 4, 0) : x + w + 3 * h // 4] = 1

@@ -20,15 +20,21 @@ from minebot.geometry import Box, Frame
 from minebot.vision.cells import Patch, cut
 from minebot.vision.retina import Floats, Retina
 from minebot.vision.skin import Look
-from minebot.vision.template import GLYPH_ZOOMS, Template, zoom_glyphs
+from minebot.vision.template import GLYPH_ZOOMS, Comparison, Template, zoom_glyphs
 
 Indices = NDArray[np.intp]
 
 _SHORTLIST = (3, 2, 1)
 """How many templates are fitted of the nearest meaning, of the next, and so on."""
+_RIVAL_REACH = 5
 _CLEAR_LEAD = 0.35
 """Where a cell must lie between two meanings: 0 is midway, and 1 is on the better."""
 _LEAST_GAP = 0.25
+_STRAY_STROKES = {5: 0.24, 6: 0.26, 7: 0.28, 8: 0.3}
+"""How much of a digit's strokes may be unexplained, by the commonest digit that has no look."""
+_NOISE_STROKES = 0.15
+_BENEFIT_OF_DOUBT = 1.6
+"""Where every digit has a look, the clearly nearest is right even if it is drawn a little oddly."""
 _LEAST_VISIBLE = 0.15
 _NEAR_MISS = 400
 _MOST_RETRIES = 150
@@ -63,6 +69,8 @@ class Matcher:
         )
         self._tiles = np.tile([int(look.tile) for look in looks], len(GLYPH_ZOOMS))
         self._seen = self._retina.see(self._pictures)
+        unlearnt = set(range(1, 9)) - set(self._tiles.tolist())
+        self._stray_strokes = _STRAY_STROKES[max(min(unlearnt), 5)] if unlearnt else None
         self._middle = self._seen.mean(axis=0)
         self._seen -= self._middle
         self._squares = self._seen**2
@@ -75,13 +83,14 @@ class Matcher:
         cells = np.flatnonzero(for_retry & (self._tiles[matches.look] != Tile.UNREADABLE))
         if not len(cells) or len(cells) > _MOST_RETRIES:
             return matches
-        nudged = [Box(*np.add(boxes[cell], nudge).tolist()) for cell in cells for nudge in _NUDGES]
+        nudges = np.array(_NUDGES) * max(boxes[0].width // 28, 1)
+        nudged = [Box(*box) for cell in cells.tolist() for box in (nudges + boxes[cell]).tolist()]
         again = self.match([cut(frame, box) for box in nudged])
         best = again.cost.reshape(len(cells), -1).argmin(axis=1)
         best += len(_NUDGES) * np.arange(len(cells))
         better = again.cost[best] < matches.cost[cells]
         for part, retried in zip(matches, again, strict=True):
-            part[cells[better]] = retried[best[better]]
+            np.put(np.asarray(part), cells[better], np.asarray(retried)[best[better]])
         return matches
 
     def match(self, patches: Sequence[Patch]) -> Matches:
@@ -100,7 +109,8 @@ class Matcher:
         pictures = self._retina.pictures([patch.pixels for patch in patches])
         visible = self._visible(patches)
         shortlist = self._shortlist(self._distances(pictures, visible))
-        left, misfits = self._fit(pictures, visible, shortlist)
+        seen = self._retina.see(pictures if visible is None else pictures * visible[:, None])
+        plain, left, misfits = self._fit(seen, visible, shortlist)
         costs = np.einsum("...i,...i", left, left) / left.shape[2]
         cells = np.arange(len(patches))
         best = costs.argmin(axis=1)
@@ -109,12 +119,19 @@ class Matcher:
         misfit = np.where(same, misfits, np.inf).min(axis=1)
         rival = np.where(same, np.inf, costs).argmin(axis=1)
         gap = ((left[cells, best] - left[cells, rival]) ** 2).mean(axis=1)
-        lead = (costs[cells, rival] - cost) / (gap + _LEAST_GAP + 0.05 * cost)
+        lead = (costs[cells, rival] - cost) / (gap + _LEAST_GAP + 0.3 * cost)
         lead[same.all(axis=1)] = 1
-        sure = (misfit <= 1) & (lead > _CLEAR_LEAD) & (tiles != Tile.UNREADABLE)
+        is_digit = (tiles >= 1) & (tiles <= 8)
+        if self._stray_strokes is None:
+            unlike = np.where(is_digit, misfit / _BENEFIT_OF_DOUBT, misfit)
+        else:
+            stray = self._retina.strokes(plain[cells, best]) - _NOISE_STROKES
+            stray /= self._stray_strokes * self._retina.strokes(seen) + 1e-3
+            unlike = np.where(is_digit, np.maximum(misfit, stray), misfit)
+        sure = (unlike <= 1) & (lead > _CLEAR_LEAD) & (tiles != Tile.UNREADABLE)
         if visible is not None:
             sure &= visible.mean(axis=(1, 2)) >= _LEAST_VISIBLE
-        doubt = np.maximum(misfit, (1 - lead) / (1 - _CLEAR_LEAD))
+        doubt = np.maximum(unlike, (1 - lead) / (1 - _CLEAR_LEAD))
         confidence = np.where(sure, 1 - 0.5 * doubt**2, 0)
         return Matches(
             np.where(sure, tiles, Tile.UNREADABLE),
@@ -147,21 +164,22 @@ class Matcher:
 
     def _shortlist(self, distances: Floats) -> Indices:
         """For each cell, the nearest templates of its nearest few meanings."""
+        nearest = distances.argmin(axis=1)[:, None]
+        in_reach = _RIVAL_REACH * (np.maximum(distances.min(axis=1, keepdims=True), 0) + 25)
+        distances = np.where(distances < in_reach, distances, np.inf)
         chosen = []
         for count in _SHORTLIST:
-            first = distances.argmin(axis=1)
-            same = self._tiles == self._tiles[first][:, None]
-            nearest = np.argpartition(np.where(same, distances, np.inf), count, axis=1)[:, :count]
-            # With fewer meanings than places, the remaining places repeat the first template.
-            spent = np.isinf(np.take_along_axis(distances, nearest, axis=1))
-            chosen.append(np.where(spent, chosen[0][:, :1], nearest) if chosen else nearest)
+            same = self._tiles == self._tiles[distances.argmin(axis=1)][:, None]
+            of_meaning = np.where(same, distances, np.inf)
+            few = np.argpartition(of_meaning, count, axis=1)[:, :count]
+            # A place that no template is near enough to fill repeats the nearest.
+            chosen.append(np.where(np.isinf(np.take_along_axis(of_meaning, few, 1)), nearest, few))
             distances = np.where(same, np.inf, distances)
         return np.concatenate(chosen, axis=1)
 
-    def _fit(
-        self, pictures: Floats, visible: Floats | None, shortlist: Indices
-    ) -> tuple[Floats, Floats]:
-        seen = self._retina.see(pictures if visible is None else pictures * visible[:, None])
+    def _fit(self, seen: Floats, visible: Floats | None, shortlist: Indices) -> Comparison:
+        """Compare each cell with each template on its shortlist."""
+        reliefs = self._retina.reliefs(seen, visible)
         groups: dict[tuple[int, bytes], list[tuple[int, int]]] = defaultdict(list)
         for cell, indices in enumerate(shortlist.tolist()):
             whole = visible is None or visible[cell].all()
@@ -170,7 +188,7 @@ class Matcher:
                 groups[index, mask].append((cell, place))
         if len(self._templates) > _MOST_TEMPLATES:
             self._templates = {}
-        left = np.empty((*shortlist.shape, seen.shape[1]), np.float32)
+        left, charged = np.empty((2, *shortlist.shape, seen.shape[1]), np.float32)
         misfits = np.empty(shortlist.shape, np.float32)
         for key, members in groups.items():
             cells, places = np.array(members).T
@@ -179,8 +197,9 @@ class Matcher:
                 through = visible[cells[0]] if visible is not None and key[1] else None
                 template = Template(self._pictures[key[0]], self._retina, through)
                 self._templates[key] = template
-            left[cells, places], misfits[cells, places] = template.compare(seen[cells])
-        return left, misfits
+            at = cells, places
+            left[at], charged[at], misfits[at] = template.compare(seen[cells], reliefs[cells])
+        return Comparison(left, charged, misfits)
 
 
 def matcher_for(looks: tuple[Look, ...], pitch: float) -> Matcher:
@@ -194,4 +213,4 @@ def _shared_matcher(looks: tuple[Look, ...], size: int) -> Matcher:
 
 
 def _retina_size(pitch: float) -> int:
-    return min(max(2 * int(pitch / 2 + 0.1), 10), 24)
+    return min(max(2 * int(pitch / 2 + 0.1), 16), 24)

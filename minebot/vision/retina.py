@@ -53,6 +53,26 @@ class Retina:
         colour = _filtered(pictures[..., 1:, :, :], self._soft)
         return np.concatenate([bright.reshape(*lead, -1), colour.reshape(*lead, -1)], axis=-1)
 
+    def strokes(self, seen: Floats) -> Floats:
+        """How much fine detail lies in the middle of each picture: the strength of its glyph."""
+        total = np.zeros(len(seen), np.float32)
+        for part, side, weight in ((self.bright, self.size, 1), (self.colours, self.size // 2, 2)):
+            rim = round(0.15 * side)
+            middle = seen[:, part].reshape(len(seen), -1, side, side)[..., rim:-rim, rim:-rim]
+            for axis in (2, 3):
+                total += weight * (np.diff(middle, axis=axis) ** 2).sum(axis=(1, 2, 3))
+        return np.sqrt(total) / self.size
+
+    def reliefs(self, seen: Floats, visible: Floats | None) -> Floats:
+        """How much each picture's brightness varies, down and across, away from what is hidden."""
+        planes = seen[:, self.bright].reshape(-1, self.size, self.size)
+        down, across = np.abs(np.diff(planes, axis=1)), np.abs(np.diff(planes, axis=2))
+        if visible is not None:
+            steady = _filtered(visible, self._sharp) > 0.97
+            down *= steady[..., 1:, :] & steady[..., :-1, :]
+            across *= steady[..., 1:] & steady[..., :-1]
+        return np.stack([down.mean(axis=(1, 2)), across.mean(axis=(1, 2))], axis=1)
+
     def by_channel(self, seen: Floats) -> Floats:
         """Three copies of one vector, each with only one channel's values left in it."""
         lengths = [self.size**2, self.size**2 // 4, self.size**2 // 4]

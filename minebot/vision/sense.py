@@ -18,24 +18,31 @@ def broken_clues(board: Board) -> Mask:
     """The digits that have too few cells around them to hold their mines, or too many mines."""
     mines = board.shown_mines
     room = count_around(mines | board.covered | board.showing(Tile.UNREADABLE))
-    return board.opened & ((room < board.tiles) | (count_around(mines) > board.tiles))
+    return np.asarray(board.opened & ((room < board.tiles) | (count_around(mines) > board.tiles)))
 
 
-def pressed_cells(board: Board, trusted: Mask) -> Mask:
+def evident_mines(board: Board) -> Mask:
+    """The mines that are shown, or that one digit alone gives away."""
+    closed = ~board.opened
+    needy = board.opened & (board.tiles > 0) & (count_around(closed) <= board.tiles)
+    return np.asarray(board.shown_mines | (closed & (count_around(needy) > 0)))
+
+
+def pressed_cells(board: Board, before: Board | None = None) -> Mask:
     """The 0s that may be covered cells held down, which most games draw exactly like a 0.
 
-    A true 0 opens all around it. So a small patch of them is suspect if it touches a covered cell,
-    or leaves a digit short of mines. `trusted` are the 0s that were seen without such a sign.
+    A true 0 opens all around it. So a small patch of them is suspect if it touches a covered cell
+    or a mine, or robs a digit. A 0 that passed in the reading `before`, of the same game, stays.
     """
-    zeros = (board.tiles == 0) & ~trusted
+    zeros: Mask = board.tiles == 0
+    if before is not None and np.array_equal(
+        before.tiles[before.opened], board.tiles[before.opened]
+    ):
+        zeros &= before.tiles != 0
     if not zeros.any():
         return zeros
-    blank = board.showing(Tile.COVERED)
-    room = count_around(~board.opened)
-    needed = board.opened & (room <= board.tiles) & (board.tiles > 0)
-    starved = needed & (room < board.tiles)
-    certain = board.shown_mines | (~board.opened & (count_around(needed) > 0))
-    suspect = zeros & (count_around(blank | starved | certain) > 0)
+    signs = board.showing(Tile.COVERED) | broken_clues(board) | evident_mines(board)
+    suspect: Mask = zeros & (count_around(signs) > 0)
     if not suspect.any():
         return suspect
     _, patches, stats, _ = cv2.connectedComponentsWithStats(zeros.view(np.uint8))
@@ -67,7 +74,7 @@ def _shows_mines_for_a_win(board: Board) -> bool:
         return False
     if board.mine_count is None:
         return not flags.any()
-    return np.count_nonzero(mines | flags) == board.mine_count
+    return int(np.count_nonzero(mines | flags)) == board.mine_count
 
 
 def _only_mines_are_left(board: Board, unflagged: Mask) -> bool:

@@ -27,11 +27,13 @@ Signal = Literal[
 class Look:
     """One way in which a game draws a tile: a whole cell, at the size at which it was captured.
 
-    A look of `Tile.UNREADABLE` is a warning, such as a hovered cell that resembles a 0.
+    A look of `Tile.UNREADABLE` was seen but not named, and keeps its like from being misread.
+    `hovered` marks a 0 that is also how the game draws the one covered cell under the pointer.
     """
 
     tile: int
     pixels: Pixels
+    hovered: bool = False
 
 
 class Area(NamedTuple):

@@ -39,6 +39,7 @@ _FARTHEST_SPOT = 60
 TILE_NAMES = {str(digit): digit for digit in range(9)} | {
     tile.name.lower().replace("_", "-"): int(tile) for tile in Tile
 }
+_HOVERED = "0-or-hovered"
 _KEYS = "about rules controls levels totals counters indicators borders sheet looks"
 _KEY_PRESS = r"((ctrl|shift|alt)\+){0,3}[a-z0-9]{1,12}"
 
@@ -87,7 +88,7 @@ def _sheet(field: Field) -> Pixels:
 def _looks(field: Field, sheet: Pixels) -> tuple[Look, ...]:
     looks = []
     whole = Box(0, 0, sheet.shape[1], sheet.shape[0])
-    for name, places in field.keys(TILE_NAMES).items():
+    for name, places in field.keys([*TILE_NAMES, _HOVERED]).items():
         for place in places.items(MAX_LOOKS):
             box = Box(*map(int, place.numbers(4, 0, 10_000)))
             if box & whole != box or min(box.width, box.height) < _LEAST_LOOK:
@@ -95,7 +96,8 @@ def _looks(field: Field, sheet: Pixels) -> tuple[Look, ...]:
                     f"give [left, top, width, height] of a cell of at least {_LEAST_LOOK} px, "
                     f"within the sheet's {whole.width}x{whole.height}."
                 )
-            looks.append(Look(TILE_NAMES[name], sheet[box.top : box.bottom, box.left : box.right]))
+            pixels = sheet[box.top : box.bottom, box.left : box.right]
+            looks.append(Look(TILE_NAMES.get(name, 0), pixels, name == _HOVERED))
     if not 1 <= len(looks) <= MAX_LOOKS:
         field.fail(f"a skin needs from 1 to {MAX_LOOKS} looks: calibrate it again.")
     return tuple(looks)
@@ -182,7 +184,7 @@ def pack_sheet(looks: tuple[Look, ...]) -> tuple[Pixels, dict[str, list[list[int
             height, width = look.pixels.shape[:2]
             if left + width > _SHEET_WIDTH:
                 left, top = 0, bottom
-            placed.append((name, look, Box(left, top, width, height)))
+            placed.append((_HOVERED if look.hovered else name, look, Box(left, top, width, height)))
             left, bottom = left + width, max(bottom, top + height)
     sheet = np.zeros((bottom, max(box.right for _, _, box in placed), 3), np.uint8)
     places: dict[str, list[list[int]]] = {}

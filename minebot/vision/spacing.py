@@ -21,7 +21,7 @@ def tidy_lines(indices: Line, places: Line, count: int) -> tuple[float, ...]:
     """
     every = np.arange(float(count))
     lines, scatter = _fit(np.stack([every**0, every]).T, indices, places)
-    if scatter > _WOBBLE and len(indices) >= 6:
+    if scatter > _WOBBLE and min(len(indices), count - 2) >= 6:
         bent = (
             _fit(np.stack([every**0, every, np.maximum(every - knee, 0)]).T, indices, places)
             for knee in range(2, count - 2)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -36,11 +38,21 @@ def zoom_glyphs(pictures: Floats, retina: Retina, zoom: float) -> Floats:
     return np.asarray(warp @ pictures @ warp.T)
 
 
+class Comparison(NamedTuple):
+    """For each cell: what the fit leaves over, the same as it counts in ranking, and the misfit.
+
+    A misfit of at most 1 means that the cell may well be this look.
+    """
+
+    left: Floats
+    charged: Floats
+    misfit: Floats
+
+
 class Template:
     """A look as a retina sees it through a mask (`visible`: 1 or 0 for each pixel)."""
 
     def __init__(self, picture: Floats, retina: Retina, visible: Floats | None) -> None:
-        self._retina = retina
         distance = np.maximum.outer(np.abs(retina.along), np.abs(retina.along))
         core = np.clip((_CORE - distance) * retina.size / 1.5 + 0.5, 0, 1).astype(np.float32)
         ring = (distance > 0.2) & (distance < _CORE)
@@ -49,13 +61,11 @@ class Template:
         seen_ink = retina.see(ink)
         in_core = retina.see_plane(core)
         self._tolerance, self._plate = _tolerances(seen_ink, in_core, retina)
-        self._steady: Floats | None = None
         if visible is not None:
             picture, ways = picture * visible, ways * visible
             share = retina.see_plane(visible)
             self._tolerance *= np.maximum(share, 0.5)
             self._plate *= share
-            self._steady = (share[retina.bright] > 0.97).astype(np.float32)
         self._plate = retina.by_channel(self._plate)
         self._plate /= self._plate.sum(axis=1, keepdims=True) + 1e-3
         self._seen = retina.see(picture)
@@ -66,33 +76,19 @@ class Template:
         gram = weighted @ self._ways.T
         ridge = 0.01 * np.diag(gram) + 60 / self._most**2
         self._solver = np.linalg.solve(gram + np.diag(ridge), weighted).astype(np.float32)
-        self._relief = self._reliefs(self._seen[None])[0]
+        self._least_relief = _FAINTEST_RIM * retina.reliefs(self._seen[None], visible)
         self._plate_tolerance = _PLATE_NOISE + 0.05 * float(np.abs(seen_ink * in_core).max())
 
-    def compare(self, seen: Floats) -> tuple[Floats, Floats]:
-        """For each cell, what the fit leaves unexplained, and a misfit: at most 1 for this look."""
+    def compare(self, seen: Floats, reliefs: Floats) -> Comparison:
         plain = seen - self._seen
-        amounts = np.clip(plain @ self._solver.T, self._least, self._most)
+        amounts = np.minimum(np.maximum(plain @ self._solver.T, self._least), self._most)
         left = plain - amounts @ self._ways
         stray = (np.abs(left) / self._tolerance).max(axis=1)
         tint = np.abs(left @ self._plate.T).max(axis=1)
         # A dialog or a margin may have the colour of a blank cell, but has not its lines.
-        flatness = (_FAINTEST_RIM * self._relief / (self._reliefs(seen) + 0.1)).max(axis=1)
-        misfit = np.maximum.reduce([stray, tint / self._plate_tolerance, flatness])
-        return (left + _GRUDGE * (plain - left)) * self._weights**0.5, misfit
-
-    def _reliefs(self, seen: Floats) -> Floats:
-        """How much the brightness varies, down and across."""
-        size = self._retina.size
-        planes = seen[:, self._retina.bright].reshape(-1, size, size)
-        steady = None if self._steady is None else self._steady.reshape(size, size)
-        reliefs = []
-        for axis in (-2, -1):
-            steps = np.abs(np.diff(planes, axis=axis))
-            if steady is not None:
-                steps *= np.delete(steady, 0, axis) * np.delete(steady, -1, axis)
-            reliefs.append(steps.mean(axis=(1, 2)))
-        return np.stack(reliefs, axis=1)
+        flatness = (self._least_relief / (reliefs + 0.1)).max(axis=1)
+        misfit = np.maximum(np.maximum(stray, flatness), tint / self._plate_tolerance)
+        return Comparison(left, (left + _GRUDGE * (plain - left)) * self._weights**0.5, misfit)
 
 
 def _distortions(ink: Floats, core: Floats, retina: Retina) -> tuple[Floats, Floats, Floats]:

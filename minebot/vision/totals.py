@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from minebot.board import Board, Tile, count_around
+from minebot.board import Board, Tile
 from minebot.geometry import Box, Frame, Grid
 from minebot.vision.cells import cut
 from minebot.vision.counter import Number, read_numbers, room_for, surroundings
+from minebot.vision.sense import evident_mines
 from minebot.vision.skin import Counter
 
 _READS_BETWEEN_SEARCHES = 50
@@ -109,8 +110,5 @@ class _Dial:
 
 def _is_possible(total: int, board: Board) -> bool:
     """Some games zero their counter on a win, or count a loss's mines as flags."""
-    closed = ~board.opened
-    needed = board.opened & (board.tiles > 0) & (count_around(closed) == board.tiles)
-    certain = board.shown_mines | (closed & (count_around(needed) > 0))
-    most = min(np.count_nonzero(closed), closed.size - 1)
-    return bool(np.count_nonzero(certain) <= total <= most)
+    most = min(int(np.count_nonzero(~board.opened)), board.tiles.size - 1)
+    return int(np.count_nonzero(evident_mines(board))) <= total <= most

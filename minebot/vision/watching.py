@@ -15,12 +15,14 @@ from minebot.vision.matching import matcher_for
 from minebot.vision.retina import Floats
 from minebot.vision.skin import Skin
 
+_HOVERED = -1
 _MOST_REMEMBERED_BYTES = 48_000_000
 
 
 class CellWatcher:
     def __init__(self, skin: Skin, grid: Grid) -> None:
         self._matcher = matcher_for(skin.looks, grid.pitch)
+        self._hovered = np.array([look.hovered for look in skin.looks])
         self._box = grid.box
         self._boxes = cell_boxes(grid)
         self._lefts = np.array([round(x) - self._box.left for x in grid.x_edges[:-1]])
@@ -39,7 +41,11 @@ class CellWatcher:
             found = self._recognise(frame, [self._boxes[cell] for cell in changed])
             self._tiles.flat[changed], self._confidence.flat[changed] = found
             self._last = Patch(now.pixels.copy(), None if now.hidden is None else now.hidden.copy())
-        return self._tiles.copy(), self._confidence.copy()
+        tiles = self._tiles.copy()
+        hovered = tiles == _HOVERED
+        alone = np.count_nonzero(hovered) == 1 and Tile.MINE not in tiles
+        tiles[hovered] = Tile.COVERED if alone else 0
+        return tiles, self._confidence.copy()
 
     def _recognise(self, frame: Frame, boxes: list[Box]) -> tuple[list[int], list[float]]:
         if len(self._known) > self._most_known:
@@ -48,7 +54,9 @@ class CellWatcher:
         new = {key: box for key, box in zip(keys, boxes, strict=True) if key not in self._known}
         if new:
             matches = self._matcher.read(frame, list(new.values()))
-            verdicts = zip(matches.tiles.tolist(), matches.confidence.tolist(), strict=True)
+            hovered = self._hovered[matches.look] & (matches.tiles == 0)
+            tiles = np.where(hovered, _HOVERED, matches.tiles)
+            verdicts = zip(tiles.tolist(), matches.confidence.tolist(), strict=True)
             self._known.update(zip(new, verdicts, strict=True))
         found = [self._known[key] for key in keys]
         return [tile for tile, _ in found], [confidence for _, confidence in found]

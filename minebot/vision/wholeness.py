@@ -5,17 +5,22 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from minebot.geometry import Frame, Grid
+from minebot.board import Board
+from minebot.geometry import Frame, Grid, Pixels
 from minebot.vision.cells import beside, cut, side_boxes
 from minebot.vision.fitting import Fit
-from minebot.vision.matching import matcher_for
+from minebot.vision.retina import Floats
+from minebot.vision.sense import broken_clues, pressed_cells
 from minebot.vision.skin import SIDES, Colour, Side, Skin
 from minebot.vision.spacing import resized
 
-_SLIVERS = (0.24, 0.5)
-"""How much of a further row of cells is looked for beyond each side."""
+_THUMBNAIL = 10
+_SLIVERS = (1, 2, 4)
+"""How many tenths of a further row of cells are looked for beyond each side."""
 _FAINTEST_RIPPLE = 4
 _SAME_SLIVER = 100
+_TIGHT_CROP = 0.5
+_SAME_MARGIN = 6
 _SAME_BORDER = 22
 _MOST_UNREADABLE = 0.3
 
@@ -24,7 +29,7 @@ def trouble_with(frame: Frame, fit: Fit) -> str | None:
     """A sentence for the person if the board is obscured or cut off."""
     if _obscured(fit):
         return "The board is obscured: close the dialog or move the window that covers it."
-    side = _continued_side(frame, fit) or _unfinished_side(frame, fit)
+    side = _continued_side(frame, fit) or _unfinished_side(frame, fit) or _starved_side(fit)
     if side is None:
         return None
     return (
@@ -36,10 +41,11 @@ def trouble_with(frame: Frame, fit: Fit) -> str | None:
 def with_borders(skin: Skin, frame: Frame, grid: Grid) -> tuple[tuple[Side, Colour], ...]:
     """The skin's borders, and any new ones that this whole board shows."""
     seen = ((side, _border(frame, grid, side)) for side in SIDES)
+    bounded = {side for side, _ in skin.borders}
     new = [
         (side, colour)
         for side, colour in seen
-        if colour is not None and _border_gap(skin, side, colour) > _SAME_BORDER / 3
+        if colour and (side not in bounded or _border_gap(skin, side, colour) > _SAME_MARGIN)
     ]
     return (*skin.borders, *new)
 
@@ -55,28 +61,46 @@ def _obscured(fit: Fit) -> bool:
 
 
 def _continued_side(frame: Frame, fit: Fit) -> Side | None:
-    """A side beyond which more cells begin."""
-    matcher = matcher_for(fit.skin.looks, fit.grid.pitch)
+    """A side beyond which more cells begin: strips that look like the same part of other cells."""
+    grid = fit.grid
+    own = (cut(frame, box) for side in SIDES for box in side_boxes(grid, side)[1:-1:3])
+    cells = [patch.pixels for patch in own if patch.hidden is None]
+    known = _thumbnails(cells + [look.pixels for look in fit.skin.looks])
     near = _SAME_SLIVER + 3 * float(np.median(fit.matches.cost))
     for side in SIDES:
-        boxes = side_boxes(resized(fit.grid, **{side: 1}), side)
+        beyond = [cut(frame, box) for box in side_boxes(resized(grid, **{side: 1}), side)]
+        seen = _thumbnails([patch.pixels for patch in beyond])
         for depth in _SLIVERS:
-            sliver = frame.crop(beside(fit.grid.box, side, 0, depth * fit.grid.pitch))
-            inside = [box for box in boxes if (box & sliver.box).area]
-            if not inside:
-                continue
-            distances = matcher.distances([cut(sliver, box) for box in inside])
-            ripples = np.array([_ripple(sliver.crop(box), side) for box in inside])
-            cells = (ripples > _FAINTEST_RIPPLE) & (distances < np.minimum(near, 0.6 * ripples))
-            if cells.sum() >= max(2, 0.25 * len(boxes)):
+            slivers, usual = (_sliver(each, side, depth) for each in (seen, known))
+            distances = ((slivers[:, None] - usual) ** 2).mean(axis=(2, 3, 4)).min(axis=1)
+            # Cells vary along the side, at each line between them. A frame does not.
+            ripples = slivers.var(axis=2).mean(axis=(1, 2))
+            alike = (ripples > _FAINTEST_RIPPLE) & (distances < np.minimum(near, 0.5 * ripples))
+            if alike.sum() >= max(2, 0.25 * len(beyond)):
                 return side
     return None
 
 
-def _ripple(sliver: Frame, side: Side) -> float:
-    """How much a sliver varies along its length, as cells do and a frame does not."""
-    along = np.median(sliver.pixels, axis=1 if side in ("left", "right") else 0)
-    return float(along.var(axis=0).mean())
+def _thumbnails(cells: list[Pixels]) -> Floats:
+    size = _THUMBNAIL, _THUMBNAIL
+    small = [cv2.resize(pixels, size, interpolation=cv2.INTER_AREA) for pixels in cells]
+    return np.array(small, np.float32)
+
+
+def _sliver(thumbnails: Floats, side: Side, depth: int) -> Floats:
+    """The part of each that would touch a board on that side, by depth and then length."""
+    turned = thumbnails.swapaxes(1, 2) if side in ("left", "right") else thumbnails
+    return turned[:, -depth:] if side in ("left", "top") else turned[:, :depth]
+
+
+def _starved_side(fit: Fit) -> Side | None:
+    """A side whose digits count mines that would have to lie beyond it."""
+    board = Board(fit.matches.tiles.reshape(fit.readable.shape).astype(np.int8))
+    broken = broken_clues(board)
+    if broken[1:-1, 1:-1].any() or pressed_cells(board).any():
+        return None
+    counts = [edge.sum() for edge in (broken[:, 0], broken[0], broken[:, -1], broken[-1])]
+    return SIDES[int(np.argmax(counts))] if max(counts) >= 2 else None
 
 
 def _unfinished_side(frame: Frame, fit: Fit) -> Side | None:
@@ -86,19 +110,18 @@ def _unfinished_side(frame: Frame, fit: Fit) -> Side | None:
     game's own sizes gets the benefit of the doubt, unless a larger size could be cut down to it.
     """
     skin, grid = fit.skin, fit.grid
-    borders = {side: _border(frame, grid, side) for side in SIDES}
-    flush = [side for side, colour in borders.items() if colour is None]
-    strange = [
-        side
-        for side, colour in borders.items()
-        if colour is not None and skin.borders and _border_gap(skin, side, colour) > _SAME_BORDER
-    ]
-    suspects = flush + strange
-    if not suspects or len(flush) == len(SIDES) or len(strange) > 2:
+    if frame.box & grid.box.grown(round(_TIGHT_CROP * grid.pitch)) == frame.box:
         return None
     sizes = {level[:2] for level in (*skin.levels, *skin.totals)}
-    if (grid.columns, grid.rows) not in sizes:
-        return suspects[0] if len(suspects) <= 2 else None
+    is_usual = (grid.columns, grid.rows) in sizes
+    gaps = {side: _border_gap(skin, side, _border(frame, grid, side)) for side in SIDES}
+    slack = _SAME_BORDER * (1 + is_usual)
+    has_plain_margin = len({colour for _, colour in skin.borders}) == 1
+    if has_plain_margin and not is_usual and sorted(gaps.values())[2] <= _SAME_MARGIN / 2:
+        slack = _SAME_MARGIN
+    suspects = [side for side, gap in gaps.items() if gap > slack]
+    if not is_usual:
+        return suspects[0] if 1 <= len(suspects) <= 2 else None
     wider = any(width > grid.columns and height == grid.rows for width, height in sizes)
     return suspects[0] if wider and suspects in (["left"], ["right"]) else None
 
@@ -106,16 +129,16 @@ def _unfinished_side(frame: Frame, fit: Fit) -> Side | None:
 def _border(frame: Frame, grid: Grid, side: Side) -> Colour | None:
     """The colour just outside one side. None where the picture ends there."""
     box = beside(grid.box, side, 0.06 * grid.pitch, max(0.22 * grid.pitch, 3))
-    if (box & frame.box).area < 0.6 * box.area:
+    if (box & frame.box).area < 0.9 * box.area:
         return None
     across = frame.crop(box).pixels.mean(axis=1 if side in ("left", "right") else 0)
     blue, green, red = np.median(across, axis=0).round().astype(int).tolist()
     return blue, green, red
 
 
-def _border_gap(skin: Skin, side: Side, colour: Colour) -> float:
+def _border_gap(skin: Skin, side: Side, colour: Colour | None) -> float:
     """How far a colour is from those known. A thin frame blends with the margin by any share."""
     known = [each for where, each in skin.borders if where == side]
-    if not known:
-        return np.inf
+    if colour is None or not known:
+        return np.inf if colour is None else 0
     return float(np.abs(np.clip(colour, np.min(known, 0), np.max(known, 0)) - colour).max())
