@@ -18,13 +18,16 @@ TIMED = """
 import atexit, time
 from minebot.cli import main
 from minebot.recording import Recorder
-record, spent = Recorder.__call__, []
-def timed(self, event):
-    began = time.perf_counter()
-    record(self, event)
-    spent.append(time.perf_counter() - began)
-Recorder.__call__ = timed
-atexit.register(lambda: print(sum(spent)))
+def timed(name, clock):
+    method, spent = getattr(Recorder, name), []
+    def wrapper(*arguments):
+        began = clock()
+        method(*arguments)
+        spent.append(clock() - began)
+    setattr(Recorder, name, wrapper)
+    atexit.register(lambda: print(sum(spent)))
+timed("_write", time.thread_time)
+timed("__call__", time.perf_counter)
 main()
 """
 
@@ -39,11 +42,12 @@ def main():
         start_game(display, given.game, given.level)
         words = ["play", "--yes", "--json", "--games", given.games]
         process = display.start([sys.executable, "-c", TIMED, *words], stdout=subprocess.PIPE)
-        summary, spent = map(json.loads, process.communicate()[0].splitlines())
+        summary, waited, worked = map(json.loads, process.communicate()[0].splitlines())
         run = Path(summary["recording"])
         played = sum(result["seconds"] for result in summary["results"])
         print(f"{summary['games']} games, {summary['won']} won, {played:.1f} s of play")
-        print(f"recording took {spent:.2f} s, or {spent / played:.1%}")
+        print(f"play waited for the recorder for {waited / played:.1%} of that")
+        print(f"the recorder's own thread used {worked / played:.1%} of a core")
         print(f"{largest_game(run) / 1000:.0f} kB for the largest game")
         print(display.minebot("replay", run, "--verify").stderr.splitlines()[-1])
 

@@ -158,7 +158,11 @@ def _usual_width(lines: Sequence[_Line]) -> int:
 
 def _is_prose(line: _Line, width: int) -> bool:
     """Whether a line is a title or a note, as opposed to a row with a typing error."""
-    if _is_row(line):
+    words = [word for word in _GAP.split(_upper(line.text)) if word]
+    single_cells = sum(word in _SYMBOLS for word in words)
+    has_a_bad_cell = single_cells >= max(width - 2, len(words) / 2)
+    has_a_remark = len(words[0]) == width and _SYMBOLS.keys() >= set(words[0])
+    if _is_row(line) or has_a_bad_cell or has_a_remark:
         return False
     if abs(len(line.cells) - width) > 1 and re.search("[A-Za-z]{3}|[-/:=`]", line.text):
         return True

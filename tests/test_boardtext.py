@@ -69,6 +69,8 @@ def test_a_lost_row_that_looks_like_a_header_is_a_row():
         ("4x2x1\n01..\n01.", "Line 3, column 4: this row has 3 cells, but the header says 4"),
         ("01z.\n01..\n01..", "Line 1, column 3: 'z' is no cell"),
         ("01..\n01..\n01.9", "Line 3, column 4: '9' is no cell"),
+        ("NaN,1,.,.\n0,1,.,.\n0,1,.,.", "Line 1, column 1: 'N' is no cell"),
+        ("01.. stuck here\n01..\n01..", "Line 1, column 6: 's' is no cell"),
         ("__1.\n001.\n001.", "Line 1, column 1: '_' is no cell"),
         ("3x2x1\nO1.\n01.", "Line 2, column 1: 'O' is no cell"),
         ("1,,.\n1,,.", "Line 1, column 3: a cell is empty"),

@@ -9,14 +9,19 @@ from minebot.board import Board, Mask, Tile, count_around
 from minebot.brain import analyze
 from minebot.errors import BoardError
 from minebot.game.mbf import encode_mbf
-from minebot.recording.model import Game, RecordingError
+from minebot.recording.model import Game, Moment, RecordingError
 
 
 def layout_of(game: Game) -> Mask | None:
-    """The mines, if the source states them or the last position leaves no doubt."""
+    """The mines, if the source states them or the last positions leave no doubt."""
     if game.layout is not None:
         return game.layout
-    last = game.moments[-1]
+    # A banner may hide the last position, while the one before it already settles every cell.
+    layouts = (_layout_at(moment) for moment in reversed(game.moments[-2:]))
+    return next((layout for layout in layouts if layout is not None), None)
+
+
+def _layout_at(last: Moment) -> Mask | None:
     board = last.board
     is_duel = bool(board.count(Tile.RED) or board.count(Tile.BLUE))
     if last.state == "won" and not is_duel:

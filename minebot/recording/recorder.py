@@ -3,37 +3,29 @@
 from __future__ import annotations
 
 import itertools
-import json
+from collections import deque
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from dataclasses import asdict
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from datetime import datetime
-from io import FileIO
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING
 
-from minebot import __version__
-from minebot.errors import MinebotError
-from minebot.events import Event, GameEnded, Notice, Step
+from minebot.events import Event, Step
 from minebot.folders import recordings_folder
-from minebot.reading import Panel
-from minebot.recording.frames import Film
-from minebot.recording.model import FORMAT, FRAMES_FILE, LOG_FILE, VERSION, Scene
-from minebot.vision.skins import save_skin
-
-if TYPE_CHECKING:
-    from minebot.brain import Analysis
-    from minebot.vision.skin import Skin
+from minebot.geometry import Box
+from minebot.recording.model import FRAMES_FILE, LOG_FILE
+from minebot.recording.writer import Writer
+from minebot.vision.fields import SkinError
 
 LARGE_FOLDER_BYTES = 500_000_000
-
-Record = dict[str, object]
+_MOST_PENDING = 16
 
 
 class Recorder:
     """Makes a folder in `parent` at the first step. Use it as a context manager.
 
+    Reasons, frames and the disk are dealt with on a thread of its own, in the pauses of play.
     It never raises on a full or read-only disk: it calls `warn` once and records no more.
     """
 
@@ -41,12 +33,15 @@ class Recorder:
         self._parent = parent or recordings_folder()
         self._command = command
         self._warn = warn
-        self._writer: _Writer | None = None
-        self._is_over = False
+        self._writer: Writer | None = None
+        self._has_failed = self._is_closed = False
+        self._worker = ThreadPoolExecutor(1, "recorder")
+        self._pending: deque[Future[None]] = deque()
 
     @property
     def path(self) -> Path | None:
         """The run's folder, once a whole step is in it."""
+        self._catch_up()
         return self._writer.folder if self._writer and self._writer.steps else None
 
     def __enter__(self) -> Recorder:
@@ -58,151 +53,43 @@ class Recorder:
         self.close()
 
     def __call__(self, event: Event) -> None:
-        if self._is_over:
-            return
-        try:
-            if self._writer is None and isinstance(event, Step):
-                self._writer = _Writer(_new_folder(self._parent, self._command), self._command)
-            if self._writer:
-                self._writer.write(event)
-        except (OSError, _SkinNotSaved) as error:
-            self._is_over = True
-            cause = getattr(error, "strerror", None) or str(error).rstrip(".")
-            self._warn(
-                f"Cannot record in {self._parent} ({cause}), so the rest goes unrecorded. "
-                "Choose another folder with --record DIR."
-            )
+        if not self._is_closed:
+            # A view's parts can change with its next read.
+            parts = event.view.parts if isinstance(event, Step) else ()
+            self._pending.append(self._worker.submit(self._write, event, parts))
+            self._catch_up(_MOST_PENDING)
 
     def close(self) -> None:
-        was_over, self._is_over = self._is_over, True
+        self._is_closed = True
+        self._worker.shutdown()
         if self._writer:
-            self._writer.close(is_whole=not was_over)
-            if not was_over and (size := folder_bytes(self._parent)) > LARGE_FOLDER_BYTES:
+            self._writer.close(is_whole=not self._has_failed)
+            if not self._has_failed and (size := folder_bytes(self._parent)) > LARGE_FOLDER_BYTES:
                 self._warn(
                     f"The recordings in {self._parent} take {size / 1e6:,.0f} MB. "
                     "Delete those that you do not need, or use --no-record."
                 )
+        self._catch_up()
 
+    def _catch_up(self, allowed_behind: int = 0) -> None:
+        while len(self._pending) > allowed_behind:
+            self._pending.popleft().result()
 
-class _SkinNotSaved(Exception):
-    pass
-
-
-class _Writer:
-    """Frames go to disk before the line that points at them, so every whole line can be trusted."""
-
-    def __init__(self, folder: Path, command: str) -> None:
-        self.folder = folder
-        self.steps = 0
-        with ExitStack() as files:
-            self._frames = files.enter_context(FileIO(folder / FRAMES_FILE, "x"))
-            self._log = files.enter_context(FileIO(folder / LOG_FILE, "x"))
-            started = datetime.now().astimezone().isoformat(timespec="seconds")
-            about = {"minebot": __version__, "command": command, "started": started}
-            self._append({"format": FORMAT, "version": VERSION, **about})
-            self._files = files.pop_all()
-        self._skin_files: dict[Skin, str] = {}
-        self._game: int | None = None
-        self._scene: Scene | None = None
-        self._rules: Record | None = None
-        self._rows: list[str] = []
-
-    def write(self, event: Event) -> None:
-        if isinstance(event, Step):
-            self._write_step(event)
-        elif isinstance(event, GameEnded) and event.game == self._game:
-            result = asdict(event.result) | {"seconds": round(event.result.seconds, 3)}
-            self._append({"type": "result", **result})
-        elif isinstance(event, Notice):
-            self._append({"type": "notice", "text": event.text})
-
-    def close(self, is_whole: bool) -> None:
-        with suppress(OSError), self._files:
-            if is_whole:
-                self._append({"type": "end"})
-
-    def _write_step(self, step: Step) -> None:
-        if step.game != self._game:
-            # Each game restates everything, so that it can be read without those before it.
-            self._game, self._scene, self._rules = step.game, None, None
-            self._append({"type": "game", "number": step.game})
-        self._note_scene(step)
-        if step.analysis:
-            self._note_rules(step.analysis)
-        packed = self._film.encode(step.frame)
-        span = [self._frames.tell(), len(packed)]
-        _write_all(self._frames, packed)
-        self._append({"type": "step", **self._seen(step), "frame": span, **_done(step)})
-        self.steps += 1
-
-    def _note_scene(self, step: Step) -> None:
-        skin, grid = step.view.skin, step.view.grid
-        parts = tuple(part for part in step.view.parts if part.area)
-        scene = Scene(skin.name, self._skin_file(skin), grid, parts, max(round(grid.pitch), 8))
-        if scene != self._scene:
-            self._scene, self._film, self._rows = scene, Film(scene), [""] * grid.rows
-            place = {"x_edges": grid.x_edges, "y_edges": grid.y_edges, "parts": parts}
-            look = {"skin": scene.skin, "skin_file": scene.skin_file}
-            self._append({"type": "scene", **look, **place, "block": scene.block})
-
-    def _skin_file(self, skin: Skin) -> str:
-        if skin not in self._skin_files:
-            name = f"skin-{len(self._skin_files) + 1}/skins.yaml"
-            (self.folder / name).parent.mkdir()
-            try:
-                save_skin(skin, self.folder / name, force=False)
-            except MinebotError as error:
-                raise _SkinNotSaved(error) from None
-            self._skin_files[skin] = name
-        return self._skin_files[skin]
-
-    def _note_rules(self, analysis: Analysis) -> None:
-        rules = {"name": analysis.rules.name, **vars(analysis.rules), "strategy": analysis.strategy}
-        if rules != self._rules:
-            self._rules = rules
-            self._append({"type": "rules", **rules})
-
-    def _seen(self, step: Step) -> Record:
-        reading, board = step.reading, step.reading.board
-        before, self._rows = self._rows, board.rows
-        seen: Record = {
-            "seconds": round(step.seconds, 3),
-            "state": reading.state,
-            "rows": [
-                None if new == old else new for new, old in zip(self._rows, before, strict=True)
-            ],
-            "mine_count": board.mine_count,
-            "total_source": reading.total_source,
-        }
-        if board.assumed_mines is not None:
-            seen["assumed_mines"] = board.assumed_mines
-        if reading.panel != Panel():
-            seen["panel"] = asdict(reading.panel)
-        return seen
-
-    def _append(self, record: Record) -> None:
-        line = json.dumps(record, separators=(",", ":"), default=lambda number: number.item())
-        _write_all(self._log, line.encode() + b"\n")
-
-
-def _done(step: Step) -> Record:
-    done: Record = {}
-    if analysis := step.analysis:
-        done["decision"] = {
-            "move": analysis.move,
-            "risk": analysis.risk,
-            "reason": analysis.reason,
-            "safe": analysis.safe,
-            **({"bomb": True} if analysis.bomb else {}),
-        }
-    if step.actions:
-        done["actions"] = [[kind, *cell] for kind, cell in step.actions]
-    return done
-
-
-def _write_all(file: FileIO, data: bytes) -> None:
-    while data:
-        data = data[file.write(data) :]
+    def _write(self, event: Event, parts: tuple[Box, ...]) -> None:
+        if self._has_failed:
+            return
+        try:
+            if self._writer is None and isinstance(event, Step):
+                self._writer = Writer(_new_folder(self._parent, self._command), self._command)
+            if self._writer:
+                self._writer.write(event, parts)
+        except (OSError, SkinError) as error:
+            self._has_failed = True
+            cause = getattr(error, "strerror", None) or "the skin cannot be saved there"
+            self._warn(
+                f"Cannot record in {self._parent} ({cause}), so the rest goes unrecorded. "
+                "Choose another folder with --record DIR."
+            )
 
 
 def _new_folder(parent: Path, command: str) -> Path:

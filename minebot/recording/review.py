@@ -139,9 +139,10 @@ def _exploded(source: Source, game: Game) -> Cell | None:
 
 def _pace(game: Game, seconds: float, plays: Sequence[Play | None]) -> Pace | None:
     layout, last = layout_of(game), game.moments[-1]
-    if layout is None:
+    if layout is None or layout.shape != last.board.tiles.shape:
         return None
-    solved = three_bv(layout, last.board.opened)
+    is_won = game.result is not None and game.result.outcome == "won"
+    solved = three_bv(layout, None if is_won else last.board.opened)
     was_watched = game.by_person and last.scene is not None
     clicks = game.result.clicks if game.result else 0
     if was_watched:
