@@ -118,7 +118,7 @@ def report(records, judge):
 
 
 @click.command()
-@click.option("--rounds", default="300,500,800,1200,1600", help="The games in each round.")
+@click.option("--rounds", default="200,200,600,1000,1500,1500", help="The games in each round.")
 @click.option("--out", type=Path, default=WEIGHTS_FILE)
 @click.option("--keep", type=Path, help="A folder in which to save each round, and resume from.")
 def main(rounds, out, keep):

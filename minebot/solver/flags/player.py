@@ -19,7 +19,7 @@ from minebot.solver.flags.lookahead import Lookahead, promise
 from minebot.solver.flags.position import Position, glance_at
 from minebot.solver.flags.standing import Standing
 
-BREADTH = 14
+BREADTH = 20
 """How many cells the lookahead weighs."""
 
 
