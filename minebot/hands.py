@@ -92,9 +92,10 @@ class Hands:
         self._mouse.move((x, board.centre[1]))
 
     def has_dialog(self) -> bool:
-        """Whether one of the game's own dialogs has the focus."""
-        focus = self._windows.focused()
-        return bool(self._game and focus and focus.id != focus.owner == self._game.id)
+        """Whether a dialog of the game's own has the focus, or its menu is open at the pointer."""
+        x, y = self._windows.pointer().point
+        near = (self._windows.at((x + dx, y + dy)) for dx in (-8, 8) for dy in (-8, 8))
+        return any(self._is_dialog(window) for window in (self._windows.focused(), *near))
 
     def obstacle(self) -> str | None:
         """What keeps us from the board, if anything does."""
@@ -171,8 +172,7 @@ class Hands:
         assert self._game
         self.keep_pace()
         target = self._windows.at(point)
-        is_dialog = target is not None and target.id != target.owner == self._game.id
-        reaches_game = target == self._game or (dialogs_too and is_dialog)
+        reaches_game = target == self._game or (dialogs_too and self._is_dialog(target))
         # A click would take the focus back from a window in which the person may be typing.
         lost_focus = not self._game_has_focus() and self._had_focus
         if lost_focus or not reaches_game:
@@ -196,6 +196,9 @@ class Hands:
     def _check_person(self) -> None:
         self.brake.pointer_is_at(self._windows.pointer().point)
         self.brake.check()
+
+    def _is_dialog(self, window: Window | None) -> bool:
+        return bool(self._game and window and window.id != window.owner == self._game.id)
 
     def _game_has_focus(self) -> bool:
         focus = self._windows.focused()

@@ -92,7 +92,7 @@ class X11Windows:
     def _describe(self, frame: Any) -> Window:
         shape, client = frame.get_geometry(), self._client_in(frame) or frame
         box = Box(shape.x, shape.y, shape.width, shape.height)
-        return Window(client.id, self._owner_of(client), box)
+        return Window(client.id, self._opener_of(frame) or self._owner_of(client), box)
 
     def _frame_of(self, window: Any) -> Any:
         while (parent := window.query_tree().parent).id != self._root.id:
@@ -107,6 +107,17 @@ class X11Windows:
                     return window
             generation = [child for window in generation for child in window.query_tree().children]
         return None
+
+    def _opener_of(self, frame: Any) -> int | None:
+        """A menu names no owner. It is taken for the focused window's, if one program made both."""
+        focus = self._display.get_input_focus().focus
+        if isinstance(focus, int) or not frame.get_attributes().override_redirect:
+            return None
+        serial_bits = self._display.display.info.resource_id_mask
+        if focus.id | serial_bits != frame.id | serial_bits:
+            return None
+        opener = self._client_in(self._frame_of(focus))
+        return self._owner_of(opener) if opener else None
 
     def _owner_of(self, client: Any) -> int:
         for _ in range(_MAX_DIALOG_DEPTH):

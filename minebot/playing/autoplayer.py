@@ -100,6 +100,7 @@ class Autoplayer:
 
     def _opening(self) -> Position:
         """A game's first position: the one on the screen if it is unfinished, else a new one."""
+        self._hands.park()
         sight = self._last.sight if self._last else self._watch.still()
         if self._last or self._thinking.tactics_for(sight, playing=True).outcome(sight):
             self._restarter.restart(sight)
