@@ -14,8 +14,14 @@ from numpy.typing import NDArray
 
 from minebot.board import SYMBOLS, Board, Cell, Tile, cells_of
 from minebot.rules import Classic, Flags, Rules
-from minebot.solver import flags
-from minebot.solver.explain import Explanation, explain, explain_guess
+from minebot.solver import best, flags
+from minebot.solver.explain import (
+    Explanation,
+    explain,
+    explain_coin_flip,
+    explain_guess,
+    explain_opening,
+)
 from minebot.solver.guess import Guess
 from minebot.solver.jit import announcing
 from minebot.solver.odds import find_odds
@@ -25,6 +31,7 @@ Strategy = Literal["best", "safest"]
 
 COMPILING = "Compiling the solver. This happens once, and takes up to half a minute."
 _CLASSIC = Classic()
+_IS_REVEALED = np.isin(np.arange(len(SYMBOLS)), [*range(9), Tile.MINE, Tile.RED, Tile.BLUE])
 
 
 def analyze(board: Board, rules: Rules = _CLASSIC, strategy: str = "best") -> Analysis:
@@ -56,8 +63,7 @@ class Analysis:
     @cached_property
     def probabilities(self) -> NDArray[np.float64]:
         """Each cell's chance of a mine: exactly 0 or 1 only if proved, and NaN once it is open."""
-        tiles = self.board.tiles
-        return np.where(_IS_REVEALED[tiles], np.nan, self._odds.chances)
+        return np.where(_IS_REVEALED[self.board.tiles], np.nan, self._odds.chances)
 
     @cached_property
     def safe(self) -> list[Cell]:
@@ -72,7 +78,16 @@ class Analysis:
     @cached_property
     def guess(self) -> Guess | None:
         """The facts behind the move, if it is a guess."""
-        return None if self.safe else safest_guess(self.board, self._odds.chances)
+        board, odds = self.board, self._odds
+        if self.safe or not isinstance(self.rules, Classic):
+            return None
+        safest = safest_guess(board.covered, odds.chances)
+        if safest and board.covered.all():
+            total = board.mine_count if self.strategy == "best" else None
+            return best.first_guess(board.height, board.width, total, self.rules.first_click)
+        if safest and self.strategy == "best":
+            return best.best_guess(board, odds) or safest
+        return safest
 
     @property
     def move(self) -> Cell | None:
@@ -86,10 +101,14 @@ class Analysis:
         """The chance of a mine at `move`."""
         return 0.0 if self.move is None else float(self._odds.chances[self.move])
 
-    @property
+    @cached_property
     def win_chance(self) -> float | None:
         """The chance to win with perfect play, where the endgame search finished."""
-        return None
+        if self.strategy != "best" or self.board.mine_count is None:
+            return None
+        if self.guess and self.guess.kind in ("first", "endgame"):
+            return self.guess.merits.get(self.guess.cell)
+        return best.win_chance(self.board, self._odds)
 
     @property
     def bomb(self) -> bool:
@@ -110,8 +129,19 @@ class Analysis:
     def explain(self, cell: Cell) -> Explanation:
         """Why a cell is safe, a mine, in doubt, or the move."""
         if cell == self.move and self.guess:
-            return explain_guess(self.board, cell, self.probabilities, self.guess.merits)
+            return self._explain_guess(self.guess)
         return explain(self.board, cell, self.probabilities, set(self.safe), set(self.mines))
+
+    def _explain_guess(self, guess: Guess) -> Explanation:
+        if guess.kind == "first" and isinstance(self.rules, Classic):
+            return explain_opening(guess.cell, self.rules.first_click, self.risk)
+        if guess.kind == "coin-flip":
+            return explain_coin_flip(self.board, guess.cell, self.probabilities)
+        is_known = guess.kind == "endgame" and self.board.mine_count is not None
+        measure = "chance to win" if is_known else "estimated chance to win"
+        if guess.kind == "sealed":
+            measure = "chance to clear this sealed-off area"
+        return explain_guess(self.board, guess.cell, self.probabilities, guess.merits, measure)
 
 
 class FlagsAnalysis(Analysis):
@@ -147,9 +177,6 @@ class FlagsAnalysis(Analysis):
     def explain(self, cell: Cell) -> Explanation:
         proof_of = super().explain
         return self._plan.explain_move(proof_of) if cell == self.move else proof_of(cell)
-
-
-_IS_REVEALED = np.isin(np.arange(len(SYMBOLS)), [*range(9), Tile.MINE, Tile.RED, Tile.BLUE])
 
 
 def warm_up(

@@ -6,7 +6,7 @@ from typing import Literal
 
 from minebot.board import Cell
 
-GuessKind = Literal["first", "safest", "coin-flip", "endgame", "lookahead"]
+GuessKind = Literal["first", "safest", "book", "coin-flip", "sealed", "endgame", "lookahead"]
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,9 @@ class Guess:
     |---|---|
     | first | The board is fresh |
     | safest | It has the least risk |
+    | book | A deep lookahead, done in advance, chose it |
     | coin-flip | Its risk has to be run some time, so waiting gains nothing |
+    | sealed | It is perfect play in an area that no outside clue can reach |
     | endgame | It wins the most of the layouts that remain |
     | lookahead | What it may show leaves the best chance to win |
     """
@@ -25,4 +27,4 @@ class Guess:
     kind: GuessKind
     cell: Cell
     merits: Mapping[Cell, float] = field(default_factory=dict)
-    """The chance to win after each cell that was weighed: exact in an endgame, else estimated."""
+    """For the cells that were weighed: the chance to win, or to clear the sealed area."""

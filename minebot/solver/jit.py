@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import inspect
 import os
 import pickle
 import sys
@@ -19,9 +20,10 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, TypeVar, cast
 
+import llvmlite.binding as llvm
 import numba
 import numpy as np
-from numba.core import caching, compiler, registry, serialize, types
+from numba.core import caching, codegen, compiler, extending, registry, serialize, types
 
 from minebot.folders import cache_folder
 
@@ -54,7 +56,8 @@ def announcing(notice: Callable[[], None]) -> Iterator[None]:
 class _Kernel(registry.CPUDispatcher):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any], **options: bool) -> None:
         common = {"nopython": True, "nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
-        super().__init__(function, targetoptions=common | options)
+        pipeline = _InnerCompiler if options.get("no_cpython_wrapper") else compiler.Compiler
+        super().__init__(function, targetoptions=common | options, pipeline_class=pipeline)
         self._cache = _DiskCache(self)
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
@@ -81,6 +84,33 @@ class _Kernel(registry.CPUDispatcher):  # type: ignore[misc]
         return _digest(facts)
 
 
+class _InnerCompiler(compiler.Compiler):  # type: ignore[misc]
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.state.library = _DeferredLibrary(self.state.targetctx.codegen(), "inner")
+        self.state.library.enable_object_caching()
+
+
+class _DeferredLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Leaves optimising and machine code to the outer kernel that links this one in.
+
+    Numba would do both at every level of the call tree, each time for all the code below.
+    """
+
+    _final_module: Any
+
+    def _optimize_final_module(self) -> None:
+        self._shared_module = module = self._final_module
+        for function in module.functions:
+            if not function.is_declaration and function.linkage == llvm.Linkage.external:
+                function.linkage = "linkonce_odr"
+        names = [each.name for each in module.global_variables if "NumbaEnv" in each.name]
+        stubs = "\n".join(f'@"{name}" = common global i64 0' for name in names)
+        self._final_module = llvm.parse_assembly(
+            f"{self._codegen._create_empty_module(self.name)}\n{stubs}"
+        )
+
+
 def _widened(kind: Any) -> Any:
     kind = types.unliteral(kind)
     return types.int64 if isinstance(kind, types.Integer) and kind.signed else kind
@@ -102,6 +132,8 @@ def _describe(value: object) -> str:
         return f"{value.dtype}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"
     if isinstance(value, tuple):
         return repr([_describe(item) for item in value])
+    if isinstance(value, extending._Intrinsic):
+        return inspect.getsource(value._defn)
     if callable(value):
         members = getattr(value, "_fields", None) or getattr(value, "__members__", None)
         return f"{getattr(value, '__name__', '')}{members}"
@@ -160,7 +192,7 @@ class _DiskCache(caching.NullCache):  # type: ignore[misc]
         for old in versions[:-_VERSIONS_KEPT]:
             old.unlink(missing_ok=True)
 
-    def _file_name(self, signature: Any, codegen: Any) -> str:
-        platform = sys.version, numba.__version__, np.__version__, codegen.magic_tuple()
+    def _file_name(self, signature: Any, generator: Any) -> str:
+        platform = sys.version, numba.__version__, np.__version__, generator.magic_tuple()
         checks = numba.config.BOUNDSCHECK
         return f"{self._stem}-{_digest([self._owner.digest, signature, platform, checks])}.kernel"

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot.board import Board, count_around
+from minebot.board import Mask, count_around
 from minebot.solver.guess import Guess
 
 
-def safest_guess(board: Board, chances: NDArray[np.float64]) -> Guess | None:
+def safest_guess(covered: Mask, chances: NDArray[np.float64]) -> Guess | None:
     """Ties go to the cell with the fewest neighbours, which is the likeliest to open an area."""
-    rows, columns = np.nonzero(board.covered & (chances < 1))
+    rows, columns = np.nonzero(covered & (chances < 1))
     if not len(rows):
         return None
     risks = chances[rows, columns]

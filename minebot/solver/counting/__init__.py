@@ -39,7 +39,14 @@ from minebot.solver.counting.position import (
     settle,
 )
 from minebot.solver.counting.sampling import draw_layout, random_below, random_fraction
-from minebot.solver.counting.totals import chance_of, count, weigh, write_chances
+from minebot.solver.counting.totals import (
+    adopt_proofs,
+    chance_of,
+    conclude,
+    count,
+    weigh,
+    write_chances,
+)
 
 __all__ = [
     "BORDER",
@@ -53,9 +60,11 @@ __all__ = [
     "UNKNOWN",
     "Work",
     "Workspace",
+    "adopt_proofs",
     "cell_at",
     "chance_of",
     "checkpoint",
+    "conclude",
     "count",
     "draw_layout",
     "load",

@@ -60,6 +60,7 @@ _BOX = record(
     end_weight="i4",
     rescaled="?",
     chance="f8",
+    swap_chance="f8",  # that one given cell is a mine and another is not
 )
 _STATE = record(key="i8", fewest="i4", most="i4", weights="i4")
 _STEP = record(source="i4", target="i4", span="i2", mines="i2")

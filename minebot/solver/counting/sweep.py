@@ -252,7 +252,7 @@ def _spread_weights(work: Work, box: Work) -> bool:
 
 @inner
 def sweep_back(work: Work, part: Work) -> None:
-    """Give each box its chance. `backward` holds the outside weight of each of the part's totals."""
+    """Give each box its chance. `backward` holds the outside weight of each total of the part."""
     for box_index in range(part.end_box - 1, part.first_box - 1, -1):
         box = work.boxes[box_index]
         if box.rescaled:
@@ -260,7 +260,7 @@ def sweep_back(work: Work, part: Work) -> None:
             check_precision(work, box.first_weight, box.end_weight)
         for index in range(box.source_weights, box.first_weight):
             work.backward[index] = 0.0
-        mined = empty = 0.0
+        mined = empty = mixed = 0.0
         for index in range(box.first_step, box.end_step):
             step = work.steps[index]
             ways, through = work.ways[box.cells, step.mines], 0.0
@@ -270,7 +270,9 @@ def sweep_back(work: Work, part: Work) -> None:
                 through += onward * work.forward[step.source + offset]
             mined += through * step.mines
             empty += through * (box.cells - step.mines)
+            mixed += through * step.mines * (box.cells - step.mines)
         box.chance = share(mined, empty)
+        box.swap_chance = mixed / ((mined + empty) * max(box.cells - 1, 1))
         work.effort += 1 + (box.end_step - box.first_step + box.end_weight - box.first_weight) // 3
     part.has_chances = True
 

@@ -11,11 +11,12 @@ from minebot.solver.counting.memory import (
     MAX_BOXES,
     MAX_CELLS,
     MINE,
+    SAFE,
     TOO_HARD,
     UNKNOWN,
     Work,
 )
-from minebot.solver.counting.position import cell_at, settle
+from minebot.solver.counting.position import cell_at, set_cell, settle
 from minebot.solver.counting.sweep import (
     FLOOR,
     build_part,
@@ -70,6 +71,32 @@ def write_chances(work: Work, chances: NDArray[np.float64]) -> None:
     for row in range(work.height):
         for column in range(work.width):
             chances[row, column] = chance_of(work, cell_at(work, row, column))
+
+
+@inner
+def adopt_proofs(work: Work) -> bool:
+    """Mark what the last count proved as SAFE or MINE. True if there was anything."""
+    trail_end = work.trail_end
+    for place in range(work.first_live, work.end_live):
+        part = work.parts[work.live[place]]
+        for member in range(part.first_member, part.end_member):
+            cell = work.members[member]
+            if work.chance[cell] == 0 or work.chance[cell] == 1:
+                set_cell(work, cell, MINE if work.chance[cell] else SAFE)
+    if work.inland and (work.inland_chance == 0 or work.inland_chance == 1):
+        for cell in range(cell_at(work, work.height, 0)):
+            if work.state[cell] == UNKNOWN and not work.clues[cell]:
+                set_cell(work, cell, MINE if work.inland_chance else SAFE)
+    return bool(work.trail_end > trail_end)
+
+
+@inner
+def conclude(work: Work) -> int:
+    """Count, with every proved cell marked as such: each UNKNOWN cell is then truly in doubt."""
+    while True:
+        status = count(work)
+        if status != COUNTED or not adopt_proofs(work):
+            return status
 
 
 @inner

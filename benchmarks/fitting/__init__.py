@@ -1,0 +1,1 @@
+"""What `fit_network` needs: self-play that labels positions, and gradient descent."""

@@ -1,0 +1,259 @@
+"""Positions, each labelled with a better estimate of its chance to win than the network's own.
+
+A game is followed with fresh layouts drawn as it goes. Its positions get TD(lambda) returns, which
+carry far-off risks back. Around each guess, side branches get exact one-move backups, which have no
+noise and teach the fine differences between rival guesses.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from minebot.solver.counting import (
+    BORDER,
+    SAFE,
+    cell_at,
+    chance_of,
+    checkpoint,
+    conclude,
+    draw_layout,
+    new_workspace,
+    open_cell,
+    random_below,
+    random_fraction,
+    rollback,
+    set_cell,
+)
+from minebot.solver.counting.position import clear, set_odds
+from minebot.solver.guessing.choice import has_safe_cell, solve_region
+from minebot.solver.guessing.coin_flips import find_coin_flip
+from minebot.solver.guessing.features import describe
+from minebot.solver.guessing.layouts import WHOLE_BOARD
+from minebot.solver.guessing.lookahead import list_moves, merit_of
+from minebot.solver.guessing.mind import CELL_INPUTS, WHOLE_INPUTS, Budget, new_mind
+from minebot.solver.guessing.value import judge, number_in
+from minebot.solver.jit import inner, kernel
+
+ROW_SCALE = 65535.0
+_ROWS_A_POSITION = 32
+_SPARE_POSITIONS = 3000
+_GAME_WEIGHT = 0.3  # returns are noisier than backups
+_RIVALS = 2  # a level of the candidates that a one-move search leaves alone
+
+
+class Samples(NamedTuple):
+    wholes: np.ndarray
+    rows: np.ndarray
+    starts: np.ndarray
+    """Position i has the rows from starts[i] to starts[i + 1]."""
+    labels: np.ndarray
+    weights: np.ndarray
+
+
+def play(network: np.ndarray, positions: int, seed: int, trace: float) -> Samples:
+    """About so many positions. `trace` is lambda: 1 trusts the outcome, 0 the network."""
+    room = positions + _SPARE_POSITIONS
+    samples = Samples(
+        np.empty((room, WHOLE_INPUTS), np.float32),
+        np.empty((room * _ROWS_A_POSITION, CELL_INPUTS), np.uint16),
+        np.zeros(room + 1, np.int64),
+        np.empty(room, np.float32),
+        np.empty(room, np.float32),
+    )
+    minds = new_mind(network)
+    minds["budget"] = Budget(1100, 500_000, candidates=0, stages=0, lookahead_effort=0)
+    count = _play(new_workspace(), minds, samples, positions, seed, trace)
+    wholes, rows, starts, labels, weights = samples
+    return Samples(wholes[:count], rows, starts[: count + 1], labels[:count], weights[:count])
+
+
+@kernel
+def _play(space, minds, samples, positions, seed, trace):
+    work, mind = space[0], minds[0]
+    work.random = seed
+    mined, steps = np.zeros(2000, np.int8), np.empty((_SPARE_POSITIONS, 4))
+    count = 0
+    while count < positions and samples.starts[count] < positions * _ROWS_A_POSITION:
+        _start_game(work)
+        count = _play_game(work, mind, samples, count, mined, steps, trace)
+    return count
+
+
+@inner
+def _start_game(work):
+    """Mostly the usual levels, and some boards of any size and density."""
+    width, height, mines, first, reach = 30, 16, 99, 0, 0
+    kind = random_fraction(work)
+    if kind < 0.1:
+        first, reach = 3, 1
+    elif kind < 0.24:
+        width, height, mines = 16, 16, 40
+    elif kind < 0.42:
+        width, height, mines = 9, 9, 10
+    elif kind < 0.48:
+        width, height = 6 + random_below(work, 31), 6 + random_below(work, 19)
+        mines = int(width * height * (0.1 + 0.17 * random_fraction(work)))
+    clear(work, height, width, mines)
+    set_odds(work, 0.25)
+    for row in range(first - reach, first + reach + 1):
+        for column in range(first - reach, first + reach + 1):
+            set_cell(work, cell_at(work, row, column), SAFE)
+
+
+@inner
+def _play_game(work, mind, samples, count, mined, steps, trace):
+    """A step holds: its sample or -1, the network's value, its backup or -1, and its trace."""
+    conclude(work)
+    draw_layout(work, mined)
+    mind.trail_start = length = 0
+    while True:
+        value = _look(work, mind)
+        if not work.unknown:
+            break
+        steps[length, 0], steps[length, 1], steps[length, 2] = -1, value, -1
+        length += 1
+        is_early = work.trail_end < 12  # the same few positions come up again and again
+        is_stuck = not has_safe_cell(work, mind.trail_start)
+        if random_fraction(work) < (1 if is_stuck and not is_early else 0.3):
+            steps[length - 1, 0] = count
+            count = _record(mind, samples, count, _GAME_WEIGHT)
+        if not is_stuck:
+            _open_safe_cells(work, mind, mined)
+            continue
+        mind.trail_start = work.trail_end
+        cell, merit, is_exact = _best_move(work, mind, 12)
+        is_greedy = not is_exact
+        if not is_exact:
+            _look(work, mind)
+            rivals = list_moves(work, mind, _RIVALS, 16, 0.12)
+            if random_fraction(work) < 0.15:
+                cell, is_greedy = _draw_rival(work, mind, rivals), False
+            for _ in range(2 if is_early else 8):
+                count = _branch(work, mind, samples, count, mined, _draw_rival(work, mind, rivals))
+            conclude(work)
+            flip = find_coin_flip(work, mind)
+            if flip and flip != cell:
+                cell, is_greedy = flip, False
+        conclude(work)
+        safety = 1 - chance_of(work, cell)
+        survival = safety**0.6  # late positions are rarer than their worth
+        survives = random_fraction(work) < survival
+        steps[length - 1, 2] = merit
+        steps[length - 1, 3] = trace**3 * safety / survival if is_greedy and survives else 0
+        if not survives:
+            break
+        set_cell(work, cell, SAFE)
+        conclude(work)
+        draw_layout(work, mined)
+        _show(work, mined, cell)
+    _label_game(samples, steps, length, trace)
+    return count
+
+
+@inner
+def _label_game(samples, steps, length, trace):
+    label = next_value = next_backup = 1.0
+    for index in range(length - 1, -1, -1):
+        value, backup = steps[index, 1], steps[index, 2]
+        if backup >= 0:
+            label = backup + steps[index, 3] * (label - next_value)
+        else:
+            label, backup = trace * label + (1 - trace) * next_backup, value
+        next_value, next_backup = value, backup
+        if steps[index, 0] >= 0:
+            samples.labels[int(steps[index, 0])] = label
+
+
+@inner
+def _branch(work, mind, samples, count, mined, cell):
+    """Try a guess on a random layout, and label the first few positions that follow."""
+    conclude(work)
+    draw_layout(work, mined)
+    if mined[cell]:
+        return count
+    mark, trail_start = checkpoint(work), mind.trail_start
+    for _ in range(3):
+        _show(work, mined, cell)
+        _look(work, mind)
+        if not work.unknown:
+            break
+        count = _record(mind, samples, count, 1.0)
+        if mind.whole.none_proves < 0.2:
+            samples.labels[count - 1] = _run_on(work, mind, mined)
+            break
+        is_stuck = not mind.whole.one_safe
+        cell, samples.labels[count - 1], _ = _best_move(work, mind, 7)
+        if is_stuck:
+            break
+    rollback(work, mark)
+    mind.trail_start = trail_start
+    return count
+
+
+@inner
+def _run_on(work, mind, mined):
+    """The value after two rounds of opening every safe cell."""
+    value = 1.0
+    for _ in range(2):
+        if work.unknown and has_safe_cell(work, mind.trail_start):
+            _open_safe_cells(work, mind, mined)
+            value = _look(work, mind)
+    return value
+
+
+@inner
+def _best_move(work, mind, most):
+    """In the position just described: the cell, its merit, and whether that is exact."""
+    if not has_safe_cell(work, mind.trail_start) and solve_region(work, mind, WHOLE_BOARD):
+        best = mind.candidates[0, mind.weighed - 1]
+        return best.cell, best.merit, True
+    cell, merit, log_layouts = 0, 0.0, work.log_layouts
+    for rank in range(list_moves(work, mind, 1, most, 0.09)):
+        move = mind.candidates[1, rank]
+        value = merit_of(work, mind, move, log_layouts, 1, 0.0, merit)
+        if value > merit:
+            cell, merit = move.cell, value
+    return cell, merit, False
+
+
+@inner
+def _draw_rival(work, mind, rivals):
+    return mind.candidates[_RIVALS, int(random_fraction(work) ** 1.5 * rivals)].cell
+
+
+@inner
+def _look(work, mind):
+    conclude(work)
+    if not work.unknown:
+        return 1.0
+    describe(work, mind, mind.trail_start)
+    return judge(mind)
+
+
+@inner
+def _record(mind, samples, count, weight):
+    start = samples.starts[count]
+    for index in range(WHOLE_INPUTS):
+        samples.wholes[count, index] = number_in(mind.whole, index)
+    for row in range(mind.row_count):
+        for index in range(CELL_INPUTS):
+            samples.rows[start + row, index] = min(number_in(mind.rows[row], index), 1) * ROW_SCALE
+    samples.starts[count + 1], samples.weights[count] = start + mind.row_count, weight
+    return count + 1
+
+
+@inner
+def _open_safe_cells(work, mind, mined):
+    start, mind.trail_start = mind.trail_start, work.trail_end
+    for position in range(start, mind.trail_start):
+        if work.trail[position] > 0 and work.state[work.trail[position]] == SAFE:
+            _show(work, mined, work.trail[position])
+
+
+@inner
+def _show(work, mined, cell):
+    digit = 0
+    for index in range(8):
+        if work.state[cell + work.around[index]] != BORDER:
+            digit += mined[cell + work.around[index]]
+    open_cell(work, cell, digit)

@@ -1,0 +1,111 @@
+"""`minebot bench`: the win rate and the cost, without a screen."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from minebot.cli import options
+from minebot.cli.output import print_json, tell
+from minebot.rules import FLAGS_LEVEL, LEVELS, BombRule, FirstClick, Flags, Level, RulesName
+
+if TYPE_CHECKING:
+    from minebot.bench.series import Series
+
+STRATEGIES = ("best", "safest", "contradiction", "single-clue")
+OPPONENTS = ("greedy", "careful")
+
+
+@click.command()
+@options.level
+@click.option(
+    "--games", type=click.IntRange(1, 10**12), metavar="N", help="Default: 10,000, or 200 in Flags."
+)
+@options.seed
+@options.first_click
+@click.option(
+    "--strategy",
+    type=click.Choice(STRATEGIES),
+    default="best",
+    show_default=True,
+    help="The last two are textbook baselines that guess at random.",
+)
+@click.option(
+    "--against",
+    type=click.Choice(STRATEGIES + OPPONENTS),
+    help="A second strategy, on the same boards. In Flags: the opponent, greedy or careful.",
+)
+@options.rules
+@options.bomb
+@options.as_json
+def bench(
+    level: Level | None,
+    games: int | None,
+    seed: int | None,
+    first_click: FirstClick | None,
+    strategy: str,
+    against: str | None,
+    rules_name: RulesName | None,
+    bomb: BombRule,
+    as_json: bool,
+) -> None:
+    """Measure the win rate and the cost, without a screen."""
+    if rules_name == "flags":
+        if first_click or strategy not in STRATEGIES[:2] or against in STRATEGIES:
+            raise click.UsageError(
+                "Flags takes --strategy best|safest, --against greedy|careful and no --first-click."
+            )
+        opponent = against or OPPONENTS[0]
+        _flags(level or FLAGS_LEVEL, games or 200, seed or 0, strategy, opponent, bomb, as_json)
+    elif against in OPPONENTS:
+        raise click.UsageError(f"--against {against} is a Flags opponent: add --rules flags.")
+    else:
+        from minebot.bench.series import Series
+
+        strategies = (strategy, against) if against else (strategy,)
+        series = Series(level or LEVELS["expert"], first_click or "safe", strategies, seed or 0)
+        _classic(series, games or 10_000, as_json)
+
+
+def _classic(series: "Series", games: int, as_json: bool) -> None:
+    series.warm_up(tell)
+    try:
+        with _progress_bar(games) as progress:
+            series.play(games, progress)
+    except KeyboardInterrupt:
+        _report(series.summary(), series.as_json(), as_json)
+        raise
+    _report(series.summary(), series.as_json(), as_json)
+
+
+def _flags(
+    level: Level, games: int, seed: int, strategy: str, against: str, bomb: BombRule, as_json: bool
+) -> None:
+    from minebot.bench.flags import run_matches
+    from minebot.brain import warm_up
+
+    warm_up(Flags(), strategy, tell)
+    with _progress_bar(games) as progress:
+        report = run_matches(games, seed, level, against, bomb, strategy, progress)
+    _report(report.summary(), report.as_json(), as_json)
+
+
+def _report(summary: str, record: dict[str, object], as_json: bool) -> None:
+    click.echo(summary, err=as_json)
+    if as_json:
+        print_json(record)
+
+
+@contextlib.contextmanager
+def _progress_bar(games: int) -> Iterator[Callable[[int], None]]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("Playing", total=games)
+        yield lambda played: bar.update(task, completed=played)

@@ -1,0 +1,1 @@
+"""Choosing the guess that most often wins the game. `choice` is the outline."""
