@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -130,23 +129,15 @@ def _advise_on_file(name: str, coach: Coach, given: dict[str, Any]) -> None:
         coach.show(position, analysis, repeat=True)
 
 
-def _find_board(frame: Frame, given: dict[str, Any], say: Callable[[str], None]) -> View:
-    from minebot.board import Tile
-    from minebot.cli.live import learning
-    from minebot.eyes import choose_board, find_boards
+def _find_board(frame: Frame, given: dict[str, Any]) -> View:
+    from minebot.cli.read import view_in_picture
 
-    looking = learning(_looking(given))
-    assert looking.improvise and looking.study
+    looking = _looking(given)
     frame = frame.crop(looking.region or frame.box)
     if not frame.box.area:
         raise MinebotError("--region lies outside the picture: correct it or leave it out.")
-    views = find_boards(frame, looking.skins, looking.mines)
-    if not views and given["skin"] is None and (learnt := looking.improvise(frame)):
-        views = [learnt]
-        say("No skin knows this game, so it was learnt from this picture alone.")
-    view = choose_board(views, looking.choice)
-    reading = view.read(frame)
-    return (reading.board.count(Tile.UNREADABLE) and looking.study(view, frame, reading)) or view
+    may_guess = given["skin"] is None
+    return view_in_picture(frame, list(looking.skins), looking.mines, looking.choice, may_guess)
 
 
 def _watch(folder: Path, coach: Coach, given: dict[str, Any]) -> None:

@@ -20,7 +20,7 @@ _COLOURS: dict[Symbol, tuple[Colour, Colour]] = {
     "tick": (palette.INK, palette.SAFE),
     "mine": (palette.WHITE, palette.MINE),
     "prize": (palette.INK, palette.PRIZE),
-    "cross": (palette.WHITE, palette.INK),
+    "cross": (palette.INK, palette.QUIET),
     "alarm": (palette.INK, palette.WARNING),
 }
 _TINY_MINE = "...#... .#####. .#####. ####### .#####. .#####. ...#..."

@@ -5,9 +5,10 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from minebot import duel
 from minebot.board import Board
@@ -19,11 +20,12 @@ from minebot.geometry import Frame, Grid
 from minebot.playing.tactics import Thinking
 from minebot.reading import Panel, Reading, State
 from minebot.rules import Flags
-from minebot.vision.pictures import load_picture
+from minebot.vision.pictures import PictureError, load_picture
 
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".ppm")
 _PICTURE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"P6\n")
 _WATCH_SECONDS = 0.1
+_MOST_PIPED_BYTES = 200_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,22 +64,27 @@ class Position:
 
 def load_position(name: str, mines: int | None, find_board: Callable[[Frame], View]) -> Position:
     """A screenshot or a board text, told apart by content. "-" is standard input."""
-    data = _read(name)
-    if name == "-" or not _is_picture(data):
-        return Position(Board.from_text(data, mines), text=data)
-    frame = load_picture(name)
+    try:
+        with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
+            start = file.read(MAX_TEXT_BYTES + 1)
+            if not _is_picture(start):
+                return Position(Board.from_text(start, mines), text=start)
+            is_file = name != "-" and file.seekable()
+            frame = load_picture(name) if is_file else _piped(start + file.read(_MOST_PIPED_BYTES))
+    except OSError as error:
+        raise MinebotError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
     view = find_board(frame)
     return Position.seen(view, frame, view.read(frame))
 
 
-def _read(name: str) -> bytes:
-    try:
-        if name == "-":
-            return sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)
-        with Path(name).open("rb") as file:
-            return file.read(MAX_TEXT_BYTES + 1)
-    except OSError as error:
-        raise MinebotError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
+def _piped(data: bytes) -> Frame:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "picture")
+        path.write_bytes(data)
+        try:
+            return load_picture(path)
+        except PictureError as error:
+            raise PictureError(str(error).replace(str(path), "The piped picture")) from None
 
 
 def _is_picture(data: bytes) -> bool:

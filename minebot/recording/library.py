@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +21,17 @@ def usual_folders() -> list[Path]:
 def runs_in(parents: list[Path]) -> list[Path]:
     """The recordings' folders, the latest last."""
     logs = [log for parent in parents for log in parent.glob(f"*/{LOG_FILE}") if log.is_file()]
-    return [log.parent for log in sorted(logs, key=lambda log: (log.stat().st_mtime_ns, log))]
+    return [log.parent for log in sorted(logs, key=_age)]
+
+
+def _age(log: Path) -> tuple[float, int]:
+    """When a run began. A file's own time only breaks ties, since copying resets it."""
+    try:
+        with log.open("rb") as file:
+            started = json.loads(file.readline(1000))["started"]
+        return datetime.fromisoformat(started).timestamp(), log.stat().st_mtime_ns
+    except (OSError, ValueError, LookupError, TypeError, OverflowError, RecursionError):
+        return 0, 0
 
 
 def is_parent(path: Path) -> bool:

@@ -85,6 +85,13 @@ def test_a_screenshot_is_known_by_its_content_and_gets_a_picture(tmp_path):
     assert {palette.MOVE, palette.SAFE, palette.CLUE} <= colours
 
 
+def test_a_screenshot_can_be_piped_in(tmp_path):
+    board = screenshot(tmp_path / "shot.png")
+    data = (tmp_path / "shot.png").read_bytes()
+    assert answer("-", text=data)["rows"] == board.rows
+    assert "The piped picture is damaged" in advise("-", text=data[:200]).stderr
+
+
 def test_the_picture_never_overwrites_its_own_screenshot(tmp_path):
     shot = tmp_path / "shot.png"
     screenshot(shot)

@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 
 import pytest
 from PIL import Image
@@ -13,8 +14,10 @@ from tests.recording.runs import edit_log, of_type
 def test_recordings_are_listed_and_last_is_the_latest(folder, replay):
     (folder.parent / "broken").mkdir()
     (folder.parent / "broken" / "log.jsonl").write_text("[]\n")
-    (folder / "log.jsonl").touch()
+    older = shutil.copytree(folder, folder.parent / "older")
+    edit_log(older, lambda records: records[0].update(started="2020-01-01T00:00:00+00:00"))
     listed = replay("--record", folder.parent).stdout
+    assert listed.splitlines()[-1].startswith(str(folder))
     assert "2 games" in listed
     assert "broken is not a minebot recording" in listed
     second = replay("last", "--record", folder.parent, "--game", 2).stdout

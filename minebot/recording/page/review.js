@@ -95,7 +95,7 @@ function drawOdds(pen, box, odds, minesWanted) {
   if (odds === NO_MARK) return;
   if (odds === WRONG_FLAG) return sign(pen, box, ALARM, ink, COLOURS.warning);
   if (odds === 0)
-    return minesWanted ? sign(pen, box, CROSS, white, ink) : sign(pen, box, TICK, ink, COLOURS.safe);
+    return minesWanted ? sign(pen, box, CROSS, ink, COLOURS.quiet) : sign(pen, box, TICK, ink, COLOURS.safe);
   if (odds === 1000)
     return sign(pen, box, MINE, minesWanted ? ink : white, minesWanted ? COLOURS.prize : COLOURS.mine);
   const chance = (odds % FAR_FROM_CLUES) / 1000;
@@ -150,7 +150,8 @@ function drawBoard() {
 function plotBars() {
   if (game.ratings.length)
     return game.ratings.filter((move) => !move.bomb).map((move) => (
-      { step: move.step, height: 1 - move.chance, colour: COLOURS[move.player] }));
+      { step: move.step, height: 1 - move.chance, colour: COLOURS[move.player],
+        half: move.player === "red" ? 0 : 1 }));
   return game.steps.flatMap(({ play }, step) => (
     play ? [{ step, height: play.risk, colour: MARK_COLOURS[play.mark] ?? COLOURS.blue }] : []));
 }
@@ -170,7 +171,9 @@ function drawPlot() {
   for (const bar of bars) {
     const tall = Math.max(yOf(0) - yOf(bar.height), 2);
     pen.fillStyle = bar.height ? bar.colour : COLOURS.safe;
-    pen.fillRect(PLOT_LEFT + bar.step * across - thickness / 2, yOf(0) - tall, thickness, tall);
+    const wide = bar.half === undefined ? thickness : thickness / 2;
+    const left = PLOT_LEFT + bar.step * across - thickness / 2 + (bar.half ?? 0) * wide;
+    pen.fillRect(left, yOf(0) - tall, wide, tall);
   }
   Object.assign(pen, { fillStyle: COLOURS.move }).fillRect(PLOT_LEFT + at * across - 1, 0, 2, height);
 }
@@ -189,7 +192,7 @@ function moveTable() {
       step: move.step, className: move.player,
       cells: [
         move.player, cellName(move.cell),
-        move.bomb ? `bomb ${move.chance.toFixed(1)}` : percent(move.chance),
+        move.bomb ? `bomb, ${move.chance.toFixed(1)}` : percent(move.chance),
         move.miss_cost?.toFixed(2) ?? "", move.bomb ? move.hits : move.hits ? "hit" : "miss",
         (move.luck > 0 ? "+" : "") + move.luck.toFixed(2),
       ],
@@ -243,7 +246,8 @@ function show(index) {
   for (const row of byId("moves-body").children)
     row.ariaCurrent = Number(row.dataset.step) === at ? "step" : null;
   const current = byId("moves-body").querySelector("[aria-current]");
-  if (current && timer) byId("moves").scrollTop = current.offsetTop - 80;
+  const list = byId("moves"), below = (current?.offsetTop ?? list.scrollTop) - list.scrollTop;
+  if (below < 0 || below > list.clientHeight - 40) list.scrollTop += below - 80;
   drawBoard();
   drawPlot();
 }
