@@ -119,9 +119,7 @@ def _advise_on_file(name: str, coach: Coach, given: dict[str, Any]) -> None:
     from minebot.display.positions import load_position
     from minebot.solver.jit import announcing
 
-    position = load_position(
-        name, given["mines"], lambda frame: _find_board(frame, given, coach.say)
-    )
+    position = load_position(name, given["mines"], lambda frame: _find_board(frame, given))
     with announcing(lambda: coach.say(COMPILING)):
         analysis = position.analysis(_thinking(given))
         if analysis and given["explain"]:

@@ -88,7 +88,7 @@ def test_a_screenshot_is_known_by_its_content_and_gets_a_picture(tmp_path):
 def test_a_screenshot_can_be_piped_in(tmp_path):
     board = screenshot(tmp_path / "shot.png")
     data = (tmp_path / "shot.png").read_bytes()
-    assert answer("-", text=data)["rows"] == board.rows
+    assert answer("-", "--skin", "minebot", text=data)["rows"] == board.rows
     assert "The piped picture is damaged" in advise("-", text=data[:200]).stderr
 
 
