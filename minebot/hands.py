@@ -79,6 +79,8 @@ class Hands:
         self._check_person()
         if not self._game_has_focus():
             raise Interrupted(self.obstacle() or "The game does not have the keyboard's focus.")
+        if (dialog := self._dialog()) and dialog != self._windows.focused():
+            self._windows.activate(dialog)  # with no window manager, nobody else does
         with self._holding(gesture.split("+")):
             pass
 
@@ -92,10 +94,7 @@ class Hands:
         self._mouse.move((x, board.centre[1]))
 
     def has_dialog(self) -> bool:
-        """Whether a dialog of the game's own has the focus, or its menu is open at the pointer."""
-        x, y = self._windows.pointer().point
-        near = (self._windows.at((x + dx, y + dy)) for dx in (-8, 8) for dy in (-8, 8))
-        return any(self._is_dialog(window) for window in (self._windows.focused(), *near))
+        return self._dialog() is not None
 
     def obstacle(self) -> str | None:
         """What keeps us from the board, if anything does."""
@@ -106,9 +105,7 @@ class Hands:
             return f"The game's window was {'closed' if state == 'closed' else 'minimised'}."
         if self.has_dialog():
             return "One of the game's dialogs is open."
-        grid = self._grid
-        rows, columns = (0, grid.rows // 2, grid.rows - 1), (0, grid.columns // 2, grid.columns - 1)
-        over = {self._windows.at(grid.centre((row, column))) for row in rows for column in columns}
+        over = self._over_board()
         if any(window and window.id == self._game.id and window != self._game for window in over):
             return "The game's window was moved or resized."
         if over != {self._game}:
@@ -196,6 +193,18 @@ class Hands:
     def _check_person(self) -> None:
         self.brake.pointer_is_at(self._windows.pointer().point)
         self.brake.check()
+
+    def _over_board(self) -> set[Window | None]:
+        grid = self._grid
+        rows, columns = (0, grid.rows // 2, grid.rows - 1), (0, grid.columns // 2, grid.columns - 1)
+        return {self._windows.at(grid.centre((row, column))) for row in rows for column in columns}
+
+    def _dialog(self) -> Window | None:
+        """The game's dialog or menu: with the focus, over the board, or at the pointer."""
+        x, y = self._windows.pointer().point
+        near = [self._windows.at((x + dx, y + dy)) for dx in (-8, 8) for dy in (-8, 8)]
+        candidates = [self._windows.focused(), *self._over_board(), *near]
+        return next(filter(self._is_dialog, candidates), None)
 
     def _is_dialog(self, window: Window | None) -> bool:
         return bool(self._game and window and window.id != window.owner == self._game.id)

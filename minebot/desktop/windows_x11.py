@@ -71,7 +71,7 @@ class X11Windows:
                     request, event_mask=X.SubstructureRedirectMask | X.SubstructureNotifyMask
                 )
             else:
-                self._display.set_input_focus(X.PointerRoot, X.RevertToPointerRoot, X.CurrentTime)
+                self._display.set_input_focus(client, X.RevertToPointerRoot, X.CurrentTime)
             self._display.sync()
 
     def pointer(self) -> Pointer:

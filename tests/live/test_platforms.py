@@ -61,8 +61,8 @@ def test_plays_inside_xephyr_and_leaves_the_outer_pointer_alone(display, tmp_pat
 
 def test_plays_with_no_window_manager(tmp_path):
     with Display(tmp_path, window_manager=False) as display:
-        start_game(display, "winemine")
-        run = display.minebot("play", "--yes", "--json", "--games", 4)
+        start_game(display, "winemine", "intermediate")
+        run = display.minebot("play", "--yes", "--json", "--games", 5)
     assert run.returncode == 0, run.stderr
     assert json.loads(run.stdout)["lost_on_safe"] == 0
 
