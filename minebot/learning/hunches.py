@@ -100,7 +100,11 @@ def _blank_ties(groups: list[Group], blanks: list[int]) -> Iterator[Tie]:
     """Each blank probably means what the most similar of the larger blanks does."""
     thumbnails = np.array([groups[number].thumbnail for number in blanks])
     for at in range(1, len(blanks)):
-        gaps = np.sqrt(((thumbnails[:at] - thumbnails[at]) ** 2).mean(axis=(1, 2, 3)))
+        squares = (thumbnails[:at] - thumbnails[at]) ** 2
+        whole = np.sqrt(squares.mean(axis=(1, 2, 3)))
+        # A frame or a shadow changes only the rim.
+        middle = np.sqrt(squares[:, 2:-2, 2:-2].mean(axis=(1, 2, 3)))
+        gaps = np.minimum(whole, middle + 0.15 * whole + 2)
         weight = 5 * (1 - gaps.min() / 30)
         if weight > 0:
             yield Tie("same", blanks[at], blanks[int(gaps.argmin())], float(weight))

@@ -19,6 +19,7 @@ def test_an_animated_chequered_page_is_learnt_and_then_played(display):
     assert status == 0, said
     before = len(verdicts)
     played = display.minebot("play", "--games", "2", "--yes", "--json", env=NO_SHIPPED_SKINS)
+    assert played.returncode == 0, played.stderr
     summary = json.loads(played.stdout)
     assert [result["outcome"] for result in summary["results"]] == verdicts[before:]
     assert (summary["games"], summary["lost_on_safe"]) == (2, 0)
