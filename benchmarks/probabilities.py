@@ -19,7 +19,7 @@ from minebot import Board, analyze
 SHARED = Path(__file__).parents[2] / "shared" / "positions" / "probabilities.jsonl"
 SELECTION = Path(__file__).parents[1] / "tests" / "data" / "positions" / "probabilities.jsonl"
 COMPARED = "beginner", "intermediate", "expert", "dense16", "big50"
-"""ms_toollib cannot be interrupted, and on the other kinds it may run for hours."""
+"""ms_toollib cannot be interrupted, so it is not given the largest and the hardest kinds."""
 
 
 def least_ms(function, repeats: int) -> float:

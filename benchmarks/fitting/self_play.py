@@ -61,7 +61,7 @@ def play(network: np.ndarray, positions: int, seed: int, trace: float) -> Sample
         np.empty(room, np.float32),
     )
     minds = new_mind(network)
-    minds["budget"] = Budget(1100, 500_000, candidates=0, stages=0, lookahead_effort=0)
+    minds["budget"] = Budget(1000, 500_000, candidates=0, stages=0, lookahead_effort=0)
     count = _play(new_workspace(), minds, samples, positions, seed, trace)
     wholes, rows, starts, labels, weights = samples
     return Samples(wholes[:count], rows, starts[: count + 1], labels[:count], weights[:count])

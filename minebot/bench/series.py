@@ -12,9 +12,8 @@ from dataclasses import dataclass, field
 
 from minebot.bench.classic import wins_game
 from minebot.bench.intervals import paired_interval, rate_interval
-from minebot.board import Board
-from minebot.brain import COMPILING, analyze
-from minebot.rules import LEVELS, FirstClick, Level
+from minebot.brain import COMPILING
+from minebot.rules import FirstClick, Level
 from minebot.solver.jit import announcing
 
 
@@ -39,9 +38,8 @@ class Series:
     def warm_up(self, say: Callable[[str], None]) -> None:
         """Compile first, so that it is not counted as the cost of a game."""
         with announcing(lambda: say(COMPILING)):
-            wins_game(LEVELS["beginner"], "safe", "single-clue", 0)
-            if "best" in self.strategies:
-                analyze(Board.from_text("4x3x3\n1...\n....\n....")).move  # noqa: B018
+            for strategy in self.strategies:
+                wins_game(Level(3, 3, 2), "safe", strategy, 0)
 
     def play(self, games: int, progress: Callable[[int], None], threads: int | None = None) -> None:
         """On Ctrl+C the games under way are finished, so that long ones are not left out."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from minebot.board import Board
 from minebot.solver.clashes import impossible
-from minebot.solver.counting import COUNTED, IMPOSSIBLE, NO_TOTAL
+from minebot.solver.counting import COUNTED, IMPOSSIBLE, NO_TOTAL, TOO_HARD
 from minebot.solver.counting.position import EXTREME_ODDS
 from minebot.solver.counting.tally import Tally, tally
 from minebot.solver.estimates import estimate
@@ -43,19 +43,30 @@ def find_odds(board: Board) -> Odds:
         return Odds(counted.chances, counted.precise, board.mine_count)
     if counted.status == IMPOSSIBLE:
         raise impossible(board)
-    density = _density(board, board.mine_count)
-    return Odds(_at_density(board, density)[0], False, board.mine_count)
+    chances, _ = _at_density(board, _density(board, board.mine_count))
+    if not np.count_nonzero(chances == 1) <= board.mine_count <= np.count_nonzero(chances):
+        raise impossible(board)
+    return Odds(chances, False, board.mine_count)
+
+
+def _count(board: Board, total: int, odds: float = 0.0) -> Tally:
+    """A tangle that is too hard in one order of its cells often yields in another."""
+    counted = tally(board.tiles, total, odds)
+    if counted.status != TOO_HARD:
+        return counted
+    turned = tally(board.tiles.T, total, odds)
+    return turned._replace(chances=np.ascontiguousarray(turned.chances.T))
 
 
 def _with_total(board: Board, total: int) -> Tally:
     """On crafted boards the likely totals lie far from the real one: shift the odds until not."""
-    counted = tally(board.tiles, total)
+    counted = _count(board, total)
     low, high = -math.log(EXTREME_ODDS), math.log(EXTREME_ODDS)
     for _ in range(min(_RETRIES, _RETRY_EFFORT // (counted.effort + 1))):
         if counted.status != COUNTED or counted.precise:
             break
         low, high = (low, counted.log_odds) if counted.surplus > 0 else (counted.log_odds, high)
-        counted = tally(board.tiles, total, math.exp((low + high) / 2))
+        counted = _count(board, total, math.exp((low + high) / 2))
     return counted
 
 
@@ -77,7 +88,7 @@ def _without_total(board: Board) -> Odds:
 
 def _at_density(board: Board, density: float) -> tuple[NDArray[np.float64], bool]:
     odds = density / (1 - density)
-    counted = tally(board.tiles, NO_TOTAL, odds)
+    counted = _count(board, NO_TOTAL, odds)
     if counted.status == COUNTED:
         return counted.chances, counted.precise
     chances = None if counted.status == IMPOSSIBLE else estimate(board.tiles, odds)

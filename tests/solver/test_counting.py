@@ -112,6 +112,20 @@ def test_a_tangle_too_large_to_count_gets_sound_estimates():
     assert mined[doubtful].mean() == pytest.approx(0.8, abs=0.07)
 
 
+def test_a_total_below_the_proved_mines_is_refused_even_in_such_a_tangle():
+    board, _ = random_position(1, 50, 50, 750, 0.3)
+    with pytest.raises(ImpossibleBoard, match="total of 5 mines"):
+        analyze(Board(board.tiles, 5))
+
+
+def test_a_tangle_that_yields_only_in_another_order_is_counted():
+    board, mined = random_position(1, 100, 100, 2200, 0.22)
+    analysis = analyze(board)
+    assert analysis.exact
+    _assert_sound(analysis, mined)
+    assert np.nansum(analysis.probabilities) == pytest.approx(2200)
+
+
 def test_a_clash_is_found_inside_such_a_tangle():
     board, _ = random_position(1, 60, 60, 1200, 0.3)
     tiles = board.tiles.copy()
