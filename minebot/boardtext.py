@@ -71,6 +71,7 @@ def parse_board_text(text: str | bytes) -> tuple[list[str], int | None]:
     is_mine_file = is_mine_file and any("H" in line.cells for line in lines)
     symbols = _MINE_FILE_SYMBOLS if is_mine_file else _SYMBOLS
     width = header.width if header else _usual_width(lines)
+    check_size(_usual_width(lines), len(lines))
     widest = max(width, *(len(line.cells) for line in lines))
     for line in lines:
         _check_symbols(line, symbols)
@@ -82,7 +83,6 @@ def parse_board_text(text: str | bytes) -> tuple[list[str], int | None]:
         _check_one_board(lines)
     for line in lines:
         _check_width(line, width, "the header says" if header else "other rows have")
-    check_size(width, len(lines))
     clean = str.maketrans(symbols)
     return [line.cells.translate(clean) for line in lines], header.mines if header else None
 
@@ -112,7 +112,7 @@ def _decode(text: str | bytes) -> str:
 def _split(text: str | bytes) -> tuple[_Header | None, list[_Line]]:
     """The header and the board's own lines, without titles, notes and blank lines."""
     lines = []
-    for number, line in enumerate(re.split("\r*\n|[\r\f\x85\u2028\u2029]", _decode(text)), 1):
+    for number, line in enumerate(re.split("\r{0,2}\n|[\r\f\x85\u2028\u2029]", _decode(text)), 1):
         if cells := _GAP.sub("", line):
             lines.append(_Line(number, line, _upper(cells)))
         if len(lines) > 2 * MAX_SIDE:

@@ -86,6 +86,7 @@ def test_a_lost_row_that_looks_like_a_header_is_a_row():
         ("." * 1_000_001, "too long"),
         ("3x3x1", "no rows follow"),
         (" \n", "empty"),
+        ("\r" * 999_999, "empty"),
         (b"\x7fELF\x02\x01\x01\x00", "not text"),
     ],
     ids=lambda value: repr(value[:20]),

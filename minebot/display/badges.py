@@ -67,6 +67,8 @@ def symbol(name: Symbol, pitch: int) -> Image.Image:
 def _smooth_text(text: str, size: int) -> Image.Image:
     face, weight = font(size * _OVERSAMPLE), size * _OVERSAMPLE // 28
     _, top, _, bottom = map(round, face.getbbox("0", stroke_width=weight))
+    if text == ".":
+        top = (top + 2 * bottom) // 3
     width = round(face.getlength(text)) + weight
     large = Image.new("L", (width, bottom - top))
     ImageDraw.Draw(large).text((weight / 2, -top), text, 255, face, stroke_width=weight)

@@ -93,7 +93,7 @@ def review(source: Source, number: int) -> Review:
     last = game.moments[-1]
     outcome = game.result.outcome if game.result else last.state
     outcome_text = outcome if outcome in ("won", "lost") else "unfinished"
-    seconds = game.result.seconds if game.result else last.seconds - game.moments[0].seconds
+    seconds = _duration(game)
     if rules := _flags_rules(game):
         return Review(game, outcome_text, seconds, [None] * len(game.moments), rate(game, rules))
     plays = judge(game, _exploded(source, game))
@@ -122,6 +122,15 @@ def advice_at(moment: Moment) -> Advice:
     if not moment.board.opened.any() and not advice.mines_wanted:
         return replace(advice, headline="A new game")
     return advice
+
+
+def _duration(game: Game) -> float:
+    """A person's clock starts at their first click, however long the fresh board was in view."""
+    last = game.moments[-1]
+    if game.result and not (game.by_person and last.scene):
+        return game.result.seconds
+    begun = next((moment for moment in game.moments if moment.state != "fresh"), last)
+    return round(max(last.seconds - begun.seconds, 0), 3)
 
 
 def _flags_rules(game: Game) -> Flags | None:

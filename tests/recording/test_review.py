@@ -75,6 +75,13 @@ def test_a_persons_guesses_are_marked_from_the_boards_alone(tmp_path):
     ]
 
 
+def test_a_persons_time_runs_from_their_first_click(tmp_path):
+    run = Run(tmp_path, "advise", layout=MINES)
+    run.step(OPENING)
+    run.step(MINE)
+    assert reviewed(run).seconds == run.steps[2].seconds - run.steps[1].seconds
+
+
 def test_3bv_counts_each_area_and_each_lone_digit():
     assert three_bv(layout("..*..*.*", "..*....*")) == 8
     assert three_bv(layout("....", "....", "...*")) == 1
