@@ -42,9 +42,11 @@ def look(
     region: Box | None = None,
     choice: int | None = None,
     wait: float = 30,
+    may_guess: bool = True,
 ) -> Sight:
     """Wait for a board, and read it once it is at rest."""
-    lookout = Lookout(open_desktop(), learning(Looking(skins, mines, region, choice, wait)), tell)
+    looking = Looking(skins, mines, region, choice, wait, may_guess)
+    lookout = Lookout(open_desktop(), learning(looking), tell)
     lookout.wait_for_board(wait)
     sight = lookout.look()
     for _ in range(20):
@@ -104,8 +106,7 @@ def learning(looking: Looking, rules: RulesName | None = None) -> Looking:
             tell(f"A new tile was learnt for this run only. {error}")
         return better
 
-    # One skin alone was asked for by name, and then no other game is wanted.
-    return replace(looking, improvise=improvise if len(looking.skins) != 1 else None, study=study)
+    return replace(looking, improvise=improvise if looking.may_guess else None, study=study)
 
 
 @contextlib.contextmanager

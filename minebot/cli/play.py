@@ -67,7 +67,7 @@ def play(
     from minebot.playing.tactics import Thinking
     from minebot.vision.skins import pick_skins
 
-    looking = Looking(pick_skins(skin, skins_file), mines, region, board_number, wait)
+    looking = Looking(pick_skins(skin, skins_file), mines, region, board_number, wait, not skin)
     thinking = Thinking(strategy, rules_name, first_click, me, my_bomb, their_bomb, bomb)
     run = Run(games, thinking, flag_mines, delay or 0, record, no_record, as_json, yes)
     with controlling(panic_key, yes, pause_key) as (desktop, hands):

@@ -62,7 +62,7 @@ def scale_of(desktop: Desktop) -> float:
 def prepare() -> None:
     """Call this before any library, Tk included, touches the desktop."""
     if sys.platform == "win32":
-        _become_dpi_aware()
+        become_dpi_aware()
     elif ON_X11:
         _require_x11()
         _allow_missing_xauthority()
@@ -119,7 +119,7 @@ def _allow_missing_xauthority() -> None:
         os.environ["XAUTHORITY"] = os.devnull
 
 
-def _become_dpi_aware() -> None:
+def become_dpi_aware() -> None:
     """Make captures, windows and clicks all count real pixels, on every monitor.
 
     The first such call wins, and importing pyautogui makes a weaker one.

@@ -32,6 +32,8 @@ class Looking:
     region: Box | None = None
     choice: int | None = None
     wait: float = 30
+    may_guess: bool = True
+    """False if a skin was asked for by name, so that no other game is wanted."""
     not_in: frozenset[int | None] = frozenset()
     """Windows whose boards are to be left alone."""
     improvise: Callable[[Frame], View | None] | None = None

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from minebot import duel
-from minebot.board import Board, Cell, Mask, Tile, count_around
+from minebot.board import Board, Cell, Mask, Tile, cells_of, count_around
 from minebot.controls import Action
 from minebot.events import Outcome
 from minebot.playing.position import Sight
@@ -86,10 +86,13 @@ class ClassicTactics:
             return [] if move is None or move in avoid else [Action("open", move)]
         board = analysis.board
         proved_mines = analysis.probabilities == 1
-        beside_mine = count_around(proved_mines) > 0
-        safe = [cell for cell in analysis.safe if cell not in avoid]
-        digits = [cell for cell in safe if beside_mine[cell]]
-        maybe_zeros = [cell for cell in safe if not beside_mine[cell]]
+        safe = board.covered & (analysis.probabilities == 0)
+        for cell in avoid:
+            safe[cell] = False
+        may_be_zero = safe & (count_around(proved_mines) == 0)
+        maybe_zeros = cells_of(may_be_zero)
+        # The cells beside those can wait a round: an opening may clear them for free.
+        digits = cells_of(safe & ~may_be_zero & (count_around(may_be_zero) == 0))
         # A zero may clear a cell before we click it, and a click on a digit chords in some games.
         # That is harmless only while every flag is right and the game goes on.
         may_end = not (board.covered & (analysis.probabilities % 1 > 0)).any()
