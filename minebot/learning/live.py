@@ -22,7 +22,7 @@ from minebot.learning.counters import counter_from_shots
 from minebot.learning.evidence import Shot
 from minebot.learning.finding import find_game, likely_grids
 from minebot.learning.notebook import Notebook
-from minebot.learning.teaching import remembering
+from minebot.learning.teaching import remembering, with_restart
 from minebot.learning.trial import Trial
 from minebot.learning.watching import Spectator
 from minebot.rules import Classic
@@ -75,12 +75,7 @@ def learn_by_watching(skin: Skin, sitting: Sitting, stop_key: str) -> tuple[Skin
         if spectator.saw_the_end and sitting.asks:
             sitting.say("Now start a new game as you usually do, so that minebot can do the same.")
             shown = _gestures_until(spectator.sees_new_game, heard, grid, windows, time.sleep)
-            skin = replace(
-                skin,
-                controls=replace(
-                    skin.controls, restart=tuple(shown[-1:]), dismiss=tuple(shown[-2:-1])
-                ),
-            )
+            skin = replace(skin, controls=with_restart(skin.controls, shown))
     if sitting.mines is not None:
         skin = remembering(skin, grid, sitting.mines)
     if skin.looks and not skin.counters:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from minebot.board import SYMBOLS, Board, Cell, Tile, cells_of
+from minebot.controls import Controls, Gesture
 from minebot.errors import MinebotError
 from minebot.geometry import Frame, Grid
 from minebot.learning.evidence import Shot
@@ -26,7 +27,9 @@ _TRUSTED = 0.8
 
 
 def blank_skin(name: str, rules: RulesName = "classic") -> Skin:
-    return Skin(name, (), rules, levels=(FLAGS_LEVEL,) if rules == "flags" else _USUAL_LEVELS)
+    levels = (FLAGS_LEVEL,) if rules == "flags" else _USUAL_LEVELS
+    # Escape is sent only while one of the game's own dialogs is open.
+    return Skin(name, (), rules, Controls(dismiss=("escape",)), levels)
 
 
 def shot_through(skin: Skin, shot: Shot, aligned: bool = False) -> Shot:
@@ -102,6 +105,14 @@ def tiles_of(rules: RulesName) -> tuple[int, ...]:
 def is_usable(skin: Skin) -> bool:
     """Whether play could begin: the other digits can be learnt along the way."""
     return Tile.COVERED in skin.tiles and len(skin.tiles & set(range(9))) >= 2
+
+
+def with_restart(controls: Controls, shown: Sequence[Gesture]) -> Controls:
+    """The last thing that a person did started the game, and the one before it closed a dialog."""
+    restart, dismiss = tuple(shown[-1:]), tuple(shown[-2:-1])
+    return replace(
+        controls, restart=restart or controls.restart, dismiss=dismiss or controls.dismiss
+    )
 
 
 def knows_total(skin: Skin, grid: Grid) -> bool:

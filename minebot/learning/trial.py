@@ -21,7 +21,7 @@ from minebot.learning.endings import is_covered_up, learn_loss, learn_win, watch
 from minebot.learning.evidence import Shot
 from minebot.learning.marking import METHODS, try_marking
 from minebot.learning.notebook import Notebook, is_new_game
-from minebot.learning.teaching import is_usable, remembering
+from minebot.learning.teaching import is_usable, remembering, with_restart
 from minebot.rules import FirstClick
 from minebot.vision.skin import Skin
 
@@ -40,6 +40,8 @@ _PACES_MS = (0, 15, 40, 100, 250)
 
 
 class Trial:
+    """`run` plays a few games through `hands`, and returns `skin` with what they taught."""
+
     def __init__(
         self,
         skin: Skin,
@@ -52,7 +54,7 @@ class Trial:
         self._notebook = Notebook(skin)
         self._hands, self._camera = hands, camera
         self._say, self._show_restart = say, show_restart
-        self._mines = mines
+        self._mines = self._given_mines = mines
         self._untried = list(METHODS)
         self._can_flag = False
         self._has_won = False
@@ -63,7 +65,6 @@ class Trial:
         self._deadline = time.monotonic() + _TIME_FOR_A_WIN
 
     def run(self) -> Skin:
-        self._set(dismiss=self._controls.dismiss or ("escape",))
         endings: list[Ending] = []
         for _ in range(_MOST_GAMES):
             endings.append(self._play_game())
@@ -137,6 +138,11 @@ class Trial:
         try:
             return brain.analyze(Board(self._board.tiles, self._mines), strategy="safest")
         except ImpossibleBoard as error:
+            if self._mines != self._given_mines:
+                # What answered the flag was not the mine counter, or was misread.
+                self._mines = self._given_mines
+                self._notebook.skin = replace(self._notebook.skin, counters=())
+                return self._analysis()
             raise MinebotError(
                 "What the game shows breaks the rules of Minesweeper, so nothing was saved: check"
                 " --mines and the outlined grid, or calibrate from screenshots with --image."
@@ -150,7 +156,9 @@ class Trial:
             shot = self._click_all(cells[:1], patience=1.5)
         if not touched(before, shot).any() or self._is_interrupted(shot):
             return self._end("won" if proved and touched(before, shot).any() else "lost")
-        now = self._notebook.read(shot)
+        shot, now = self._read_at_rest(shot)
+        if self._is_interrupted(shot):
+            return self._end("won" if proved else "lost")
         changed = board.covered & touched(before, shot) & ~now.showing(Tile.FLAG)
         if not board.opened.any() and not board.count(Tile.UNREADABLE):
             self._first_clicks.append((now.tiles[cells[0]], len(list(now.neighbours(cells[0])))))
@@ -165,6 +173,16 @@ class Trial:
             tiles[tuple(np.transpose(cells))] = Tile.UNREADABLE
         self._shot, self._board = shot, Board(tiles)
         return None
+
+    def _read_at_rest(self, shot: Shot) -> tuple[Shot, Board]:
+        """Read again if the board moved on meanwhile: an animation had only paused."""
+        board = self._notebook.read(shot)
+        for _ in range(3):
+            if not touched(shot, self._camera.shoot()).any():
+                break
+            shot = self._camera.settled(shot, quiet=0.4)
+            board = self._notebook.read(shot)
+        return shot, board
 
     def _click_all(self, cells: Sequence[Cell], patience: float = 0.6) -> Shot:
         return self._perform([Action("open", cell) for cell in cells], patience)
@@ -244,8 +262,10 @@ class Trial:
             learn_loss(self._notebook, self._shot, self._board, end, clear)
         else:
             self._has_won = True
-            mines = np.nan_to_num(self._analysis().probabilities) > 0.999
-            learn_win(self._notebook, end, clear, mines)
+            analysis = self._analysis()
+            if len(analysis.safe) + len(analysis.mines) == np.count_nonzero(~self._board.opened):
+                self._mines = self._mines or len(analysis.mines)
+            learn_win(self._notebook, end, clear, analysis.probabilities > 0.999)
         return ending
 
     def _restart(self) -> bool:
@@ -269,12 +289,12 @@ class Trial:
         if shown:
             self._was_shown = True
             self._hands.bring_forward()
-            self._set(restart=(shown[-1],), dismiss=tuple(shown[-2:-1]) or self._controls.dismiss)
+            self._set(**vars(with_restart(self._controls, shown)))
         return bool(shown)
 
     def _close_dialogs(self) -> None:
         for _ in range(3):
-            if self._hands.has_dialog():
+            if self._hands.has_dialog() and self._controls.dismiss:
                 self._hands.gesture(self._controls.dismiss[0])
                 self._camera.sleep(0.4)
 

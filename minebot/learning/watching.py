@@ -15,6 +15,7 @@ from minebot.learning.endings import is_covered_up, learn_loss, watch_ending
 from minebot.learning.evidence import Shot
 from minebot.learning.marks import plain_deductions
 from minebot.learning.notebook import Notebook, is_new_game
+from minebot.learning.teaching import is_usable
 from minebot.vision.sense import state_of
 from minebot.vision.skin import Skin
 
@@ -35,20 +36,25 @@ class Spectator:
         self.saw_the_end = False
         self._shot = camera.shoot()
         self._board = self._notebook.read(self._shot, self._under_pointer())
+        self._notebook.keep(self._shot, self._board)
 
     def watch(self, say: Callable[[str], None]) -> Skin:
-        """Follow the game to its end."""
+        """Follow games until one has ended and taught enough."""
         moved_at = time.monotonic()
-        while not self.saw_the_end and time.monotonic() - moved_at < _LONGEST_PAUSE:
+        while time.monotonic() - moved_at < _LONGEST_PAUSE:
             if any(each.name == self._stop_key for each in self._heard):
                 break
             shot = self._camera.settled(self._shot, patience=0.3, quiet=0.1)
             if touched(self._shot, shot).any() and not self._windows.pointer().held:
                 moved_at = time.monotonic()
-                known = self._notebook.skin.tiles
+                known, was_over = self._notebook.skin.tiles, self.saw_the_end
                 self._follow(shot)
                 if self._notebook.skin.tiles - known:
-                    say(f"{len(self._notebook.skin.tiles)} kinds of tile are known.")
+                    say(f"Kinds of tile known: {len(self._notebook.skin.tiles)}.")
+                if self.saw_the_end and is_usable(self._notebook.skin):
+                    break
+                if self.saw_the_end and not was_over:
+                    say("That game was too short to learn from: play another.")
         return self._notebook.skin
 
     def sees_new_game(self) -> bool:
@@ -58,7 +64,9 @@ class Spectator:
 
     def _follow(self, shot: Shot) -> None:
         notebook, before, last = self._notebook, self._shot, self._board
-        if self.sees_new_game() or not is_covered_up(before, last, shot):
+        covered_again = notebook.recognise(shot).showing(Tile.COVERED)[last.opened]
+        has_restarted = covered_again.sum() > 0.3 * len(covered_again)
+        if has_restarted or not is_covered_up(before, last, shot):
             self._note_mark(shot)
             board = notebook.read(shot, self._under_pointer())
             if not board.count(Tile.MINE):
@@ -68,10 +76,10 @@ class Spectator:
                 return
             notebook.vouch(shot, dict.fromkeys(cells_of(board.showing(Tile.MINE)), Tile.MINE))
         end, clear = watch_ending(self._camera, before, last)
-        # A menu or another window may have passed over the board.
-        if notebook.recognise(end).count(Tile.MINE) or is_covered_up(before, last, end):
-            learn_loss(notebook, before, last, end, clear)
-            self.saw_the_end = notebook.knows(Tile.MINE) or self._was_nearly_won()
+        learn_loss(notebook, before, last, end, clear)
+        # Without mines or a nearly clear board, a menu or another window has only passed over.
+        if notebook.recognise(end).count(Tile.MINE) or self._was_nearly_won():
+            self._shot, self.saw_the_end = self._camera.shoot(), True
 
     def _was_nearly_won(self) -> bool:
         mines, _ = plain_deductions(self._board.tiles.astype(int))
