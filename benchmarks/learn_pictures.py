@@ -21,8 +21,8 @@ import numpy as np
 
 from benchmarks.random_skins import RandomSkin, position
 from minebot.board import SYMBOLS, Board, Tile
+from minebot.cli.read import view_in_picture
 from minebot.errors import MinebotError
-from minebot.eyes import find_boards
 from minebot.geometry import Frame
 from minebot.learning.pictures import Picture, learn_from_pictures
 from minebot.learning.teaching import blank_skin
@@ -62,9 +62,11 @@ def examine(lessons: Sequence[Frame], exams: Sequence[Exam]) -> Score:
         return Score(faults=(str(error).partition(":")[0],))
     score = Score(seconds=time.process_time() - began)
     for number, (frame, truth) in enumerate(exams, 1):
-        views = find_boards(frame, [skin])
-        seen = views[0].read(frame).board if views else None
-        if seen is None or seen.tiles.shape != truth.tiles.shape or views[0].trouble:
+        try:
+            seen = view_in_picture(frame, [skin], None, None, may_guess=False).read(frame).board
+        except MinebotError:
+            seen = None
+        if seen is None or seen.tiles.shape != truth.tiles.shape:
             score.faults += (f"no whole board in exam {number}",)
             continue
         unreadable = seen.showing(Tile.UNREADABLE)

@@ -34,10 +34,15 @@ def find_game(
     frame: Frame, rules: RulesName = "classic", region: Box | None = None
 ) -> Lesson | None:
     """What the best grid teaches by itself, if it passes for a game. Played boards come first."""
-    lessons = (
-        study([Shot(frame, grid)], rules, quick=True) for grid in likely_grids(frame, rules, region)
-    )
-    games = [lesson for lesson in lessons if lesson and (is_played(lesson) or is_fresh(lesson))]
+    games: list[Lesson] = []
+    for grid in likely_grids(frame, rules, region):
+        if any(
+            (grid.box & game.shots[0].grid.box).area and game.share_named > 0.97 for game in games
+        ):
+            continue
+        lesson = study([Shot(frame, grid)], rules, quick=True)
+        if lesson and (is_played(lesson) or is_fresh(lesson)):
+            games.append(lesson)
     return max(games, key=_merit, default=None)
 
 
