@@ -191,7 +191,7 @@ class Hands:
         self._last_click = time.monotonic()
 
     def _check_person(self) -> None:
-        self.brake.pointer_is_at(self._windows.pointer().point)
+        self.brake.pointer_seen(self._windows.pointer().point)
         self.brake.check()
 
     def _over_board(self) -> set[Window | None]:

@@ -16,6 +16,7 @@ NUDGE = 4
 """Pixels that the pointer may stray, as when the desk is bumped, before it counts as taken."""
 
 _TICK = 0.02
+_REPORT_LAG = 2.0
 
 
 class Brake:
@@ -30,7 +31,8 @@ class Brake:
         self._paused = False
         self._keys: queue.SimpleQueue[str] | None = None
         self._pause_key_is_down = False
-        self._our_points: deque[Point] = deque(maxlen=256)
+        self._our_points: deque[tuple[Point, float]] = deque()
+        self._last_seen: Point | None = None
         self._points_lock = threading.Lock()
 
     @property
@@ -82,7 +84,9 @@ class Brake:
     def expect_pointer(self, point: Point) -> None:
         """We are about to move there. From the first call on, any other move is the person's."""
         with self._points_lock:
-            self._our_points.append(point)
+            if not self._our_points and self._last_seen:
+                self._our_points.append((self._last_seen, time.monotonic()))
+            self._our_points.append((point, time.monotonic()))
 
     def release_mouse(self) -> None:
         """Let the person use the mouse, until we next move it."""
@@ -90,25 +94,17 @@ class Brake:
             self._our_points.clear()
 
     def pointer_seen(self, point: Point) -> None:
-        """Reports may lag, but come in order: one of our points outdates those before it."""
+        """A report of the pointer. Those of our own moves may come late, twice or out of order."""
+        self._last_seen = point
         with self._points_lock:
-            if self._paused or not self._our_points:
+            points = self._our_points
+            if self._paused or not points:
                 return
-            for age, ours in enumerate(self._our_points):
-                if math.dist(point, ours) <= NUDGE:
-                    for _ in range(age):
-                        self._our_points.popleft()
-                    return
+            while len(points) > 1 and points[1][1] < time.monotonic() - _REPORT_LAG:
+                points.popleft()
+            if any(math.dist(point, ours) <= NUDGE for ours, _ in reversed(points)):
+                return
         self.stop("you moved the mouse.")
-
-    def pointer_is_at(self, point: Point) -> None:
-        """Like `pointer_seen`, for a position that is current."""
-        with self._points_lock:
-            strayed = self._our_points and all(
-                math.dist(point, ours) > NUDGE for ours in reversed(self._our_points)
-            )
-        if strayed and not self._paused:
-            self.stop("you moved the mouse.")
 
     def key_pressed(self, key: str) -> None:
         # A held key repeats, and must not flip the pause to and fro.

@@ -2,6 +2,7 @@ import threading
 
 import pytest
 
+from minebot.desktop import brake as brake_module
 from minebot.desktop.brake import Brake
 from minebot.errors import Interrupted, MinebotError, Stopped
 from minebot.settings import key_name, remember_panic_key, remembered_panic_key
@@ -19,14 +20,15 @@ def test_the_mouse_is_the_persons_until_we_first_move_it():
         brake.check()
 
 
-def test_late_reports_of_our_own_moves_are_not_the_person():
+def test_late_reports_of_our_own_moves_are_not_the_person(monkeypatch):
     brake = Brake()
     points = [(10, 10), (90, 10), (10, 10), (50, 70)]
     for point in points:
         brake.expect_pointer(point)
-    for point in points:
+    for point in points * 2:
         brake.pointer_seen(point)
     assert not brake.is_pulled
+    monkeypatch.setattr(brake_module, "_REPORT_LAG", -1)
     brake.pointer_seen((90, 10))
     assert brake.is_pulled
 

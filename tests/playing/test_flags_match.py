@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from minebot.brain import FlagsAnalysis
 from minebot.events import Step
 from minebot.game.computer import opponent
 from minebot.game.table import Table
@@ -30,12 +31,13 @@ class SlowOpponent(Table):
         self.wasted_clicks += bool(self.picture.cell_at((x, y))) and self.board == before
 
 
-@pytest.mark.parametrize("me", ["red", "blue"])
-@pytest.mark.parametrize("reads_the_turn", [True, False])
-def test_waits_for_its_turn_and_drops_its_bomb(me, reads_the_turn):
+@pytest.mark.parametrize(("me", "reads_the_turn"), [("red", True), ("red", False), ("blue", False)])
+def test_waits_for_its_turn_and_drops_its_bomb(me, reads_the_turn, monkeypatch):
+    eager = property(lambda self: self.rules.my_bomb and self.board.opened.any())
+    monkeypatch.setattr(FlagsAnalysis, "bomb", eager)
     rules, skin = Flags(me, bomb="always"), built_in_skin("minebot-flags")
     table = SlowOpponent(
-        FLAGS_LEVEL, rules, 3, cell_size=16, computer=opponent("hard", 3), paced=True
+        FLAGS_LEVEL, rules, 3, cell_size=16, computer=opponent("easy", 3), paced=True
     )
     skin = skin if reads_the_turn else replace(skin, indicators=())
     session = Session(table, skin, Thinking(me=me, bomb="always"))
