@@ -11,6 +11,7 @@ from minebot.cli.output import print_json, tell
 from minebot.rules import FLAGS_LEVEL, LEVELS, BombRule, FirstClick, Flags, Level, RulesName
 
 if TYPE_CHECKING:
+    from minebot.bench.flags import Matches
     from minebot.bench.series import Series
 
 STRATEGIES = ("best", "safest", "contradiction", "single-clue")
@@ -56,8 +57,12 @@ def bench(
             raise click.UsageError(
                 "Flags takes --strategy best|safest, --against greedy|careful and no --first-click."
             )
-        opponent = against or OPPONENTS[0]
-        _flags(level or FLAGS_LEVEL, games or 200, seed or 0, strategy, opponent, bomb, as_json)
+        from minebot.bench.flags import Matches
+        from minebot.brain import warm_up
+
+        warm_up(Flags(), strategy, tell)
+        matches = Matches(level or FLAGS_LEVEL, against or OPPONENTS[0], bomb, strategy, seed or 0)
+        _play(matches, games or 200, as_json)
     elif against in OPPONENTS:
         raise click.UsageError(f"--against {against} is a Flags opponent: add --rules flags.")
     else:
@@ -65,11 +70,11 @@ def bench(
 
         strategies = (strategy, against) if against else (strategy,)
         series = Series(level or LEVELS["expert"], first_click or "safe", strategies, seed or 0)
-        _classic(series, games or 10_000, as_json)
+        series.warm_up(tell)
+        _play(series, games or 10_000, as_json)
 
 
-def _classic(series: "Series", games: int, as_json: bool) -> None:
-    series.warm_up(tell)
+def _play(series: "Series | Matches", games: int, as_json: bool) -> None:
     try:
         with _progress_bar(games) as progress:
             series.play(games, progress)
@@ -77,18 +82,6 @@ def _classic(series: "Series", games: int, as_json: bool) -> None:
         _report(series.summary(), series.as_json(), as_json)
         raise
     _report(series.summary(), series.as_json(), as_json)
-
-
-def _flags(
-    level: Level, games: int, seed: int, strategy: str, against: str, bomb: BombRule, as_json: bool
-) -> None:
-    from minebot.bench.flags import run_matches
-    from minebot.brain import warm_up
-
-    warm_up(Flags(), strategy, tell)
-    with _progress_bar(games) as progress:
-        report = run_matches(games, seed, level, against, bomb, strategy, progress)
-    _report(report.summary(), report.as_json(), as_json)
 
 
 def _report(summary: str, record: dict[str, object], as_json: bool) -> None:

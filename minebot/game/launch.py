@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from minebot.desktop.system import become_dpi_aware
 from minebot.errors import MinebotError
 from minebot.game.flags_sitting import Computer
 from minebot.game.table import Table
@@ -34,6 +35,7 @@ def open_window(
         raise MinebotError(
             "The game's window needs Tk: install it (on Debian, the package python3-tk)."
         ) from None
+    become_dpi_aware()
     Window(table, cell_size, opponents, pace_ms).run()
 
 
