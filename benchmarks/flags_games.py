@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from minebot.controls import Action
+from minebot.game import baselines
 from minebot.game.field import deal
 from minebot.game.flags import FlagsGame
 from minebot.rules import FLAGS_LEVEL, Level
-from minebot.solver.flags import baselines
 from minebot.solver.flags import judge as columns
 from minebot.solver.flags.bombs import Targets, bomb_cells
 from minebot.solver.flags.judge import situations

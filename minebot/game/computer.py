@@ -7,9 +7,9 @@ import numpy as np
 from minebot.board import Board
 from minebot.brain import analyze
 from minebot.controls import Action
+from minebot.game.baselines import casual, greedy
 from minebot.game.flags_sitting import Computer
 from minebot.rules import Flags
-from minebot.solver.flags.baselines import casual, greedy
 from minebot.solver.odds import find_odds
 
 STRENGTHS = ("easy", "medium", "hard")

@@ -66,7 +66,7 @@ class Position:
         self.glances = glance_at(board, chances, total)
         self.space = workspace()
         self.scratch = new_scratch(board.height, board.width)
-        self._seed = zlib.crc32(board.tiles.tobytes())
+        self._seed = zlib.crc32(board.covered.tobytes())
         self._stride = board.width + 2
         self.flooding: set[Cell] = set()
         """The cells whose `opening` had to sample floods."""

@@ -6,10 +6,10 @@ import pytest
 from minebot import Board, Flags, analyze, duel
 from minebot.board import Tile, cells_of, count_around
 from minebot.controls import Action
+from minebot.game.baselines import careful, casual, greedy
 from minebot.game.field import deal
 from minebot.game.flags import FlagsGame
 from minebot.rules import FLAGS_LEVEL, Level
-from minebot.solver.flags.baselines import careful, casual, greedy
 from minebot.solver.odds import find_odds
 
 
