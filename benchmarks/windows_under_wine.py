@@ -1,6 +1,6 @@
 """The Windows build, under Wine: it plays winemine, shows the overlay, and obeys the panic key.
 
-python -m benchmarks.windows_under_wine
+python -m benchmarks.windows_under_wine [play] [panic-key] [overlay]
 
 Needs micromamba, which fetches a Windows Python from conda-forge. This is evidence for the Windows
 code path, not proof of it.
@@ -94,7 +94,7 @@ def check_overlay(display, game):
     display.click(box.centre)
     bare = display.wait_until_still().crop(box).pixels[60:]
     bot = start_windows_minebot(display, game, "advise", "--overlay", "--json")
-    first = json.loads(bot.stdout.readline())
+    first = json.loads(bot.stdout.readline() or sys.exit(bot.stderr.read()))
     wait_for(lambda: not np.array_equal(display.capture().crop(box).pixels[60:], bare), "marks")
     picture = HOME / "overlay.png"
     cv2.imwrite(str(picture), display.capture().crop(box.grown(320)).pixels)
@@ -106,12 +106,15 @@ def check_overlay(display, game):
     return f"drawn, and a click went through it; see {picture}"
 
 
+CHECKS = {"play": check_play, "panic-key": check_panic_key, "overlay": check_overlay}
+
+
 def main():
     install()
     with tempfile.TemporaryDirectory() as folder, Display(folder) as display:
         game = start_game(display, "winemine", "intermediate")
-        for check in (check_play, check_panic_key, check_overlay):
-            print(f"{check.__name__.removeprefix('check_')}: {check(display, game)}", flush=True)
+        for name in sys.argv[1:] or CHECKS:
+            print(f"{name}: {CHECKS[name](display, game)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -123,7 +123,9 @@ class FlagsTactics:
     def is_my_turn(self, sight: Sight, before: Sight | None, sent: Sequence[Action]) -> bool:
         rules = self.rules(sight)
         if before is None:
-            self._my_turn = rules.me == "red" or sight.reading.state != "fresh"
+            # Until the first miss, whoever started is still on. After it, there is no telling.
+            starter = "blue" if sight.board.count(Tile.BLUE) else "red"
+            self._my_turn = rules.me == starter or bool(sight.board.opened.any())
         elif sight.board != before.board:
             self._bomb_dropped |= any(action.kind == "bomb" for action in sent)
             self._my_turn = _turn_after(before.board, sight.board, sent, rules)
