@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from minebot.eyes import the_board
+from minebot.recording.recorder import folder_bytes
 from minebot.vision.skins import pick_skins
 from tests.support.display import Display
 from tests.support.real_games import start_game
@@ -28,8 +29,9 @@ def cpu_seconds(process):
 
 
 def measure(display, view, clicks, *options):
-    """The seconds from each click on a safe cell to its advice, and the idle share of a core."""
-    process = display.start_minebot("advise", "--json", *options)
+    """Times from a click to its advice, wherever that advice needs no search for a guess."""
+    runs = Path(tempfile.mkdtemp(dir=display.folder))
+    process = display.start_minebot("advise", "--json", "--record", runs, *options)
     lines = queue.Queue()
 
     def listen():
@@ -43,7 +45,14 @@ def measure(display, view, clicks, *options):
             display.xdotool("key", "Escape", "key", "Escape", "key", view.skin.controls.restart[0])
         else:
             display.xdotool(
-                "mousemove", *view.grid.centre(advice["move"]), "sleep", 0.1, "click", 1
+                "mousemove",
+                *view.grid.centre(advice["move"]),
+                "sleep",
+                0.1,
+                "click",
+                "--delay",
+                0,
+                1,
             )
         clicked = time.monotonic()
         arrived, advice = lines.get(timeout=30)
@@ -57,7 +66,12 @@ def measure(display, view, clicks, *options):
     time.sleep(IDLE_SECONDS)
     idle = (cpu_seconds(process) - before) / IDLE_SECONDS
     process.terminate()
-    return delays, idle
+    steps = next(runs.glob("*/log.jsonl")).read_text().count('"type":"step"')
+    median, ninth = 1000 * np.percentile(delays, [50, 90])
+    return (
+        f"median {median:.0f} ms, 90% {ninth:.0f} ms, idle {idle:.1%} of a core, "
+        f"{folder_bytes(runs) / steps / 1000:.1f} kB a step"
+    )
 
 
 def main():
@@ -70,12 +84,8 @@ def main():
         start_game(display, given.game, given.level)
         view = the_board(display.capture(), pick_skins(None))
         for options in ([], ["--overlay"]):
-            delays, idle = measure(display, view, given.clicks, *options)
-            median, ninth = 1000 * np.percentile(delays, [50, 90])
-            print(
-                f"advise {' '.join(options):9} median {median:.0f} ms, 90% {ninth:.0f} ms, "
-                f"idle {idle:.1%} of a core (load {os.getloadavg()[0]:.1f})"
-            )
+            figures = measure(display, view, given.clicks, *options)
+            print("advise", *options, f"(load {os.getloadavg()[0]:.1f}):", figures)
 
 
 if __name__ == "__main__":

@@ -104,7 +104,8 @@ def _looking(given: dict[str, Any]) -> Looking:
     from minebot.vision.skins import pick_skins
 
     skins = pick_skins(given["skin"], given["skins_file"])
-    return Looking(skins, given["mines"], given["region"], given["board_number"], given["wait"])
+    place = given["region"], given["board_number"]
+    return Looking(skins, given["mines"], *place, given["wait"], may_guess=given["skin"] is None)
 
 
 def _thinking(given: dict[str, Any]) -> Thinking:
@@ -134,8 +135,8 @@ def _find_board(frame: Frame, given: dict[str, Any]) -> View:
     frame = frame.crop(looking.region or frame.box)
     if not frame.box.area:
         raise MinebotError("--region lies outside the picture: correct it or leave it out.")
-    may_guess = given["skin"] is None
-    return view_in_picture(frame, list(looking.skins), looking.mines, looking.choice, may_guess)
+    skins = list(looking.skins)
+    return view_in_picture(frame, skins, looking.mines, looking.choice, looking.may_guess)
 
 
 def _watch(folder: Path, coach: Coach, given: dict[str, Any]) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
-from minebot.board import Board, Tile
+from minebot.board import Board, Mask, Tile
 from minebot.display import palette
 from minebot.display.advice import Advice
 from minebot.display.lettering import font
@@ -19,6 +19,7 @@ from minebot.display.marks import Sheet, draw_caption, draw_marks
 from minebot.errors import MinebotError
 from minebot.game.artwork import classic_tile, flags_tile
 from minebot.geometry import Box, Frame, Grid, Pixels
+from minebot.vision.cells import cell_boxes
 
 _PITCH = 36
 _SMALLEST_PITCH = 16
@@ -32,7 +33,7 @@ def annotate(advice: Advice, frame: Frame | None = None, grid: Grid | None = Non
     """Draw on the board in `frame`, enlarged if it is small. With no frame, draw the board too."""
     if frame is None or grid is None:
         frame, grid = draw_board(advice.board, advice.mines_wanted)
-    board = to_image(for_viewing(frame, grid.box).crop(grid.box).pixels)
+    board = to_image(for_viewing(frame, grid, advice.board).crop(grid.box).pixels)
     zoom = max(min(ceil(30 / grid.pitch), _LARGEST_SIDE // max(board.size)), 1)
     board = board.resize((board.width * zoom, board.height * zoom), Image.Resampling.NEAREST)
     width = max(board.width + _RULER + 2 * _MARGIN, _NARROWEST)
@@ -60,19 +61,24 @@ def draw_board(board: Board, flags_rules: bool) -> tuple[Frame, Grid]:
     return frame, Grid.even(frame.box, board.width, board.height)
 
 
-def for_viewing(frame: Frame, board: Box) -> Frame:
-    """The frame, with the holes that the overlay left in the board filled from their right."""
-    hidden = frame.crop(board).hidden
+def for_viewing(frame: Frame, grid: Grid, board: Board) -> Frame:
+    """The frame, with the holes that the overlay left filled from a cell that shows the same."""
+    hidden = frame.crop(grid.box).hidden
     if hidden is None or not hidden.any():
         return frame
     filled = copy.deepcopy(frame)
-    part, last = filled.crop(board), hidden.shape[1] - 1
-    assert part.hidden is not None
-    visible_at = np.where(hidden, last, np.arange(last + 1))
-    nearest = np.minimum.accumulate(visible_at[:, ::-1], axis=1)[:, ::-1]
-    rows, columns = np.nonzero(hidden)
-    part.pixels[rows, columns] = part.pixels[rows, nearest[rows, columns]]
-    part.hidden[:] = False
+    alike: dict[object, list[tuple[Pixels, Mask]]] = {}
+    for tile, box in zip(board.tiles.flat, cell_boxes(grid), strict=True):
+        cell = filled.crop(box)
+        assert cell.hidden is not None
+        alike.setdefault((tile, cell.hidden.shape), []).append((cell.pixels, cell.hidden))
+    for cells in alike.values():
+        model, holes = min(cells, key=lambda cell: np.count_nonzero(cell[1]))
+        if not holes.all():
+            model[holes] = np.median(model[~holes], axis=0)
+        for pixels, holes in cells:
+            pixels[holes] = model[holes]
+            holes[:] = False
     return filled
 
 

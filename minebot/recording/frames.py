@@ -15,7 +15,7 @@ from minebot.geometry import Box, Frame, Pixels
 from minebot.recording.model import Scene
 from minebot.vision.cells import cut
 
-_COMPRESSION = 3
+_COMPRESSION = 6
 
 
 class _Plane:

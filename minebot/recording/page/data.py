@@ -35,7 +35,7 @@ def game_data(source: Source, review: Review, atlas: Atlas) -> Data:
         step = _step(moment) | {
             "seconds": round(moment.seconds - game.moments[0].seconds, 2),
             "scene": len(scenes) - 1,
-            "squares": canvas.changes(for_viewing(frame, grid.box)),
+            "squares": canvas.changes(for_viewing(frame, grid, moment.board)),
             "play": play and asdict(play),
         }
         steps.append(step)
