@@ -11,6 +11,8 @@ from collections.abc import Iterable
 from functools import reduce
 from operator import or_
 
+import numpy as np
+
 from minebot.board import Board, Cell, Tile, cells_of
 from minebot.errors import MinebotError
 from minebot.geometry import Box, Frame, Grid
@@ -86,7 +88,7 @@ def find_boards(frame: Frame, skins: Iterable[Skin], mines: int | None = None) -
     candidates = list(skins)
     fits: list[Fit] = []
     for grid in find_grids(frame):
-        if not any(_overlap(grid, fit.grid) > 0.7 and fit.readable.all() for fit in fits):
+        if not any(_is_explained(grid, fit) for fit in fits):
             fits += fit_skins(frame, grid, candidates)
     views: list[View] = []
     for fit in sorted(fits, key=lambda fit: -fit.merit):
@@ -133,6 +135,12 @@ def doubtful_cells(reading: Reading, previous: Reading | None) -> list[Cell]:
     if previous is not None and same_game and reading.state != "fresh":
         doubtful |= previous.board.opened & (previous.board.tiles != board.tiles)
     return cells_of(doubtful)
+
+
+def _is_explained(grid: Grid, fit: Fit) -> bool:
+    """A finer grid still gets its turn: four chequers together may pass for one plain cell."""
+    as_coarse = grid.pitch > 0.9 * fit.grid.pitch or len(np.unique(fit.matches.tiles)) > 2
+    return _overlap(grid, fit.grid) > 0.7 and as_coarse and bool(fit.readable.mean() > 0.97)
 
 
 def _overlap(grid: Grid, other: Grid) -> float:

@@ -40,7 +40,8 @@ def area(anchor: tuple[float, float], left: float, top: float, right: float, bot
 
 
 def in_header(x: float, half_width: float, half_height: float) -> Area:
-    return area(TOP, x - half_width, HEADER - half_height, x + half_width, HEADER + half_height)
+    left, right = round(x - half_width, 4), round(x + half_width, 4)
+    return area(TOP, left, HEADER - half_height, right, HEADER + half_height)
 
 
 def flags_indicators() -> Iterator[Indicator]:

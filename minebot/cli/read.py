@@ -42,7 +42,7 @@ def read(
     if image is None:
         from minebot.cli.live import look
 
-        reading = look(skins, mines, region, board_number, wait).reading
+        reading = look(skins, mines, region, board_number, wait, skin is None).reading
     else:
         frame = _picture(image, region)
         reading = view_in_picture(frame, skins, mines, board_number, skin is None).read(frame)

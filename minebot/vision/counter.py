@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from minebot.geometry import Box, Frame, Grid
+from minebot.geometry import Box, Frame, Grid, Pixels
 from minebot.vision.cells import beside
 from minebot.vision.lettering import Word, read_lines
 from minebot.vision.segments import glow, read_segments
@@ -42,7 +42,7 @@ def read_numbers(frame: Frame, box: Box, lettering: Lettering) -> list[Number]:
         return []
     part = frame.crop(box)
     if lettering == "print":
-        lines = read_lines(part.pixels)
+        lines = read_lines(_without_hidden(part))
     else:
         display = read_segments(part.pixels)
         # A display that is full of nines may have run out of digits.
@@ -88,6 +88,14 @@ def room_for(box: Box, digits: float) -> Box:
     return Box.between(box.left - across, box.top - down, box.right + across, box.bottom + down)
 
 
+def _without_hidden(frame: Frame) -> Pixels:
+    """The picture with its usual colour in place of what is hidden, whose edges are no text."""
+    if frame.hidden is None or not frame.hidden.any() or frame.hidden.all():
+        return frame.pixels
+    usual = np.median(frame.pixels[~frame.hidden][::7], axis=0).astype(np.uint8)
+    return np.where(frame.hidden[..., None], usual, frame.pixels)
+
+
 def _printed(number: Number, grid: Grid, side: Side) -> Counter:
     if number.total is not None:
         return Counter("flags/total", "print", side=side)
@@ -126,8 +134,9 @@ def _numbers_in(line: list[Word]) -> list[Number]:
 def _may_belong(word: Word, number: Box) -> bool:
     """Whether a lone unknown glyph beside a number could be one more of its digits."""
     as_high = abs(word.box.height - number.height) < 0.15 * number.height
-    as_near = (word.box & number.grown(round(0.9 * number.height))).area > 0
-    return word.text == "?" and as_high and as_near and word.box.width < 0.85 * number.height
+    reach = 0.9 if word.box.width < 0.5 * number.height else 0.5
+    as_near = (word.box & number.grown(round(reach * number.height))).area > 0
+    return word.text == "?" and as_high and as_near
 
 
 def _in_full_view(frame: Frame, box: Box, room: float) -> bool:

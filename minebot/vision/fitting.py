@@ -3,25 +3,31 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot.board import Mask, Tile
+from minebot.board import Board, Cell, Mask, Tile
 from minebot.geometry import Box, Frame, Grid
 from minebot.rules import MAX_SIDE
 from minebot.vision.cells import cell_boxes, cut, side_boxes
 from minebot.vision.matching import Indices, Matcher, Matches, matcher_for
+from minebot.vision.sense import broken_clues
 from minebot.vision.skin import SIDES, Look, Side, Skin
-from minebot.vision.spacing import resized, tidy_lines
+from minebot.vision.spacing import evened, resized, tidy_lines
 
 _COLOUR_SLACK = 26
 _GLANCE = 16
 """How many cells are tried before a skin is given more time."""
 _LEAST_READABLE = 0.45
 _LEAST_CELLS = 12
+_PLAINLY_ALIKE = 0.6
+"""The typical misfit of a board that has no digits to vouch for it."""
+_AS_GOOD_AS_EXACT = 3.5
+"""In colour levels. Flat chequers get this near wherever they are cut, so it says nothing."""
 _HOPEFUL = 2.5
 _ROW_BELONGS = 0.55
 _ROW_IS_FOREIGN = 0.2
@@ -33,14 +39,17 @@ class Fit(NamedTuple):
     matches: Matches
 
     @property
+    def board(self) -> Board:
+        return Board(self.matches.tiles.reshape(self.grid.rows, -1).astype(np.int8))
+
+    @property
     def readable(self) -> Mask:
-        tiles = self.matches.tiles.reshape(self.grid.rows, self.grid.columns)
-        return np.asarray(tiles != Tile.UNREADABLE)
+        return np.asarray(self.matches.tiles.reshape(self.grid.rows, -1) != Tile.UNREADABLE)
 
     @property
     def merit(self) -> float:
         """The area that it explains, and of two skins that explain the same, the closer."""
-        closeness = 1 / (1 + float(np.median(self.matches.cost)) / 50)
+        closeness = 1 / (1 + float(np.median(self.matches.cost)) / 5)
         return float(self.readable.mean() * self.grid.box.area * (1 + 0.05 * closeness))
 
 
@@ -93,18 +102,21 @@ def _fit(frame: Frame, grid: Grid, skin: Skin, matcher: Matcher) -> Fit | None:
 def _is_a_game(fit: Fit) -> bool:
     """A spreadsheet's blank cells pass for 0s, and half of a chessboard's for covered cells."""
     readable = fit.readable
+    board = fit.board
     block = np.ones(np.minimum(readable.shape, 3), np.uint8)
-    solid = cv2.erode(readable.view(np.uint8), block, borderValue=(0,)).any()
-    return bool(solid) and readable.sum() >= _LEAST_CELLS and _is_telling(fit.matches.tiles)
+    if not cv2.erode(readable.view(np.uint8), block, borderValue=(0,)).any():
+        return False
+    telling = readable[board.tiles != 0]
+    if readable.sum() < _LEAST_CELLS or len(telling) < 3 or telling.mean() < _LEAST_READABLE:
+        return False
+    digits, broken = np.count_nonzero(board.opened & (board.tiles > 0)), broken_clues(board).sum()
+    if broken > max(digits / 2, 2):
+        return False
+    vouched = digits >= max(5, np.count_nonzero(~readable))
+    return vouched or float(np.median(fit.matches.misfit[readable.ravel()])) < _PLAINLY_ALIKE
 
 
-def _is_telling(tiles: Indices) -> bool:
-    """Whether enough of the cells other than 0s can be read."""
-    others = tiles[tiles != 0]
-    return len(others) >= 3 and bool(np.mean(others != Tile.UNREADABLE) >= _LEAST_READABLE)
-
-
-def _spread(grid: Grid, count: int) -> list[tuple[int, int]]:
+def _spread(grid: Grid, count: int) -> list[Cell]:
     """Cells scattered evenly over the board, by the two-dimensional golden ratio."""
     steps = np.arange(1, count + 1)
     rows = (steps * 0.7548777 % 1 * grid.rows).astype(int).tolist()
@@ -182,22 +194,36 @@ def _best_shift(frame: Frame, boxes: list[Box], matcher: Matcher) -> tuple[tuple
         distances = np.sqrt(np.maximum(_distances(frame, boxes, shifts, matcher), 0))
         nearest = np.sort(distances, axis=1)[:, : 3 * len(boxes) // 4].mean(axis=1) ** 2
         tried.update(zip(shifts, nearest.tolist(), strict=True))
-        x, y = min(tried, key=tried.__getitem__)
+        best = min(tried, key=tried.__getitem__)
+        # Flat tiles look nearly the same wherever they are cut: only a clear gain is a reason.
+        if tried[best] < (0.4 if best == midway else 0.9) * tried[x, y] - 6:
+            x, y = best
     return (x, y), tried[x, y]
 
 
 def _refined(frame: Frame, grid: Grid, matcher: Matcher) -> Grid:
-    for _ in range(5):
-        before, grid = grid, _nudged(frame, grid, matcher)
-        moves = np.subtract(before.x_edges + before.y_edges, grid.x_edges + grid.y_edges)
-        if np.abs(moves).max() < 0.35:
+    """Nudge the lines for as long as that brings scattered cells nearer to the looks."""
+    cells = sorted(set(_spread(grid, 20 + grid.columns + grid.rows)))
+
+    def remoteness(tried: Grid) -> float:
+        boxes = [tried.cell_box(cell) for cell in cells]
+        return float(np.sqrt(np.maximum(_distances(frame, boxes, [(0, 0)], matcher), 0)).mean())
+
+    # A change of pitch may be an illusion, where open cells give way to covered ones.
+    remote, grid = min(
+        ((remoteness(each), each) for each in (evened(grid), grid)), key=itemgetter(0)
+    )
+    for _ in range(5 if remote > _AS_GOOD_AS_EXACT else 0):
+        nudged = _nudged(frame, grid, cells, matcher)
+        moves = np.subtract(nudged.x_edges + nudged.y_edges, grid.x_edges + grid.y_edges)
+        if np.abs(moves).max() < 0.3 or (nearer := remoteness(nudged)) > remote - 0.02:
             break
+        grid, remote = nudged, nearer
     return grid
 
 
-def _nudged(frame: Frame, grid: Grid, matcher: Matcher) -> Grid:
+def _nudged(frame: Frame, grid: Grid, cells: list[Cell], matcher: Matcher) -> Grid:
     """Measure how far scattered cells lie off their boxes, and move the lines to suit."""
-    cells = sorted(set(_spread(grid, 20 + grid.columns + grid.rows)))
     boxes = [grid.cell_box(cell) for cell in cells]
     step = max(round(grid.pitch / 20), 1)
     shifts = [(0, 0), (-step, 0), (step, 0), (0, -step), (0, step)]

@@ -24,7 +24,8 @@ _LEAST_SIDE = 3
 _CROSSING = 20
 """By how much a line must stand out from the inside of its cells, in edge strength."""
 _ENOUGH_CROSSINGS = 0.4
-_LEAST_QUALITY = 0.55
+_ENOUGH_IF_ALL_CLEAR = 0.65
+_LEAST_QUALITY = 0.5
 
 
 class _Found(NamedTuple):
@@ -32,9 +33,12 @@ class _Found(NamedTuple):
     quality: float
     """The share of the cells' sides along which a line was seen."""
 
+    halved: bool
+    """Whether every second or third line is far bolder, so that the others may be mere texture."""
+
     @property
     def merit(self) -> float:
-        return float(self.grid.box.area * self.quality**4)
+        return float(self.grid.box.area * self.quality**4 * (0.5 if self.halved else 1))
 
 
 def find_grids(frame: Frame) -> list[Grid]:
@@ -66,7 +70,7 @@ def _explained(places: Line, seed: Seed, traced: _Found | None) -> NDArray[np.bo
     if traced:
         box = traced.grid.box.grown(round(seed.pitch))
         inside = (x >= box.left) & (x <= box.right) & (y >= box.top) & (y <= box.bottom)
-        coarser = (pitch > seed.pitch) & (traced.quality > 0.9)
+        coarser = (pitch > seed.pitch) & (traced.quality > 0.9) & (not traced.halved)
         done |= inside & (alike | coarser)
     return np.asarray(done)
 
@@ -79,7 +83,8 @@ def _without_echoes(found: list[_Found]) -> list[_Found]:
         ratio = echo.grid.pitch / real.grid.pitch
         if abs(ratio - 1) < 0.05:
             return shared > 0.8 and (real.merit, id(real)) > (echo.merit, id(echo))
-        return ratio > 1.4 and shared > 0.6 and real.quality > min(echo.quality - 0.08, 0.88)
+        as_clear = real.quality > min(echo.quality - 0.08, 0.88) and not real.halved
+        return ratio > 1.4 and shared > 0.6 and as_clear
 
     kept = [each for each in found if not any(echoes(each, other) for other in found)]
     return sorted(kept, key=lambda each: -each.merit)
@@ -110,8 +115,10 @@ class _Tracer:
         self._lines = [self._settled_lines(0), self._settled_lines(1)]
         if abs(self._steps[0] / self._steps[1] - 1) > 0.1:
             return None
-        quality = min(self._quality(0), self._quality(1))
-        return _Found(Grid(tuple(self._lines[0]), tuple(self._lines[1])), quality)
+        quality = min(self._shed_and_rate(0), self._shed_and_rate(1))
+        # Chequers at a fractional pitch have a seam on every other line, but miss none.
+        halved = quality < 0.995 and self._is_halved(0) and self._is_halved(1)
+        return _Found(Grid(tuple(self._lines[0]), tuple(self._lines[1])), quality, halved)
 
     def _profile(self, axis: int, start: float, stop: float) -> tuple[Line, Line]:
         """Positions along `axis`, and the strength there of edges too long to be a digit's."""
@@ -205,10 +212,27 @@ class _Tracer:
         self._steps[axis] = (tidy[-1] - tidy[0]) / (len(tidy) - 1)
         return list(tidy)
 
-    def _quality(self, axis: int) -> float:
+    def _is_halved(self, axis: int) -> bool:
         lines = self._lines[axis]
-        chosen = range(0, len(lines) - 1, max(len(lines) // 8, 1))
-        return float(np.mean([self._crossings(axis, lines[i], lines[i + 1]) for i in chosen]))
+        places, strength = self._profile(axis, lines[0], lines[-1])
+        around = np.array(lines[1:-1])[:, None] + self._offsets[self._near] + 0.5
+        boldness = np.interp(around, places, strength).max(axis=1)
+        if len(boldness) < 6:
+            return False
+        means = [[boldness[at::nth].mean() for at in range(nth)] for nth in (2, 3)]
+        return any(max(each) > 1.5 * min(each) for each in means)
+
+    def _shed_and_rate(self, axis: int) -> float:
+        """Drop an outer row that is far fainter than all the rest, and tell how clear those are."""
+        lines = self._lines[axis]
+        chosen = range(1, len(lines) - 2, max(len(lines) // 8, 1))
+        inner = [self._crossings(axis, lines[i], lines[i + 1]) for i in chosen]
+        enough = _ENOUGH_IF_ALL_CLEAR if min(inner) > 0.85 else _ENOUGH_CROSSINGS / 2
+        for end, next_in in ((0, 1), (-1, -2)):
+            is_faint = self._crossings(axis, lines[end], lines[next_in]) < enough
+            if is_faint and len(lines) > _LEAST_SIDE + 1:
+                lines.pop(end)
+        return float(np.mean(inner))
 
 
 def _column_means(strip: cv2.typing.MatLike) -> Line:

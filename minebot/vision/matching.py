@@ -30,7 +30,7 @@ _RIVAL_REACH = 5
 _CLEAR_LEAD = 0.35
 """Where a cell must lie between two meanings: 0 is midway, and 1 is on the better."""
 _LEAST_GAP = 0.25
-_STRAY_STROKES = {5: 0.24, 6: 0.26, 7: 0.28, 8: 0.3}
+_STRAY_STROKES = {5: 0.24, 6: 0.26, 7: 0.28, 8: 0.3, 9: 0.6}
 """How much of a digit's strokes may be unexplained, by the commonest digit that has no look."""
 _NOISE_STROKES = 0.15
 _BENEFIT_OF_DOUBT = 1.6
@@ -69,8 +69,9 @@ class Matcher:
         )
         self._tiles = np.tile([int(look.tile) for look in looks], len(GLYPH_ZOOMS))
         self._seen = self._retina.see(self._pictures)
-        unlearnt = set(range(1, 9)) - set(self._tiles.tolist())
-        self._stray_strokes = _STRAY_STROKES[max(min(unlearnt), 5)] if unlearnt else None
+        commonest_unlearnt = min(set(range(1, 10)) - (set(self._tiles.tolist()) - {Tile.COVERED}))
+        self._stray_strokes = _STRAY_STROKES[max(commonest_unlearnt, 5)]
+        self._benefit = _BENEFIT_OF_DOUBT if commonest_unlearnt > 8 else 1
         self._middle = self._seen.mean(axis=0)
         self._seen -= self._middle
         self._squares = self._seen**2
@@ -121,13 +122,10 @@ class Matcher:
         gap = ((left[cells, best] - left[cells, rival]) ** 2).mean(axis=1)
         lead = (costs[cells, rival] - cost) / (gap + _LEAST_GAP + 0.3 * cost)
         lead[same.all(axis=1)] = 1
+        stray = self._retina.strokes(plain[cells, best]) - _NOISE_STROKES
+        stray /= self._stray_strokes * self._retina.strokes(seen) + 1e-3
         is_digit = (tiles >= 1) & (tiles <= 8)
-        if self._stray_strokes is None:
-            unlike = np.where(is_digit, misfit / _BENEFIT_OF_DOUBT, misfit)
-        else:
-            stray = self._retina.strokes(plain[cells, best]) - _NOISE_STROKES
-            stray /= self._stray_strokes * self._retina.strokes(seen) + 1e-3
-            unlike = np.where(is_digit, np.maximum(misfit, stray), misfit)
+        unlike = np.where(is_digit, np.maximum(misfit / self._benefit, stray), misfit)
         sure = (unlike <= 1) & (lead > _CLEAR_LEAD) & (tiles != Tile.UNREADABLE)
         if visible is not None:
             sure &= visible.mean(axis=(1, 2)) >= _LEAST_VISIBLE

@@ -5,7 +5,6 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from minebot.board import Board
 from minebot.geometry import Frame, Grid, Pixels
 from minebot.vision.cells import beside, cut, side_boxes
 from minebot.vision.fitting import Fit
@@ -95,7 +94,7 @@ def _sliver(thumbnails: Floats, side: Side, depth: int) -> Floats:
 
 def _starved_side(fit: Fit) -> Side | None:
     """A side whose digits count mines that would have to lie beyond it."""
-    board = Board(fit.matches.tiles.reshape(fit.readable.shape).astype(np.int8))
+    board = fit.board
     broken = broken_clues(board)
     if broken[1:-1, 1:-1].any() or pressed_cells(board).any():
         return None
