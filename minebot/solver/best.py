@@ -18,11 +18,11 @@ from minebot.solver.odds import Odds
 
 Tiles = NDArray[np.int8]
 
-USUAL = Budget(5000, 5_000_000, candidates=12, stages=1, lookahead_effort=3_000_000)
-TINY = USUAL._replace(layouts=15_000, endgame_effort=60_000_000)
-"""For boards so small that a whole game can be played perfectly."""
+USUAL = Budget(2000, 2_000_000, candidates=12, stages=1, lookahead_effort=3_000_000)
+SMALL = USUAL._replace(layouts=15_000, endgame_effort=60_000_000)
+"""For boards so small that most of a game can be played perfectly."""
 
-_TINY_CELLS = 30
+_SMALL_CELLS, _TINY_CELLS = 64, 30
 _AMPLE_CELLS = 40
 _KINDS: dict[int, GuessKind] = {
     choice.COIN_FLIP: "coin-flip",
@@ -90,7 +90,7 @@ def promised_reach(level: Level, rule: FirstClick, cell: Cell) -> int:
 def _first_merits(level: Level, rule: FirstClick) -> dict[Cell, float]:
     width, height, mines = level
     cells = width * height
-    if cells > _TINY_CELLS or not 0 < math.comb(cells - 1, mines) <= TINY.layouts:
+    if cells > _TINY_CELLS or not 0 < math.comb(cells - 1, mines) <= SMALL.layouts:
         return {}
     merits = {}
     for row, column in np.ndindex((height + 1) // 2, (width + 1) // 2):
@@ -117,7 +117,7 @@ def _perfect_play(tiles: Tiles, mines: int) -> float | None:
 
 
 def _budget(tiles: Tiles) -> Budget:
-    return TINY if tiles.size <= _TINY_CELLS else USUAL
+    return SMALL if tiles.size <= _SMALL_CELLS else USUAL
 
 
 def _is_searchable(board: Board, odds: Odds) -> bool:

@@ -129,5 +129,5 @@ def test_every_book_move_is_a_sane_guess():
 
 def test_an_endgame_past_its_budget_falls_back_to_lookahead():
     tiles = Board.from_text("1...\n....\n....\n....").tiles.copy()
-    assert best.search_within(best.TINY, tiles, 5).kind == "endgame"
-    assert best.search_within(best.TINY._replace(endgame_effort=100), tiles, 5).kind == "lookahead"
+    assert best.search_within(best.SMALL, tiles, 5).kind == "endgame"
+    assert best.search_within(best.SMALL._replace(endgame_effort=100), tiles, 5).kind == "lookahead"
