@@ -21,6 +21,8 @@ from tests.support.real_games import start_game
 
 HOME = cache_folder() / "tests" / "windows"
 PYTHON = HOME / "python"
+# Installed from Linux, some later releases come out with a damaged Tk.
+RELEASE = "python=3.11.9"
 # Named one by one: pip would work out the dependencies for Linux.
 BINARY = (
     "numpy numba llvmlite opencv-python pillow pyyaml click colorama filelock mss platformdirs"
@@ -35,7 +37,7 @@ def install():
         return
     pip, wheels = [sys.executable, "-m", "pip", "--quiet"], HOME / "wheels"
     for command in (
-        f"micromamba create -y -q -p {PYTHON} --platform win-64 -c conda-forge python=3.11".split(),
+        f"micromamba create -y -q -p {PYTHON} --platform win-64 -c conda-forge {RELEASE}".split(),
         [*pip, "wheel", "--no-deps", "--wheel-dir", wheels, *SOURCE_ONLY.split()],
         [
             *pip,
