@@ -159,9 +159,10 @@ def _with_move(analysis: Analysis, facts: Advice) -> Advice:
         headline = "A new game"
     elif not analysis.safe:
         headline = f"A guess, with a risk of {percent(analysis.probabilities[move])}"
-    clues = _worth_showing(analysis, analysis.explain(move))
+    why = analysis.explain(move)
+    clues = _worth_showing(analysis, why)
     return replace(
-        advice, headline=headline, reason=analysis.reason, move=move, clues=clues, bomb_area=area
+        advice, headline=headline, reason=why.text, move=move, clues=clues, bomb_area=area
     )
 
 

@@ -91,19 +91,21 @@ def _draw_badges(sheet: Sheet, advice: Advice, grid: Grid) -> None:
     board, pitch = advice.board, round(grid.pitch)
     inset = pitch // 24
     near_clues = count_around(board.opened) > 0
+    xs, ys = [round(x) for x in grid.x_edges], [round(y) for y in grid.y_edges]
     for cell in cells_of(board.covered):
-        box = grid.cell_box(cell).grown(-inset)
+        row, column = cell
         if badge := _odds_badge(advice, cell, pitch, bool(near_clues[cell])):
-            sheet.stamp(badge, box.left, box.top)
+            sheet.stamp(badge, xs[column] + inset, ys[row] + inset)
         if badge := _cost_badge(advice, cell, pitch):
-            sheet.stamp(badge, box.right - badge.width, box.bottom - badge.height)
+            sheet.stamp(
+                badge, xs[column + 1] - inset - badge.width, ys[row + 1] - inset - badge.height
+            )
     if advice.show_reading:
         for row, symbols in enumerate(board.rows):
             for column, symbol in enumerate(symbols):
-                box = grid.cell_box((row, column)).grown(-inset)
                 ground = palette.MINE if symbol == SYMBOLS[Tile.UNREADABLE] else palette.INK
                 badge = badges.label(symbol, palette.WHITE, ground, pitch)
-                sheet.stamp(badge, box.left, box.bottom - badge.height)
+                sheet.stamp(badge, xs[column] + inset, ys[row + 1] - inset - badge.height)
 
 
 def _odds_badge(advice: Advice, cell: Cell, pitch: int, near_clues: bool) -> Image.Image | None:

@@ -18,7 +18,9 @@ def report(advice: Advice, analysis: Analysis | None, coaching: Coaching) -> dic
     if analysis is None:
         odds, reason = np.full(board.tiles.shape, np.nan), f"{advice.headline}."
     else:
-        odds, reason = analysis.probabilities, analysis.reason
+        is_about_the_move = not (advice.asked or coaching.hint)
+        odds = analysis.probabilities
+        reason = advice.reason if is_about_the_move else analysis.reason
     record: dict[str, object] = {
         "rows": board.rows,
         "probabilities": _table(odds),
