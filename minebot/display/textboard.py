@@ -231,5 +231,8 @@ class _Cells:
         if is_odd:
             ground = (ground[0] * 7 // 8, ground[1] * 7 // 8, ground[2] * 7 // 8)
         underline = is_odd and not self._coloured
-        bold = bool(brackets) or len(face.text) == 1
+        # A terminal of 16 colours draws bold black as grey.
+        bold = (bool(brackets) or len(face.text) == 1) and not (
+            self._coloured and ink == palette.INK
+        )
         return Segment(text.rjust(width), _style(ink, ground, bold, underline))

@@ -107,3 +107,10 @@ def test_colour_is_only_for_a_terminal_that_wants_it(
     text = output.getvalue()
     assert ("\x1b[1A" in text) == has_escapes, "a terminal is redrawn in place"
     assert bool(re.search(r"\x1b\[[0-9;]*[34]8;", text)) == has_colour
+
+
+def test_dark_letters_are_never_bold_which_16_colours_would_turn_grey():
+    styles = [part.style for line in render(advice(SURE), Room(80, 24, True)) for part in line]
+    dark = [style for style in styles if style and style.color and max(style.color.triplet) < 40]
+    assert dark
+    assert not any(style.bold for style in dark)
