@@ -138,7 +138,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", choices=["random", "screens"])
     parser.add_argument("--skins", type=int, default=100)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=1000)
     parser.add_argument("--folder", type=Path, default=Path("../shared/screens"))
     parser.add_argument("--zoomed", action="store_true", help="read at half and at double size")
     options = parser.parse_args()

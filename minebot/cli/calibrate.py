@@ -106,7 +106,7 @@ def calibrate(
     tell("\n".join([f"The tiles of {name}:", *describe(skin), f"Saved the skin {name} in {file}"]))
     if grid and not skin.controls.restart:
         tell("How to start a new game is not known, so `minebot play` plays one game at a time.")
-    if not yes and (reviewed := _ask_total(_review(skin), grid)) is not skin:
+    if not yes and (reviewed := _review(_ask_total(skin, grid))) is not skin:
         tell(f"Saved your changes in {save_skin(in_order(reviewed), file, force=True)}")
 
 

@@ -134,7 +134,7 @@ def _plain(patches: list[Floats], glyphs: list[Glyph], maps: list[Numbers]) -> l
     shapely = np.array([max(glyph.resembles.values()) for glyph in glyphs])
     mine_like = np.array([glyph.resembles["mine"] > 0.8 for glyph in glyphs]) & (contrast > 30)
     plain = (contrast < _FAINTEST_GLYPH) | ((contrast < _STRONGEST_TEXTURE) & (shapely < 0.72))
-    alike = _same_texture(patches, contrast, shapely < 0.8)
+    alike = _same_texture(patches, contrast, shapely)
     for labels in maps:
         if min(labels.shape) >= 3:
             blocks = sliding_window_view(labels, (3, 3)).reshape(-1, 9)
@@ -150,17 +150,23 @@ def _plain(patches: list[Floats], glyphs: list[Glyph], maps: list[Numbers]) -> l
     return [bool(flag) for flag in plain]
 
 
-def _same_texture(patches: list[Floats], contrast: NDArray[np.float64], shapeless: Mask) -> Mask:
+def _same_texture(
+    patches: list[Floats], contrast: NDArray[np.float64], shapely: NDArray[np.float64]
+) -> Mask:
     """For each pair, whether they have the same pattern in any light, or any ripple in the same."""
     middles = np.array([_thumbnail(patch)[2:-2, 2:-2] for patch in patches])
-    patterns = (middles - middles.mean(axis=(1, 2), keepdims=True)).reshape(len(patches), -1)
-    patterns /= np.linalg.norm(patterns, axis=1, keepdims=True) + 1e-6
-    ratio = (contrast[:, None] + 2) / (contrast + 2)
     colours = middles.mean(axis=(1, 2))
+    patterns = (middles - colours[:, None, None]).reshape(len(patches), -1)
+    patterns /= np.linalg.norm(patterns, axis=1, keepdims=True) + 1e-6
+    likeness = patterns @ patterns.T
     same_colour = np.abs(colours[:, None] - colours).max(axis=2) < 25
-    rippled = same_colour & shapeless & shapeless[:, None]
-    alike = ((patterns @ patterns.T > 0.75) | rippled) & (ratio > 0.55) & (ratio < 1.8)
-    return np.asarray(alike | np.eye(len(patches), dtype=bool))
+    shapeless = shapely < 0.8
+    ratio = (contrast[:, None] + 2) / (contrast + 2)
+    alike = (likeness > 0.75) | (same_colour & shapeless & shapeless[:, None])
+    # Small digits are much the same blot, so what stands out must be a true copy.
+    faint = (contrast < 1.75 * _STRONGEST_TEXTURE) & ((shapely < 0.85) | (contrast < 25))
+    alike &= (faint & faint[:, None]) | ((likeness > 0.985) & same_colour)
+    return np.asarray(alike & (ratio > 0.55) & (ratio < 1.8) | np.eye(len(patches), dtype=bool))
 
 
 def _join(groups: list[Group], new: Group) -> int:
