@@ -25,3 +25,7 @@ class Stopped(Exception):
 
 class Interrupted(MinebotError):
     """The game moved or went out of reach, so it must be found again before any more input."""
+
+
+class Resumed(Interrupted):
+    """The person paused the bot, and may have changed anything before letting it go on."""

@@ -55,7 +55,7 @@ class Hands:
         self._windows.activate(self._game)
         deadline = time.monotonic() + _FOCUS_SECONDS
         while not self._game_has_focus() and time.monotonic() < deadline:
-            self.brake.sleep(0.005)
+            self.brake.idle(0.005)
 
     def perform(self, action: Action, flag_method: FlagMethod = "right-click") -> None:
         """Click a cell. For a bomb, arm it first with `gesture`."""
@@ -146,16 +146,17 @@ class Hands:
 
     def _long_press(self, point: Point) -> None:
         self._get_ready(point)
+        # Cut short on the cell, the press would open it, and it is probably a mine.
+        release_at = self._grid.box.left - 2, point[1]
+        deadline = time.monotonic() + LONG_PRESS_SECONDS
         self._mouse.button_down(point, "left")
         try:
-            self.brake.sleep(LONG_PRESS_SECONDS)
-        except BaseException:
-            # Cut short on the cell, the press would open it, and it is probably a mine.
-            point = self._grid.box.left - 2, point[1]
-            self.brake.expect_pointer(point)
-            raise
+            while self.brake.lets_go and time.monotonic() < deadline:
+                time.sleep(0.005)
+            release_at = point if self.brake.lets_go else release_at
         finally:
-            self._mouse.button_up(point, "left")
+            self.brake.expect_pointer(release_at)
+            self._mouse.button_up(release_at, "left")
         self._await_delivery()
 
     def _set_flag_mode(self, wanted: bool) -> None:
@@ -184,15 +185,16 @@ class Hands:
         looked at it. Moving on before that loses the click, or lands it on the next cell.
         """
         deadline = time.monotonic() + _DELIVERY_SECONDS
-        while self._windows.pointer().held:
-            if time.monotonic() > deadline:
-                raise Interrupted("A mouse button is held, or the desktop is frozen.")
-            self.brake.sleep(0.0001)
+        while self._windows.pointer().held and self.brake.lets_go and time.monotonic() < deadline:
+            time.sleep(0.0001)
         self._last_click = time.monotonic()
 
     def _check_person(self) -> None:
-        self.brake.pointer_seen(self._windows.pointer().point)
+        pointer = self._windows.pointer()
+        self.brake.pointer_seen(pointer.point)
         self.brake.check()
+        if pointer.held:
+            raise Interrupted("A mouse button is held, or the desktop is frozen.")
 
     def _over_board(self) -> set[Window | None]:
         grid = self._grid

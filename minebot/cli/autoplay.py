@@ -42,16 +42,18 @@ class Run:
 def autoplay(run: Run, lookout: Lookout, hands: Hands) -> None:
     """Play the board that `lookout` has found. The summary comes however the run ends."""
     brake, sight = hands.brake, lookout.look()
-    lookout.sleep, hands.delay = brake.sleep, run.delay
+    lookout.sleep, hands.delay = brake.idle, run.delay
+    lookout.commit()
     _refuse_clashing_keys(sight, brake)
     warm_up_for(sight, run.thinking, tell)
+    brake.idle(0)  # the person may have stopped us while we compiled
     tell(_describe(sight))
     if lookout.is_improvised:
         _confirm(sight, brake)
     elif not run.yes:
         _count_down(brake)
     # The person had time to move the window, and we click only a board that we have just seen.
-    lookout.find_again()
+    lookout.wait_for_board(lookout.looking.wait)
     with _recording(run) as recorder:
         listeners: list[Listener] = [_narrate, *([recorder] if recorder else [])]
         loop = Loop(listeners, run.thinking.strategy)
@@ -103,8 +105,7 @@ def _count_down(brake: Brake) -> None:
         f" {brake.panic_key.upper()}, move the mouse, or press Ctrl+C."
         f" {brake.pause_key.upper()} pauses."
     )
-    with contextlib.suppress(Interrupted):
-        brake.sleep(_COUNTDOWN_SECONDS)
+    brake.idle(_COUNTDOWN_SECONDS)
 
 
 def _confirm(sight: Sight, brake: Brake) -> None:
@@ -123,7 +124,7 @@ def _confirm(sight: Sight, brake: Brake) -> None:
             "No skin knows this game and its board was not confirmed, so nothing was clicked:"
             " confirm it next time, or teach it with `minebot calibrate NAME --auto`."
         )
-    brake.sleep(0.3)  # for the game to paint over the outline
+    brake.idle(0.3)  # for the game to paint over the outline
 
 
 def _narrate(event: Event) -> None:

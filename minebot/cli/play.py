@@ -71,6 +71,6 @@ def play(
     thinking = Thinking(strategy, rules_name, first_click, me, my_bomb, their_bomb, bomb)
     run = Run(games, thinking, flag_mines, delay or 0, record, no_record, as_json, yes)
     with controlling(panic_key, yes, pause_key) as (desktop, hands):
-        lookout = Lookout(desktop, learning(looking, rules_name), tell, hands.brake.sleep)
+        lookout = Lookout(desktop, learning(looking, rules_name), tell, hands.brake.idle)
         lookout.wait_for_board(wait)
         autoplay(run, lookout, hands)

@@ -58,15 +58,15 @@ def demonstrate(show: Show, run: Run, panic_key: str | None, pause_key: str | No
     ):
 
         def sleep(seconds: float) -> None:
+            hands.brake.idle(seconds)
             if game.poll() is not None:
                 raise MinebotError("The built-in game ended early: run `minebot game` to see why.")
-            hands.brake.sleep(seconds)
 
         lookout = Lookout(desktop, looking, tell, sleep)
         lookout.wait_for_board(_START_SECONDS, announce=False)
         autoplay(replace(run, delay=show.delay), lookout, hands)
         hands.brake.release_mouse()
-        hands.brake.sleep(min(50 * show.delay, 2))  # time to see how it ended
+        hands.brake.idle(min(50 * show.delay, 2))  # time to see how it ended
 
 
 def _play_in_memory(show: Show, run: Run, looking: Looking) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import queue
 import threading
@@ -9,7 +10,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from minebot.errors import Interrupted, MinebotError, Stopped
+from minebot.errors import MinebotError, Resumed, Stopped
 from minebot.geometry import Point
 
 NUDGE = 4
@@ -39,6 +40,11 @@ class Brake:
     def is_pulled(self) -> bool:
         return self._reason is not None
 
+    @property
+    def lets_go(self) -> bool:
+        """Whether input may go on. Unlike `check` this never waits, so a button may be down."""
+        return not (self.is_pulled or self._paused)
+
     def stop(self, reason: str) -> None:
         self._reason = self._reason or reason
 
@@ -51,7 +57,7 @@ class Brake:
                 time.sleep(_TICK)
                 self._check_stop()
             self.release_mouse()
-            raise Interrupted("The game was not there after the pause.")
+            raise Resumed("The game was not there after the pause.")
 
     def sleep(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
@@ -59,6 +65,11 @@ class Brake:
         while (left := deadline - time.monotonic()) > 0:
             time.sleep(min(left, _TICK))
             self.check()
+
+    def idle(self, seconds: float) -> None:
+        """`sleep`, for when there is nothing that a pause could outdate."""
+        with contextlib.suppress(Resumed):
+            self.sleep(seconds)
 
     def next_key(self, seconds: float) -> str | None:
         """The next key that the person presses. For this once, it neither stops nor pauses."""

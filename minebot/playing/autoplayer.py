@@ -5,11 +5,14 @@ from __future__ import annotations
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from minebot.board import Cell, Tile, cells_of, name_cell
+import numpy as np
+
+from minebot.board import Board, Cell, Tile, cells_of, name_cell
 from minebot.controls import Action
-from minebot.errors import ImpossibleBoard, Interrupted, MinebotError
+from minebot.errors import ImpossibleBoard, Interrupted, MinebotError, Resumed
 from minebot.events import Outcome
 from minebot.eyes import doubtful_cells
 from minebot.hands import Hands
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
 
 FRESH_SECONDS = 0.1
 """Clicks go out for at most this long after a look at the board."""
+_SECOND_LOOK_SECONDS = 0.3
 _MOST_TRIES = 4
 _MOST_MARKS = 8
 _SLOWEST_PACE = 0.05
@@ -52,8 +56,11 @@ class Autoplayer:
         self._ignored: Counter[Cell] = Counter()
         self._marks: Counter[Cell] = Counter()
         self._interruption: Interrupted | None = None
+        self._doubts = 0
         self._setbacks = 0
         """Looks in a row that brought no progress."""
+        lookout.commit()
+        lookout.sleep = hands.brake.sleep
         hands.hold(lookout.view.grid, lookout.view.skin.controls)
 
     def sense(self) -> Position:
@@ -74,8 +81,9 @@ class Autoplayer:
     def act(self, sight: Sight, analysis: Analysis) -> Iterator[Action]:
         """Send what the analysis allows, and yield each action once it has gone out."""
         self._analysis = analysis
-        plan = self._plan(sight, analysis)
+        self._doubts = 0
         try:
+            plan = self._plan(sight, analysis)
             self._hands.keep_pace()
             # A long think, or --delay, leaves time for the picture to change.
             is_stale = time.monotonic() - self._lookout.looked_at > FRESH_SECONDS
@@ -91,7 +99,16 @@ class Autoplayer:
             self._interruption = interruption
 
     def distrust(self, sight: Sight, error: ImpossibleBoard) -> None:
-        self._set_back(lambda: describe_doubt(sight, error.clues, str(error)))
+        """Look again a little later, holding no digit of this reading against the next."""
+        self._doubts += 1
+        if self._doubts > _MOST_TRIES:
+            raise MinebotError(describe_doubt(sight, error.clues, str(error)))
+        blank = Board(np.where(sight.board.opened, Tile.UNREADABLE, sight.board.tiles))
+        self._last = Position(sight._replace(reading=replace(sight.reading, board=blank)))
+        try:
+            self._hands.brake.sleep(_SECOND_LOOK_SECONDS * self._doubts)
+        except Interrupted as interruption:
+            self._interruption = interruption
 
     def tidy_up(self) -> None:
         """Close the dialogs that the last game brought."""
@@ -105,10 +122,7 @@ class Autoplayer:
         if self._last or self._thinking.tactics_for(sight, playing=True).outcome(sight):
             self._restarter.restart(sight)
             self._last = None
-            self._watch.still()
-            # A page that reloads may come back at another level.
-            self._watch.find_again()
-            sight = self._watch.still()
+            sight = self._watch.new_board()
         return self._begin(sight)
 
     def _begin(self, sight: Sight) -> Position:
@@ -128,17 +142,17 @@ class Autoplayer:
             and only_mines_are_left(self._analysis)
         ):
             return Position(before, outcome="won")  # the game took no flags, so it needs none
-        view = self._lookout.view
-        if view and (view.grid.rows, view.grid.columns) != before.board.tiles.shape:
-            return self._begin(self._watch.still())
         at_least = self._watch.settle_seconds * tactics.must_settle
         while True:
+            view = self._lookout.view
+            if view and (view.grid.rows, view.grid.columns) != before.board.tiles.shape:
+                return self._begin(self._watch.new_board())
             tries = max((self._ignored[action.cell] for action in sent), default=0)
             sight = self._watch.after(before, sent, at_least, tries)
             if outcome := tactics.outcome(sight):
                 return Position(sight, outcome=outcome)
             if is_new_game(sight.reading, before.reading):
-                return self._begin(self._watch.still())
+                return self._begin(self._watch.new_board())
             if sight.board.count(Tile.UNREADABLE):
                 sight, outcome = self._puzzle_over(before, sight)
                 if outcome:
@@ -147,7 +161,7 @@ class Autoplayer:
             if not doubtful:
                 break
             self._set_back(lambda: describe_doubt(sight, doubtful))  # noqa: B023 (called at once)
-            self._hands.brake.sleep(0.3 * self._setbacks)
+            self._hands.brake.sleep(_SECOND_LOOK_SECONDS * self._setbacks)
             # The board may have been zoomed or scrolled within its window, or the game paused.
             self._watch.find_again()
         self._review(before, sight)
@@ -169,12 +183,10 @@ class Autoplayer:
 
     def _review(self, before: Sight, sight: Sight) -> None:
         """Note the clicks that were lost, and slow down while any are."""
-        hands, tiles = self._hands, sight.board.tiles
-        self._marker.review(before.board, sight.board, self._sent)
+        hands = self._hands
+        self._marker.review(before.board, sight.board, self._sent, hands)
         lost = unanswered(before, sight, self._sent)
         self._ignored.update(cell for kind, cell in lost if kind != "mark")
-        if any(kind == "open" and tiles[cell] == Tile.FLAG for kind, cell in self._sent):
-            hands.in_flag_mode = True
         pace = min(2 * hands.delay + 0.001, _SLOWEST_PACE) if lost else 0.8 * hands.delay
         hands.delay = max(pace, self._least_delay)
         if not sight.shows_same(before):
@@ -213,7 +225,8 @@ class Autoplayer:
         self._interruption = None
         is_over = self._last is not None and self._last.outcome is not None
         self._watch.regain(interruption, needs_board=not is_over)
-        self._set_back(lambda: f"{interruption} Play has stopped: clear the way and start again.")
+        if not isinstance(interruption, Resumed):
+            self._set_back(lambda: f"{interruption} Play has stopped: clear the way and retry.")
 
     def _set_back(self, explain: Callable[[], str]) -> None:
         self._setbacks += 1

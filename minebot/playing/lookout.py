@@ -63,6 +63,7 @@ class Lookout:
         self._last: Sight | None = None
         self._window_id: int | None = None
         self._studied = b""
+        self._is_committed = False
 
     def look(self) -> Sight:
         """Capture and read the board. The same `Sight` comes back while no pixel changes."""
@@ -76,17 +77,19 @@ class Lookout:
 
     def wait_for_board(self, seconds: float, announce: bool = True) -> View:
         """Search until a board shows. When time runs out, the last search's error is raised."""
-        started = time.monotonic()
+        started = overdue = time.monotonic()
         searched: Frame | None = None
         failure = MinebotError()
         while True:
             frame, cost = self._grab_region(), 0.0
-            if searched is None or _differs_notably(frame, searched):
+            beyond = 0 if time.monotonic() > overdue else _NOTABLE_CHANGE
+            if searched is None or _differs_notably(frame, searched, beyond):
                 began = time.monotonic()
                 try:
                     return self._search(frame)
                 except MinebotError as error:
                     failure, searched, cost = error, frame, time.monotonic() - began
+                    overdue = began + max(2, 50 * cost)  # by then, the least change will do
             waited = time.monotonic() - started
             if waited >= seconds:
                 raise failure
@@ -95,6 +98,10 @@ class Lookout:
                 announce = False
             # Search eagerly at first, and on a twentieth of the time once nobody is waiting.
             self.sleep(min(max(_SEARCH_PAUSE, cost * min(waited / 2, 20)), seconds - waited))
+
+    def commit(self) -> None:
+        """From now on only this game will do: the person has agreed to it, and to no other."""
+        self._is_committed = True
 
     def find_again(self, within: Box | None = None) -> View:
         """One search, in case the board has moved or changed its size."""
@@ -121,9 +128,9 @@ class Lookout:
     def _search(self, frame: Frame, may_improvise: bool = True) -> View:
         looking = self.looking
         found_all = find_boards(frame, self._skins.values(), looking.mines)
-        views = [view for view in found_all if self.window_of(view) not in looking.not_in]
+        views = [view for view in found_all if self._is_eligible(view)]
         guessed = None
-        if not views and may_improvise and looking.improvise:
+        if not views and may_improvise and looking.improvise and not self._is_committed:
             guessed = looking.improvise(frame)
         if guessed:
             guessed = choose_board([guessed])
@@ -144,6 +151,13 @@ class Lookout:
             # The old view keeps what it has learnt about these very pixels.
             return self.view if unmoved else self._adopt(found)
         return self._adopt(choose_board(views, looking.choice))
+
+    def _is_eligible(self, view: View) -> bool:
+        window = self.window_of(view)
+        if not (self._is_committed and self.view):
+            return window not in self.looking.not_in
+        was_confirmed = not self.is_improvised or _same_size(view.grid, self.view.grid)
+        return window == self._window_id and was_confirmed
 
     def _adopt(self, view: View) -> View:
         self._skins[view.skin.name] = view.skin
@@ -175,13 +189,16 @@ def _same_picture(frame: Frame, other: Frame) -> bool:
     return frame.box == other.box and np.array_equal(frame.pixels, other.pixels)
 
 
-def _differs_notably(frame: Frame, other: Frame) -> bool:
+def _differs_notably(frame: Frame, other: Frame, beyond: int = _NOTABLE_CHANGE) -> bool:
     if frame.box != other.box:
         return True
     sample = np.s_[::_SAMPLE_STEP, ::_SAMPLE_STEP, 1]
-    return int(np.count_nonzero(frame.pixels[sample] != other.pixels[sample])) > _NOTABLE_CHANGE
+    return int(np.count_nonzero(frame.pixels[sample] != other.pixels[sample])) > beyond
+
+
+def _same_size(grid: Grid, other: Grid) -> bool:
+    return (grid.rows, grid.columns) == (other.rows, other.columns)
 
 
 def _same_place(grid: Grid, other: Grid) -> bool:
-    same_size = (grid.rows, grid.columns) == (other.rows, other.columns)
-    return same_size and np.abs(np.subtract(grid.box, other.box)).max().item() <= 1
+    return _same_size(grid, other) and np.abs(np.subtract(grid.box, other.box)).max().item() <= 1

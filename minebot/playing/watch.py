@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from minebot.board import Tile, count_around
 from minebot.controls import Action
 from minebot.desktop.system import DisplayLost
-from minebot.errors import Interrupted, MinebotError
+from minebot.errors import Interrupted, MinebotError, Resumed
 from minebot.eyes import doubtful_cells
 from minebot.hands import Hands
 from minebot.playing.lookout import Lookout
@@ -51,7 +51,8 @@ class Watch:
             quiet, last = now - changed, sight
             # One frame that looks like a loss is not reason enough to abandon a game.
             wanted = max(at_least, self.settle_seconds * (sight.reading.state == "lost"))
-            if complete and quiet >= wanted:
+            is_overdue = now - began > _LONGEST_ANIMATION + patience
+            if complete and (quiet >= wanted or is_overdue):
                 return sight
             if not complete and now - began > self.settle_seconds:
                 has_stopped = quiet > max(patience, _UNCLEAR_PATIENCE * unclear)
@@ -60,7 +61,7 @@ class Watch:
                 elif unclear and not parked:
                     self.hands.park()
                     parked = True
-                elif has_stopped or now - began > _LONGEST_ANIMATION + patience:
+                elif has_stopped or is_overdue:
                     return sight
             self.hands.brake.sleep(min(0.0003 + (now - began) / 10, 0.02))
 
@@ -110,24 +111,31 @@ class Watch:
     def regain(self, interruption: Interrupted, needs_board: bool = True) -> None:
         """Send nothing until the game is back in reach. If it stays away, stop with the cause."""
         deadline = time.monotonic() + REGAIN_SECONDS
-        cause = str(interruption)
+        is_resuming = isinstance(interruption, Resumed)
         while not self.hands.is_game_closed():
             try:
+                if is_resuming:
+                    self.hands.bring_forward()
+                    deadline, is_resuming = time.monotonic() + REGAIN_SECONDS, False
+                self.hands.brake.sleep(0.05)
                 self.dismiss_dialogs()
                 if self.hands.is_in_front():
                     self._take_hold(needs_board)
                     self.clear_the_way()
                     return
-            except Interrupted as error:
-                cause = str(error)
-            if time.monotonic() > deadline:
-                cause = self.hands.obstacle() or cause
+            except Interrupted as again:
+                interruption, is_resuming = again, isinstance(again, Resumed)
+            if time.monotonic() > deadline and not is_resuming:
+                cause = self.hands.obstacle() or interruption
                 raise MinebotError(f"{cause} Play has stopped: bring it back and start again.")
-            try:
-                self.hands.brake.sleep(0.05)
-            except Interrupted:
-                deadline = time.monotonic() + REGAIN_SECONDS
         raise MinebotError("The game's window was closed, so play has stopped.")
+
+    def new_board(self) -> Sight:
+        """A board that has just appeared. It may be of another size, in a window of the same."""
+        self.hands.park()
+        self.still()
+        self.find_again()
+        return self.still()
 
     def find_again(self) -> None:
         window = self.hands.window_box()
@@ -140,8 +148,9 @@ class Watch:
         self.hands.hold(view.grid, view.skin.controls)
 
     def _take_hold(self, needs_board: bool) -> None:
-        # A finished board may lie under a banner. It will do while its window is where it was.
-        if needs_board or self.hands.obstacle():
+        # A finished board may lie partly under a banner, and will do if it is plainly still there.
+        is_gone = self.lookout.look().board.showing(Tile.UNREADABLE).mean() > 0.5
+        if needs_board or is_gone or self.hands.obstacle():
             # A resized window shows its old board for a moment, and clicks on that would go astray.
             if not self.lookout.is_at_rest(self.hands.window_box(), _REDRAW_SECONDS):
                 raise Interrupted("The game's window keeps changing.")

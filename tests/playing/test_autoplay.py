@@ -5,10 +5,13 @@ import numpy as np
 import pytest
 
 from minebot.board import Tile, cells_of
+from minebot.controls import Action
+from minebot.desktop.ports import Window
 from minebot.errors import MinebotError, Stopped
 from minebot.events import GameEnded, GameStarted, Step
+from minebot.game.artwork import classic_tile
 from minebot.game.table import Table
-from minebot.playing import watch
+from minebot.playing import autoplayer, watch
 from minebot.rules import LEVELS, Classic, Level
 from tests.support.faulty_game import DropsClicks, IgnoresACell
 from tests.support.in_memory import Session, built_in_skin
@@ -30,6 +33,8 @@ MINES = np.array([[symbol == "*" for symbol in row] for row in NO_GUESS])
 def _short_patience(monkeypatch):
     monkeypatch.setattr(watch, "_LEAST_PATIENCE", 0.005)
     monkeypatch.setattr(watch, "_UNCLEAR_PATIENCE", 0.005)
+    monkeypatch.setattr(watch, "_LONGEST_ANIMATION", 0.3)
+    monkeypatch.setattr(autoplayer, "_SECOND_LOOK_SECONDS", 0.01)
 
 
 def no_guess_table(kind=Table):
@@ -195,3 +200,116 @@ def test_a_loss_is_told_by_a_skin_that_never_saw_a_mine():
     results = Session(table, innocent).play(4)
     assert outcomes(results) == [verdict["outcome"] for verdict in table.verdicts]
     assert "lost" in outcomes(results)
+
+
+@pytest.mark.parametrize("other", [Level(9, 9, 5), Level(22, 16, 12)])
+def test_a_level_changed_in_mid_play_is_found_afresh(other):
+    class Page(Table):
+        """Its window keeps its size, as a browser's does."""
+
+        received = 0
+
+        def draw(self):
+            page, game = np.zeros((500, 600, 3), np.uint8), super().draw()
+            page[: game.shape[0], : game.shape[1]] = game
+            return page
+
+        def click(self, x, y, button="left"):
+            super().click(x, y, button)
+            self.received += 1
+            if self.received == 1:
+                self.resize(other, 16)
+                super().click(*self.grid.centre((0, 0)))
+
+    table = Page(LEVELS["intermediate"], Classic("opening"), 1, cell_size=16)
+    table.sitting.click((8, 8), "left")
+    session = Session(table)
+    table.received = 0
+    results = session.play(2)
+    assert outcomes(results) == ["stopped", table.verdicts[-1]["outcome"]]
+    assert {step.reading.board.width for step in session.of_kind(Step) if step.game == 2} == {
+        other.width
+    }
+
+
+@pytest.mark.parametrize("dropped", [1, 2, 3, 4])
+def test_a_lost_click_on_the_mode_switch_opens_no_mine(dropped):
+    class LosesASwitch(Table):
+        switches = 0
+
+        def click(self, x, y, button="left"):
+            is_switch = self.picture.cell_at((x, y)) is None
+            self.switches += is_switch
+            if not (is_switch and self.switches == dropped):
+                super().click(x, y, button)
+
+    table = no_guess_table(LosesASwitch)
+    session = Session(table, built_in_skin(flag=("mode-switch",)), flag_mines=True)
+    assert outcomes(session.play()) == ["won"]
+    assert table.switches >= dropped
+
+
+def test_a_few_lost_right_clicks_do_not_end_flagging():
+    class LosesRightClicks(Table):
+        right_clicks = 0
+
+        def click(self, x, y, button="left"):
+            self.right_clicks += button == "right"
+            if button == "left" or self.right_clicks > 3:
+                super().click(x, y, button)
+
+    session = Session(no_guess_table(LosesRightClicks), flag_mines=True)
+    session.play()
+    assert session.of_kind(Step)[-2].reading.board.count(Tile.FLAG)
+
+
+def test_a_lost_board_that_never_stops_blinking_still_ends_the_game():
+    class Blinks(Table):
+        frames = 0
+
+        def draw(self):
+            pixels, box = super().draw(), self.grid.cell_box((8, 8))
+            self.frames += 1
+            if self.state == "lost":
+                pixels[box.top : box.bottom, box.left : box.right] = 255, self.frames % 99, 255
+            return pixels
+
+    skin = built_in_skin()
+    slow_to_settle = replace(skin, controls=replace(skin.controls, settle_ms=50))
+    session = Session(Blinks(Level(9, 9, 60), seed=1, cell_size=16), slow_to_settle)
+    assert outcomes(session.play()) == ["lost"]
+
+
+def test_a_pause_lets_go_of_a_long_press_away_from_the_cell():
+    table = no_guess_table()
+    session = Session(table)
+    session.hands.hold(table.grid, built_in_skin().controls)
+    session.desk.button_down = lambda *_: session.brake.key_pressed("f9")
+    session.hands.perform(Action("mark", (2, 2)), "long-press")
+    assert session.desk.pointer().point[0] < table.grid.box.left
+    assert table.state == "fresh"
+
+
+def test_a_digit_that_is_wrong_for_a_moment_is_looked_at_again():
+    class Flickers(Table):
+        bad_frames = 0
+
+        def draw(self):
+            pixels = super().draw()
+            if self.state == "playing" and self.bad_frames < 2:
+                self.bad_frames += 1
+                box = self.grid.cell_box((1, 1))
+                pixels[box.top : box.bottom, box.left : box.right] = classic_tile(16, 2, False)
+            return pixels
+
+    table = no_guess_table(Flickers)
+    assert outcomes(Session(table).play()) == ["won"]
+
+
+def test_once_a_game_is_agreed_on_no_board_in_another_window_will_do():
+    table = no_guess_table()
+    session = Session(table)
+    session.lookout.commit()
+    session.desk.at = lambda _: Window(2, 2, table.grid.box)
+    with pytest.raises(MinebotError, match="No board"):
+        session.lookout.find_again()
