@@ -7,9 +7,11 @@ code path, not proof of it.
 """
 
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -21,8 +23,6 @@ from tests.support.real_games import start_game
 
 HOME = cache_folder() / "tests" / "windows"
 PYTHON = HOME / "python"
-# Installed from Linux, some later releases come out with a damaged Tk.
-RELEASE = "python=3.11.9"
 # Named one by one: pip would work out the dependencies for Linux.
 BINARY = (
     "numpy numba llvmlite opencv-python pillow pyyaml click colorama filelock mss platformdirs"
@@ -37,7 +37,7 @@ def install():
         return
     pip, wheels = [sys.executable, "-m", "pip", "--quiet"], HOME / "wheels"
     for command in (
-        f"micromamba create -y -q -p {PYTHON} --platform win-64 -c conda-forge {RELEASE}".split(),
+        f"micromamba create -y -q -p {PYTHON} --platform win-64 -c conda-forge python=3.11".split(),
         [*pip, "wheel", "--no-deps", "--wheel-dir", wheels, *SOURCE_ONLY.split()],
         [
             *pip,
@@ -47,7 +47,15 @@ def install():
         ],
     ):
         subprocess.run(command, check=True)
+    restore_tkinter()
     done.touch()
+
+
+def restore_tkinter():
+    """micromamba writes its Linux prefix into this file, after which it no longer loads."""
+    (record,) = (PYTHON / "conda-meta").glob("python-3*.json")
+    package = Path(json.loads(record.read_text())["link"]["source"])
+    shutil.copyfile(package / "DLLs" / "_tkinter.pyd", PYTHON / "DLLs" / "_tkinter.pyd")
 
 
 def windows_path(path):

@@ -29,6 +29,8 @@ class Controls:
     dismiss: tuple[Gesture, ...] = ()
     """What closes one end-of-game dialog. It is repeated while there are more."""
     win_needs_flags: bool = False
+    deals_by_clock: bool = False
+    """Whether games begun within one second get the same mines."""
     click_ms: float = 0
     """The least time between clicks that this game needs."""
     settle_ms: float = 50

@@ -149,6 +149,8 @@ class Autoplayer:
                 return self._begin(self._watch.new_board())
             tries = max((self._ignored[action.cell] for action in sent), default=0)
             sight = self._watch.after(before, sent, at_least, tries)
+            if before.reading.state == "fresh":
+                self._restarter.note_deal()
             if outcome := tactics.outcome(sight):
                 return Position(sight, outcome=outcome)
             if is_new_game(sight.reading, before.reading):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 
 from minebot.controls import Gesture
@@ -17,6 +18,11 @@ class Restarter:
     def __init__(self, watch: Watch) -> None:
         self._watch = watch
         self._worked: Gesture | None = None
+        self._dealt_by = 0.0
+
+    def note_deal(self) -> None:
+        """A game's first click has shown its effect, so its mines are laid by now."""
+        self._dealt_by = time.time()
 
     def restart(self, finished: Sight) -> None:
         skin = finished.view.skin
@@ -28,6 +34,9 @@ class Restarter:
             )
         # An end-of-game dialog may still be on its way, and would swallow the key.
         self._watch.hands.brake.sleep(2 * self._watch.settle_seconds)
+        if skin.controls.deals_by_clock:
+            # Or we would lose the same game in the same way, again and again.
+            self._watch.hands.brake.sleep(min(math.ceil(self._dealt_by) - time.time(), 1))
         for seconds in _TRY_SECONDS:
             for gesture in ways:
                 if self._try(gesture, finished, seconds):
