@@ -139,6 +139,8 @@ class Adviser:
         surroundings = _surroundings(sight) if sight.reading.state == "fresh" else None
         has_grown = None not in (surroundings, self._around) and surroundings != self._around
         has_moved = window != self._window
+        if has_moved:
+            self._withdraw()  # marks left over the old place would hinder the search
         self._window, self._around = window, surroundings
         return has_grown or has_moved
 
@@ -146,9 +148,13 @@ class Adviser:
         try:
             self._lookout.find_again()
         except MinebotError:
-            self._emit(BoardGone())
-            self._must_repeat = True
+            self._withdraw()
             self._lookout.wait_for_board(self._lookout.looking.wait if self._strict else math.inf)
+
+    def _withdraw(self) -> None:
+        if not self._must_repeat:
+            self._emit(BoardGone())
+        self._must_repeat = True
 
     def _report(self, message: str) -> None:
         if self._strict:
