@@ -94,5 +94,7 @@ def _covered_up(before: Shot, board: Board, shot: Shot) -> Mask:
     covered_up = np.zeros(shot.shape, bool)
     if is_covered_up(before, board, shot):
         rows, columns = np.nonzero(board.opened & redrawn(before, shot))
+        if len(rows) > 0.8 * board.opened.sum():
+            return ~covered_up  # dimmed all over
         covered_up[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1] = True
     return covered_up | (count_around(covered_up) > 0)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from minebot.board import Board, Tile, cells_of
+from minebot.board import Board, Mask, Tile, cells_of, count_around
 from minebot.eyes import View
 from minebot.geometry import Frame
 from minebot.learning.evidence import Shot
@@ -50,6 +50,8 @@ def learn_digits(view: View, frame: Frame, reading: Reading) -> View | None:
     if not unread.any():
         return None
     is_new = skin.name == UNNAMED or 0 not in skin.tiles
+    if not is_new and _is_veiled(unread):
+        return None
     known = vouched(skin, board, reading.confidence if is_new else (~unread).astype(np.float32))
     for cell in cells_of(unread) if frame.hidden is not None else ():
         hidden = frame.crop(view.grid.cell_box(cell)).hidden
@@ -64,3 +66,8 @@ def learn_digits(view: View, frame: Frame, reading: Reading) -> View | None:
     if (tiles[unread] == Tile.UNREADABLE).all():
         return None
     return View(taught_board(skin, frame, view.grid, Board(tiles)), view.grid, view.mines)
+
+
+def _is_veiled(unread: Mask) -> bool:
+    """New tiles are scattered. A banner or a dimmed board makes whole blocks unreadable."""
+    return bool(unread.mean() > 0.3 or (unread & (count_around(unread) == 8)).sum() > 1)

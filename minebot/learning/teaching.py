@@ -10,7 +10,7 @@ import numpy as np
 from minebot.board import SYMBOLS, Board, Cell, Tile, cells_of
 from minebot.controls import Controls, Gesture
 from minebot.errors import MinebotError
-from minebot.geometry import Frame, Grid
+from minebot.geometry import Box, Frame, Grid
 from minebot.learning.evidence import Shot
 from minebot.learning.shapes import Floats
 from minebot.learning.study import Lesson
@@ -59,10 +59,12 @@ def vouched(skin: Skin, board: Board, confidence: Floats) -> dict[Cell, int]:
 
 def taught(skin: Skin, lesson: Lesson) -> Skin:
     """`skin` with the lesson's looks. Unknown ones go in too, so that none is misread."""
-    grids = []
-    for shot, board in zip(lesson.shots, lesson.boards, strict=True):
-        grids.append(align(shot.frame, shot.grid, skin) if skin.looks else shot.grid)
-        skin = taught_board(skin, shot.frame, grids[-1], board)
+    boards, grids = lesson.boards, [shot.grid for shot in lesson.shots]
+    # The lines of a fresh board are the plainest, so the others are cut to match it.
+    for at in sorted(range(len(boards)), key=lambda at: boards[at].opened.mean()):
+        frame = lesson.shots[at].frame
+        grids[at] = _cut_to_match(skin, frame, grids[at], boards[at]) if skin.looks else grids[at]
+        skin = taught_board(skin, frame, grids[at], boards[at])
     for number, (group, tile) in enumerate(zip(lesson.sorting.groups, lesson.tiles, strict=True)):
         if tile == Tile.UNREADABLE and not group.ignored:
             shot_number, cell = _first_cell(lesson, number)
@@ -123,6 +125,24 @@ def knows_total(skin: Skin, grid: Grid) -> bool:
 def remembering(skin: Skin, grid: Grid, mines: int) -> Skin:
     level = Level.parse(f"{grid.columns}x{grid.rows}x{mines}")
     return replace(skin, totals=(*(old for old in skin.totals if old[:2] != level[:2]), level))
+
+
+def _cut_to_match(skin: Skin, frame: Frame, grid: Grid, board: Board) -> Grid:
+    """The grid near `grid` on which the tiles that the skin has are most like its looks."""
+    choices = [grid, align(frame, grid, skin)]
+    box, pitch = grid.box, round(grid.pitch)
+    whole = Box(box.left, box.top, pitch * grid.columns, pitch * grid.rows)
+    if max(abs(whole.width - box.width), abs(whole.height - box.height)) <= 1:
+        even = Grid.even(whole, grid.columns, grid.rows)
+        choices += [even.moved(dx, dy) for dx in (0, -1, 1) for dy in (0, -1, 1)]
+    familiar = cells_of(np.isin(board.tiles, list(skin.tiles - {Tile.UNREADABLE})))
+    cells, matcher = familiar[:: len(familiar) // 40 + 1], matcher_for(skin.looks, grid.pitch)
+
+    def misfit(choice: Grid) -> float:
+        patches = [cut(frame, choice.cell_box(cell)) for cell in cells]
+        return float(np.sqrt(np.maximum(matcher.distances(patches), 0)).mean())
+
+    return min(choices, key=misfit) if cells else grid
 
 
 def _first_cell(lesson: Lesson, group: int) -> tuple[int, Cell]:

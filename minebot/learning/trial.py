@@ -58,6 +58,7 @@ class Trial:
         self._untried = list(METHODS)
         self._can_flag = False
         self._has_won = False
+        self._has_banner = False
         self._was_shown = False
         self._opens_cells_itself = False
         self._first_clicks: list[tuple[int, int]] = []
@@ -258,6 +259,7 @@ class Trial:
 
     def _end(self, ending: Ending) -> Ending:
         end, clear = watch_ending(self._camera, self._shot, self._board)
+        self._has_banner |= self._is_interrupted(self._camera.shoot())
         if ending == "lost":
             learn_loss(self._notebook, self._shot, self._board, end, clear)
         else:
@@ -313,8 +315,8 @@ class Trial:
         )
         controls = replace(self._controls, settle_ms=settle_ms, first_click=self._first_click())
         if not self._has_won:
-            # Flagging the last mines does no harm in a game that would not have needed it.
-            controls = replace(controls, win_needs_flags=self._can_flag)
+            # Flagging the last mines needlessly does no harm, unless a banner is then in the way.
+            controls = replace(controls, win_needs_flags=self._can_flag and not self._has_banner)
         skin = replace(self._notebook.skin, controls=controls)
         if self._mines and not skin.counters:
             skin = remembering(skin, self._camera.grid, self._mines)

@@ -99,3 +99,9 @@ def test_a_seven_that_only_looks_like_one_is_not_learnt(tmp_path):
 def test_shipped_and_unsaved_skins_are_never_written():
     assert keep(load_skins()["winemine"]) is None
     assert keep(blank_skin("unsaved")) is None
+
+
+def test_nothing_is_learnt_from_a_dimmed_board(tmp_path):
+    frame, grid = SKIN.screenshot(position(LEVEL, 8, 0.6))
+    dimmed, view = Frame(frame.pixels // 2), View(saved_skin(tmp_path / "skins.yaml"), grid)
+    assert learn_digits(view, dimmed, view.read(dimmed)) is None
