@@ -26,6 +26,8 @@ from minebot.vision.totals import CounterWatcher
 from minebot.vision.watching import CellWatcher
 from minebot.vision.wholeness import trouble_with
 
+_SECOND_CHANCES = 2
+
 
 class NoBoard(MinebotError):
     """No skin recognises anything in the picture."""
@@ -87,9 +89,15 @@ def find_boards(frame: Frame, skins: Iterable[Skin], mines: int | None = None) -
     """Every board that a skin recognises: whole ones first, and the larger before the smaller."""
     candidates = list(skins)
     fits: list[Fit] = []
-    for grid in find_grids(frame):
+    grids = find_grids(frame)
+    for grid in grids:
         if not any(_is_explained(grid, fit) for fit in fits):
             fits += fit_skins(frame, grid, candidates)
+    # Where lines are faint or smeared, only every second one may have been found, and askew.
+    for grid in grids[:_SECOND_CHANCES]:
+        if not any(fit.readable.mean() > 0.9 for fit in fits) and grid.pitch > 22:
+            halved = Grid.even(grid.box, 2 * grid.columns, 2 * grid.rows)
+            fits += fit_skins(frame, halved, candidates, leaps=4)
     views: list[View] = []
     for fit in sorted(fits, key=lambda fit: -fit.merit):
         if all(_overlap(fit.grid, view.grid) < 0.2 for view in views):

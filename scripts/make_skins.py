@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from minebot.board import Board, Tile
@@ -31,6 +32,7 @@ USUAL = tuple(LEVELS.values())
 TOP_LEFT, TOP, TOP_RIGHT = (0, 0), (0.5, 0), (1, 0)
 HOVER_COLOURS = {"gnome-mines": (207, 215, 211)}
 """Its classic theme gives the 0s of a finished game the colour of the cell under the pointer."""
+SHRINK = 0.82
 HEADER = -1.125
 """The height of the built-in game's buttons above its board."""
 
@@ -173,7 +175,17 @@ def pictures_of(skin: Skin) -> Iterator[tuple[Frame, Grid, Board]]:
     if not (SOURCES / skin.name).exists():
         yield from built_in_pictures(skin)
     for file in sorted((SOURCES / skin.name).glob("*.png")):
-        yield load_labelled(file)[:3]
+        frame, grid, board, _ = load_labelled(file)
+        yield frame, grid, board
+        if 15 <= grid.pitch <= 25:
+            yield *shrunk(frame, grid), board
+
+
+def shrunk(frame: Frame, grid: Grid) -> tuple[Frame, Grid]:
+    """Small marks blur into each other in a scaled-down screenshot, and may need further looks."""
+    pixels = cv2.resize(frame.pixels, None, fx=SHRINK, fy=SHRINK, interpolation=cv2.INTER_AREA)
+    x_edges, y_edges = (tuple(SHRINK * at for at in edges) for edges in astuple(grid))
+    return Frame(pixels), Grid(x_edges, y_edges)
 
 
 def make(skin: Skin) -> Skin:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import product
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -28,6 +29,8 @@ _PLAINLY_ALIKE = 0.6
 """The typical misfit of a board that has no digits to vouch for it."""
 _AS_GOOD_AS_EXACT = 3.5
 """In colour levels. Flat chequers get this near wherever they are cut, so it says nothing."""
+_FAR, _FAR_SHARE = 90, 0.15
+"""A skin is not worth fitting past this mean square distance, plus this share of the cells' own."""
 _HOPEFUL = 2.5
 _ROW_BELONGS = 0.55
 _ROW_IS_FOREIGN = 0.2
@@ -53,20 +56,21 @@ class Fit(NamedTuple):
         return float(self.readable.mean() * self.grid.box.area * (1 + 0.05 * closeness))
 
 
-def fit_skins(frame: Frame, grid: Grid, skins: list[Skin]) -> list[Fit]:
-    """The boards that these skins see at about this grid."""
+def fit_skins(frame: Frame, grid: Grid, skins: list[Skin], leaps: int = 2) -> list[Fit]:
+    """The boards that these skins see at about this grid, or at 1/`leaps` cells off it."""
     boxes = [grid.cell_box(cell) for cell in _spread(grid, _GLANCE)]
-    colours = _mean_colours(frame, boxes)
+    colours, variance = _colours(frame, boxes)
+    too_far = _FAR + _FAR_SHARE * variance
     glanced = []
     for skin in skins:
         gaps = np.abs(colours[:, None] - _palette(skin.looks)).max(axis=2).min(axis=1)
         if np.mean(gaps < _COLOUR_SLACK) >= _LEAST_READABLE:
             matcher = matcher_for(skin.looks, grid.pitch)
-            (dx, dy), distance = _best_shift(frame, boxes, matcher)
+            (dx, dy), distance = _best_shift(frame, boxes, matcher, too_far, leaps)
             glanced.append((distance, skin, matcher, grid.moved(dx, dy)))
     fits = []
     for distance, skin, matcher, shifted in glanced:
-        hopeless = distance > 3 * min(each[0] for each in glanced) + 30
+        hopeless = distance > min(2 * min(each[0] for each in glanced) + 20, too_far)
         if not hopeless and _readable_share(frame, _glance(shifted), matcher) >= _LEAST_READABLE:
             fits.append(_fit(frame, shifted, skin, matcher))
     return [fit for fit in fits if fit is not None]
@@ -85,7 +89,7 @@ def _fit(frame: Frame, grid: Grid, skin: Skin, matcher: Matcher) -> Fit | None:
     sample = [cut(frame, grid.cell_box(cell)) for cell in set(_spread(grid, 4 * _GLANCE))]
     tiles = matcher.match(sample).tiles
     unread = np.count_nonzero(tiles == Tile.UNREADABLE)
-    if unread >= 0.8 * np.count_nonzero(tiles) and unread >= 4:
+    if unread >= 0.7 * np.count_nonzero(tiles):
         return None
     grid = _refined(frame, grid, matcher)
     for _ in range(3):
@@ -112,7 +116,7 @@ def _is_a_game(fit: Fit) -> bool:
     digits, broken = np.count_nonzero(board.opened & (board.tiles > 0)), broken_clues(board).sum()
     if broken > max(digits / 2, 2):
         return False
-    vouched = digits >= max(5, np.count_nonzero(~readable))
+    vouched = digits >= max(5, board.count(Tile.UNREADABLE))
     return vouched or float(np.median(fit.matches.misfit[readable.ravel()])) < _PLAINLY_ALIKE
 
 
@@ -128,14 +132,16 @@ def _glance(grid: Grid) -> list[Box]:
     return [grid.cell_box(cell) for cell in _spread(grid, _GLANCE)]
 
 
-def _mean_colours(frame: Frame, boxes: list[Box]) -> NDArray[np.float64]:
+def _colours(frame: Frame, boxes: list[Box]) -> tuple[NDArray[np.float64], float]:
+    """Each cell's mean colour, and how much a cell's pixels vary about it."""
     patches = (cut(frame, box) for box in boxes)
-    return np.array(
+    means, deviations = np.array(
         [
-            cv2.mean(pixels, None if hidden is None else (~hidden).view(np.uint8))[:3]
+            cv2.meanStdDev(pixels, mask=None if hidden is None else (~hidden).view(np.uint8))
             for pixels, hidden in patches
         ]
-    )
+    )[..., 0].swapaxes(0, 1)
+    return means, float((deviations**2).mean())
 
 
 @lru_cache(maxsize=64)
@@ -157,7 +163,11 @@ def _tiles(frame: Frame, boxes: list[Box], matcher: Matcher, hope: float) -> Ind
 
 def _belonging(frame: Frame, grid: Grid, side: Side, matcher: Matcher, hope: float) -> float:
     """The share of an outer row that reads as cells. A frame may pass for 0s, but not by rule."""
-    tiles = _tiles(frame, side_boxes(grid, side), matcher, hope)
+    boxes = side_boxes(grid, side)
+    middle = boxes[len(boxes) // 2]
+    if (middle & frame.box).area < 0.6 * middle.area:
+        return 0
+    tiles = _tiles(frame, boxes, matcher, hope)
     belongs = tiles != Tile.UNREADABLE
     if (tiles == 0).mean() > 0.5:
         inner = _tiles(frame, side_boxes(resized(grid, **{side: -1}), side), matcher, 0)
@@ -179,16 +189,20 @@ def _distances(
     return matcher.distances(patches).reshape(len(shifts), len(boxes))
 
 
-def _best_shift(frame: Frame, boxes: list[Box], matcher: Matcher) -> tuple[tuple[int, int], float]:
+def _best_shift(
+    frame: Frame, boxes: list[Box], matcher: Matcher, too_far: float = np.inf, leaps: int = 2
+) -> tuple[tuple[int, int], float]:
     """Walk downhill from where the grid was found, and tell how near the looks are there."""
-    step = max(round(boxes[0].width / 20), 1)
+    width = boxes[0].width
+    step = max(round(width / 20), 1)
+    # The spikes of many mines make lines of their own, through the middles of the cells.
+    offs = [round(width * leap / leaps) for leap in range(1 - (leaps + 1) // 2, leaps // 2 + 1)]
+    afar = list(product(offs, offs) if leaps > 2 else zip(offs, offs, strict=True))
     tried: dict[tuple[int, int], float] = {}
     x, y = 0, 0
-    # The spikes of many mines make lines of their own, through the middles of the cells.
-    midway = boxes[0].width // 2, boxes[0].height // 2
     for _ in range(4):
-        around = [(x, y), (x - step, y), (x + step, y), (x, y - step), (x, y + step), midway]
-        shifts = [shift for shift in around if shift not in tried]
+        around = [(x, y), (x - step, y), (x + step, y), (x, y - step), (x, y + step)]
+        shifts = [shift for shift in dict.fromkeys(around + afar) if shift not in tried]
         if not shifts:
             break
         distances = np.sqrt(np.maximum(_distances(frame, boxes, shifts, matcher), 0))
@@ -196,8 +210,10 @@ def _best_shift(frame: Frame, boxes: list[Box], matcher: Matcher) -> tuple[tuple
         tried.update(zip(shifts, nearest.tolist(), strict=True))
         best = min(tried, key=tried.__getitem__)
         # Flat tiles look nearly the same wherever they are cut: only a clear gain is a reason.
-        if tried[best] < (0.4 if best == midway else 0.9) * tried[x, y] - 6:
+        if tried[best] < (0.9 if best in around or leaps > 2 else 0.5) * tried[x, y] - 6:
             x, y = best
+        if tried[x, y] > 3 * too_far:
+            break
     return (x, y), tried[x, y]
 
 
@@ -252,13 +268,9 @@ def _nudged(frame: Frame, grid: Grid, cells: list[Cell], matcher: Matcher) -> Gr
 
 def _true_extent(frame: Frame, grid: Grid, matcher: Matcher) -> Grid:
     """Add the rows and columns around that read as cells, and drop outer ones that do not."""
-    room = frame.box.grown(round(0.2 * grid.pitch))
     for side in SIDES:
         while max(grid.columns, grid.rows) <= MAX_SIDE:
             larger = resized(grid, **{side: 1})
-            corner = side_boxes(larger, side)[0]
-            if (corner & room).area < 0.8 * corner.area:
-                break
             if _belonging(frame, larger, side, matcher, _HOPEFUL) < _ROW_BELONGS:
                 break
             grid = larger

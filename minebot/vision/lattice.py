@@ -19,12 +19,15 @@ from minebot.vision.spacing import tidy_lines
 
 Line = NDArray[np.float64]
 
-_MOST_TRACES = 48
+_MOST_TRACES = 44
+_NEIGHBOURHOOD = 120
+_HAD_A_TURN = 0.15
 _LEAST_SIDE = 3
-_CROSSING = 20
-"""By how much a line must stand out from the inside of its cells, in edge strength."""
+_CROSSING = 36
+"""By how much a line must stand out from the inside of its cells: more than a photo's grain."""
 _ENOUGH_CROSSINGS = 0.4
 _ENOUGH_IF_ALL_CLEAR = 0.65
+_CLEAR = 0.7
 _LEAST_QUALITY = 0.5
 
 
@@ -49,14 +52,16 @@ def find_grids(frame: Frame) -> list[Grid]:
         edges[0][ignored] = edges[1][ignored.T] = 0
     seeds = find_seeds(edges)
     places = np.array(seeds).reshape(-1, 4)
-    waiting = np.ones(len(seeds), np.bool_)
+    promise = places[:, 3].copy()
     found: list[_Found] = []
     for _ in range(_MOST_TRACES):
-        if not waiting.any():
+        if not (promise > -np.inf).any():
             break
-        seed = seeds[int(waiting.argmax())]
+        seed = seeds[int(promise.argmax())]
         traced = _Tracer(edges, seed).trace()
-        waiting &= ~_explained(places, seed, traced)
+        promise[_explained(places, seed, traced)] = -np.inf
+        # One large spreadsheet must not use up the turns of a small board elsewhere.
+        promise[np.abs(places[:, :2] - seed[:2]).max(axis=1) < _NEIGHBOURHOOD] -= _HAD_A_TURN
         if traced and traced.quality >= _LEAST_QUALITY:
             found.append(traced)
     return [each.grid.moved(frame.left, frame.top) for each in _without_echoes(found)]
@@ -66,8 +71,8 @@ def _explained(places: Line, seed: Seed, traced: _Found | None) -> NDArray[np.bo
     """The seeds that would only lead to the same result again."""
     x, y, pitch = places[:, 0], places[:, 1], places[:, 2]
     alike = np.abs(pitch / seed.pitch - 1) < 0.08
-    done = alike & (np.maximum(np.abs(x - seed.x), np.abs(y - seed.y)) < 4 * seed.pitch)
-    if traced:
+    done = alike & (np.maximum(np.abs(x - seed.x), np.abs(y - seed.y)) < 2.4 * seed.pitch)
+    if traced and traced.quality > _CLEAR:
         box = traced.grid.box.grown(round(seed.pitch))
         inside = (x >= box.left) & (x <= box.right) & (y >= box.top) & (y <= box.bottom)
         coarser = (pitch > seed.pitch) & (traced.quality > 0.9) & (not traced.halved)
@@ -82,7 +87,8 @@ def _without_echoes(found: list[_Found]) -> list[_Found]:
         shared = (echo.grid.box & real.grid.box).area / echo.grid.box.area
         ratio = echo.grid.pitch / real.grid.pitch
         if abs(ratio - 1) < 0.05:
-            return shared > 0.8 and (real.merit, id(real)) > (echo.merit, id(echo))
+            as_clear = real.quality > echo.quality - 0.1
+            return as_clear and shared > 0.8 and (real.merit, id(real)) > (echo.merit, id(echo))
         as_clear = real.quality > min(echo.quality - 0.08, 0.88) and not real.halved
         return ratio > 1.4 and shared > 0.6 and as_clear
 
@@ -136,8 +142,9 @@ class _Tracer:
         places, strength = self._profile(axis, start, stop)
         pitches = self._pitch * np.linspace(0.94, 1.06, 13)
         harmonics = np.arange(1, max(int(self._pitch / 4), 2) + 1)
-        turns = harmonics[:, None, None] * places / pitches[:, None]
-        power = np.abs(np.exp(2j * np.pi * turns) @ (strength - strength.mean())) ** 2
+        length = 1 << (8 * len(strength)).bit_length()
+        spectrum = np.abs(np.fft.rfft(strength - strength.mean(), length)) ** 2
+        power = spectrum[(length * harmonics[:, None] / pitches + 0.5).astype(int)]
         step = self._steps[axis] = float(pitches[power.sum(axis=0).argmax()])
         middle = (places[0] + places[-1]) / 2
         around = np.arange(-2, 3) * step + middle

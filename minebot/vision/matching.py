@@ -205,7 +205,7 @@ def matcher_for(looks: tuple[Look, ...], pitch: float) -> Matcher:
     return _shared_matcher(looks, _retina_size(pitch))
 
 
-@lru_cache(maxsize=24)
+@lru_cache(maxsize=64)
 def _shared_matcher(looks: tuple[Look, ...], size: int) -> Matcher:
     return Matcher(looks, size)
 

@@ -61,7 +61,7 @@ class Retina:
             middle = seen[:, part].reshape(len(seen), -1, side, side)[..., rim:-rim, rim:-rim]
             for axis in (2, 3):
                 total += weight * (np.diff(middle, axis=axis) ** 2).sum(axis=(1, 2, 3))
-        return np.sqrt(total) / self.size
+        return np.asarray(np.sqrt(total) / self.size, np.float32)
 
     def reliefs(self, seen: Floats, visible: Floats | None) -> Floats:
         """How much each picture's brightness varies, down and across, away from what is hidden."""

@@ -14,7 +14,7 @@ from minebot.vision.skin import SIDES, Colour, Side, Skin
 from minebot.vision.spacing import resized
 
 _THUMBNAIL = 10
-_SLIVERS = (1, 2, 4)
+_SLIVERS = (2, 4)
 """How many tenths of a further row of cells are looked for beyond each side."""
 _FAINTEST_RIPPLE = 4
 _SAME_SLIVER = 100
@@ -87,9 +87,12 @@ def _thumbnails(cells: list[Pixels]) -> Floats:
 
 
 def _sliver(thumbnails: Floats, side: Side, depth: int) -> Floats:
-    """The part of each that would touch a board on that side, by depth and then length."""
+    """The part of each that would touch a board on that side, by depth and then length.
+
+    The nearest tenth is left out: a board found a pixel off has its own rim there.
+    """
     turned = thumbnails.swapaxes(1, 2) if side in ("left", "right") else thumbnails
-    return turned[:, -depth:] if side in ("left", "top") else turned[:, :depth]
+    return turned[:, -depth:-1] if side in ("left", "top") else turned[:, 1:depth]
 
 
 def _starved_side(fit: Fit) -> Side | None:
