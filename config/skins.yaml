@@ -25,6 +25,7 @@ skins:
       restart: [f2, {anchor: [0.5, 0], offset: [-0.75, -1.125]}]
       dismiss: []
       win_needs_flags: false
+      deals_by_clock: false
       click_ms: 0
       settle_ms: 30
     levels: [9x9x10, 16x16x40, 30x16x99]
@@ -63,6 +64,7 @@ skins:
       restart: [f2, {anchor: [0.5, 0], offset: [1.5, -1.125]}]
       dismiss: []
       win_needs_flags: false
+      deals_by_clock: false
       click_ms: 0
       settle_ms: 30
       red_bomb: {anchor: [0.5, 0], offset: [-3, -1.125]}
@@ -134,6 +136,7 @@ skins:
       restart: [f2, f5]
       dismiss: [escape]
       win_needs_flags: false
+      deals_by_clock: false
       click_ms: 0
       settle_ms: 50
     levels: [9x9x10, 16x16x40, 30x16x99, 8x8x10]
@@ -173,6 +176,7 @@ skins:
       restart: [ctrl+r]
       dismiss: [escape]
       win_needs_flags: false
+      deals_by_clock: false
       click_ms: 0
       settle_ms: 150
     levels: [8x8x10, 16x16x40, 30x16x99]
@@ -219,6 +223,7 @@ skins:
       restart: [ctrl+n]
       dismiss: [escape]
       win_needs_flags: false
+      deals_by_clock: false
       click_ms: 0
       settle_ms: 40
     levels: [9x9x10, 16x16x40, 30x16x99]
@@ -258,6 +263,7 @@ skins:
       restart: [n]
       dismiss: []
       win_needs_flags: false
+      deals_by_clock: false
       click_ms: 0
       settle_ms: 50
     levels: [9x9x10, 16x16x40, 30x16x99]
@@ -304,6 +310,7 @@ skins:
       restart: [f2]
       dismiss: [escape]
       win_needs_flags: false
+      deals_by_clock: true
       click_ms: 0
       settle_ms: 30
     levels: [9x9x10, 16x16x40, 30x16x99]
@@ -344,6 +351,7 @@ skins:
       restart: [{anchor: [0.5, 0], offset: [0, -2]}]
       dismiss: []
       win_needs_flags: true
+      deals_by_clock: true
       click_ms: 0
       settle_ms: 30
     levels: [12x9x13, 16x16x40, 30x16x99]

@@ -27,8 +27,6 @@ _LEAST_READABLE = 0.45
 _LEAST_CELLS = 12
 _PLAINLY_ALIKE = 0.6
 """The typical misfit of a board that has no digits to vouch for it."""
-_AS_GOOD_AS_EXACT = 3.5
-"""In colour levels. Flat chequers get this near wherever they are cut, so it says nothing."""
 _FAR, _FAR_SHARE = 90, 0.15
 """A skin is not worth fitting past this mean square distance, plus this share of the cells' own."""
 _HOPEFUL = 2.5
@@ -229,10 +227,10 @@ def _refined(frame: Frame, grid: Grid, matcher: Matcher) -> Grid:
     remote, grid = min(
         ((remoteness(each), each) for each in (evened(grid), grid)), key=itemgetter(0)
     )
-    for _ in range(5 if remote > _AS_GOOD_AS_EXACT else 0):
+    for _ in range(5):
         nudged = _nudged(frame, grid, cells, matcher)
         moves = np.subtract(nudged.x_edges + nudged.y_edges, grid.x_edges + grid.y_edges)
-        if np.abs(moves).max() < 0.3 or (nearer := remoteness(nudged)) > remote - 0.02:
+        if np.abs(moves).max() < 0.1 or (nearer := remoteness(nudged)) > 0.95 * remote - 0.05:
             break
         grid, remote = nudged, nearer
     return grid

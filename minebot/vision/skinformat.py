@@ -114,6 +114,7 @@ def _controls(field: Field) -> Controls:
         "restart": gestures,
         "dismiss": gestures,
         "win_needs_flags": Field.truth,
+        "deals_by_clock": Field.truth,
         "click_ms": lambda value: value.number(0, 5000),
         "settle_ms": lambda value: value.number(0, 10_000),
         "red_bomb": _spot,

@@ -141,7 +141,7 @@ def test_a_sheet_cannot_be_read_from_outside_the_folder(file):
         ("[f2]", "[ctrl+alt+]", "a key such as f2"),
         ("settle_ms: 30", "settle_ms: nan", "settle_ms: .* a number from"),
         ("9x9x10", "9x9x100", "levels: 100 mines do not fit"),
-        ("[[0, 0, 16, 16]]", "[[0, 9999, 16, 16]]", "looks.0: .* within the sheet"),
+        ("[[0, 0, 16, 16]", "[[0, 9999, 16, 16]", "looks.0: .* within the sheet"),
         ("rules: classic", "rules: classic\n    rules: flags", "given twice"),
         ("sheet: mine", "sheet: gone", "not beside this file"),
         ("rules: classic", "rules: [classic", "not valid YAML"),
