@@ -93,7 +93,7 @@ class Trial:
 
     def _play_game(self) -> Ending:
         self._hands.park()
-        self._shot = self._camera.settled(self._camera.shoot(), patience=0.1)
+        self._shot = self._camera.settled(self._camera.shoot(), patience=0.2, quiet=0.3)
         self._board = self._notebook.read(self._shot)
         if self._board.count(Tile.MINE):
             return "lost"
@@ -275,11 +275,9 @@ class Trial:
         for gesture in self._controls.restart or ("f2",):
             self._close_dialogs()
             if self._hands.obstacle() is None:
-                before = self._camera.shoot()
                 self._hands.gesture(gesture)
                 self._hands.park()
-                self._camera.settled(before, patience=1, quiet=0.3)
-                if self._is_new():
+                if self._becomes_new(6 if self._controls.restart else 1.5):
                     self._set(restart=(gesture,))
                     return True
         if self._was_shown:
@@ -299,6 +297,15 @@ class Trial:
             if self._hands.has_dialog() and self._controls.dismiss:
                 self._hands.gesture(self._controls.dismiss[0])
                 self._camera.sleep(0.4)
+
+    def _becomes_new(self, seconds: float) -> bool:
+        """A page that reloads is blank for a while first."""
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            self._camera.sleep(0.2)
+            if self._is_new():
+                return True
+        return self._is_new()
 
     def _is_new(self) -> bool:
         shot = self._camera.shoot()
