@@ -44,8 +44,9 @@ def speed() -> None:
         screens = (
             pasted(desktop(seed), screen(game).frame, 300, 20) for seed, game in enumerate(SCREENS)
         )
-        times = [milliseconds(find_boards, frame, skins) for frame in screens]
-        report(f"Find a board on a {name} 1920x1080 screen", times)
+        times = [[milliseconds(find_boards, frame, skins) for _ in range(2)] for frame in screens]
+        for when, each in zip(("first", "again"), zip(*times, strict=True), strict=True):
+            report(f"Find a board on a {name} 1920x1080 screen, {when}", list(each))
     for size in (16, 32):
         table = Table(LEVELS["expert"], Classic("opening"), seed=1, cell_size=size)
         view = the_board(Frame(table.draw()), skins)

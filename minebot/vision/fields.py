@@ -45,15 +45,16 @@ def read_text(file: Path) -> str:
 
 
 def parse(text: str, file: Path) -> Field:
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
     try:
         _check_shape(text, file)
         node = yaml.compose(text, _LOADER)
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
         line = f", line {mark.line + 1}" if mark else ""
+        remedy = "Indent with spaces, not tabs" if "\n\t" in text else "Correct it"
         raise SkinError(
-            f"{file}{line}: this is not valid YAML ({problem or 'it is not text'}). "
-            "Correct it, or delete the file."
+            f"{file}{line}: this is not valid YAML ({problem or 'it is not text'}). {remedy}."
         ) from None
     return Field(node, file, "") if node else parse("{}", file)
 

@@ -16,7 +16,16 @@ MAX_PIXELS = 50_000_000
 """More than an 8K screen, or six 4K monitors."""
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "DIB", "GIF", "TIFF", "PPM")
-_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, IndexError, OverflowError)
+_DAMAGE = (
+    OSError,
+    ValueError,
+    SyntaxError,
+    EOFError,
+    TypeError,
+    IndexError,
+    OverflowError,
+    MemoryError,
+)
 
 
 class PictureError(MinebotError):

@@ -144,6 +144,7 @@ def test_a_sheet_cannot_be_read_from_outside_the_folder(file):
         ("[[0, 0, 16, 16]", "[[0, 9999, 16, 16]", "looks.0: .* within the sheet"),
         ("rules: classic", "rules: classic\n    rules: flags", "given twice"),
         ("sheet: mine", "sheet: gone", "not beside this file"),
+        ("    rules:", "\trules:", "spaces, not tabs"),
         ("rules: classic", "rules: [classic", "not valid YAML"),
         ("[f2]", "[" * 50 + "]" * 50, "nested too deeply"),
         ("[f2]\n      dismiss: [escape]", "&a [f2]\n      dismiss: *a", "aliases"),
@@ -158,7 +159,7 @@ def test_a_mistake_is_named_with_its_file_and_line(file, old, new, message):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_an_editor_may_choose_the_encoding(file, encoding):
-    file.write_bytes(file.read_text().replace("WineMine", "Démineur").encode(encoding))
+    file.write_bytes(file.read_text().replace(": WineMine", ":\xa0Démineur").encode(encoding))
     assert read_skins_file(file)["mine"].about.startswith("Démineur")
 
 
