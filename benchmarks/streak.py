@@ -7,6 +7,7 @@ import argparse
 import json
 import statistics
 import tempfile
+import time
 from pathlib import Path
 
 from tests.support.display import Display
@@ -15,6 +16,13 @@ from tests.support.real_games import SIX_GAMES, start_game
 
 def resident_megabytes(process):
     return int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]) * 4096 / 2**20
+
+
+def _agreement(verdicts, outcomes):
+    if verdicts == outcomes:
+        return "the game's own verdicts agree"
+    theirs, ours = ("".join(word[0] for word in words) for words in (verdicts, outcomes))
+    return f"the game's own verdicts DIFFER: {theirs} against our {ours}"
 
 
 def streak(name, level, games, folder):
@@ -28,6 +36,7 @@ def streak(name, level, games, folder):
                 if len(memory) == games:
                     break
         output, messages = bot.communicate()
+        time.sleep(3)  # for the game to report its last verdict
         verdicts = game.verdicts() if game.verdicts else None
     if not output:
         return f"{name}: {last_line}"
@@ -38,7 +47,7 @@ def streak(name, level, games, folder):
     return (
         f"{name}: {summary['won']} won, {summary['lost']} lost ({summary['lost_on_safe']} on a safe"
         f" cell); median win {statistics.median(seconds or [0]):.2f} s; MB by quarter {quarters}"
-        + ("" if verdicts is None else f"; the game's own verdicts agree: {verdicts == outcomes}")
+        + ("" if verdicts is None else f"; {_agreement(verdicts, outcomes)}")
         + (f"\n  STOPPED: {(messages or last_line).strip()}" if bot.returncode else "")
     )
 

@@ -16,6 +16,7 @@ from minebot.playing.position import Sight, newly_unreadable
 
 REGAIN_SECONDS = 5.0
 _LEAST_PATIENCE = 0.25
+_SLOWEST_ANSWER = 0.3
 _UNCLEAR_PATIENCE = 0.7
 _LONGEST_ANIMATION = 5.0
 _REDRAW_SECONDS = 0.4
@@ -26,6 +27,8 @@ class Watch:
     def __init__(self, lookout: Lookout, hands: Hands) -> None:
         self.lookout = lookout
         self.hands = hands
+        self._answer_seconds = 0.0
+        """How long the game has lately taken to answer. A slow game has not lost our clicks."""
 
     @property
     def settle_seconds(self) -> float:
@@ -40,7 +43,8 @@ class Watch:
         patience_factor: float = 1,
     ) -> Sight:
         """The board, once it is complete and has stood for `at_least`, or else stops changing."""
-        patience = max(_LEAST_PATIENCE, 3 * self.settle_seconds) * patience_factor
+        usual = max(self.settle_seconds, min(self._answer_seconds, _SLOWEST_ANSWER))
+        patience = max(_LEAST_PATIENCE, 3 * usual) * patience_factor
         began = changed = time.monotonic()
         last: Sight | None = None
         parked = False
@@ -53,6 +57,7 @@ class Watch:
             wanted = max(at_least, self.settle_seconds * (sight.reading.state == "lost"))
             is_overdue = now - began > _LONGEST_ANIMATION + patience
             if complete and (quiet >= wanted or is_overdue):
+                self._answer_seconds = max(changed - began, 0.9 * self._answer_seconds)
                 return sight
             if not complete and now - began > self.settle_seconds:
                 has_stopped = quiet > max(patience, _UNCLEAR_PATIENCE * unclear)
