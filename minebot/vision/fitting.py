@@ -114,7 +114,7 @@ def _is_a_game(fit: Fit) -> bool:
     digits, broken = np.count_nonzero(board.opened & (board.tiles > 0)), broken_clues(board).sum()
     if broken > max(digits / 2, 2):
         return False
-    vouched = digits >= max(5, board.count(Tile.UNREADABLE))
+    vouched = int(digits) >= max(5, board.count(Tile.UNREADABLE))
     return vouched or float(np.median(fit.matches.misfit[readable.ravel()])) < _PLAINLY_ALIKE
 
 
