@@ -54,7 +54,7 @@ def sort_cells(shots: Sequence[Shot], most: int) -> Sorting | None:
     """None if the cells have over `most` different looks, as no board does."""
     patches = np.concatenate([shot.patches for shot in shots])
     known = np.concatenate([_known_tiles(shot) for shot in shots])
-    labels = _twins(np.array([_thumbnail(patch) for patch in patches]), known, most)
+    labels = _twins(patches, known, most)
     if labels is None:
         return None
     twins = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
@@ -96,6 +96,11 @@ def _thumbnail(patch: Floats) -> Floats:
     return np.asarray(cv2.resize(inner, (side, side), interpolation=cv2.INTER_AREA), np.float32)
 
 
+def _middle(patch: Floats) -> Floats:
+    brightness = patch[6:-6, 6:-6].mean(axis=2)
+    return np.asarray(cv2.resize(brightness, (10, 10), interpolation=cv2.INTER_AREA)).ravel()
+
+
 def _known_tiles(shot: Shot) -> Numbers:
     tiles = np.full(shot.shape, -1)
     for cell, tile in shot.known.items():
@@ -109,14 +114,19 @@ def _split(labels: Numbers, shots: Sequence[Shot]) -> list[Numbers]:
     return [part.reshape(shot.shape) for part, shot in zip(parts, shots, strict=True)]
 
 
-def _twins(thumbnails: Floats, known: Numbers, most: int) -> Numbers | None:
+def _twins(patches: Floats, known: Numbers, most: int) -> Numbers | None:
     """Label the cells that differ by no more than noise. Known cells lead, and never mix."""
-    flat = thumbnails.reshape(len(thumbnails), -1)
+    flat = np.array([_thumbnail(patch).ravel() for patch in patches])
+    # Thin digits in one ink differ only in a sharper look at the middle.
+    middles = np.array([_middle(patch) for patch in patches])
+    tolerance = np.maximum(0.35 * np.ptp(middles, axis=1), 12)
     labels = np.zeros(len(flat), np.int64)
     waiting = np.argsort(known < 0, kind="stable")
     for label in range(most):
         gaps = np.abs(flat[waiting] - flat[waiting[0]])
         same = (gaps.max(axis=1) < 18) & (gaps.mean(axis=1) < 4)
+        near = waiting[same]
+        same[same] = np.abs(middles[near] - middles[near[0]]).max(axis=1) < tolerance[near[0]]
         leader = known[waiting[0]]
         same &= (known[waiting] < 0) | (known[waiting] == leader)
         if leader == Tile.UNREADABLE:

@@ -16,6 +16,7 @@ from minebot.learning.hunches import CLOSED, Tie, name_scores, ties
 
 _UNIT = 10  # the solver takes whole numbers
 _SURE_MARGIN = 3.5
+_COMMON = 8
 
 
 def name_groups(sorting: Sorting, effort: float, digits_by_logic: bool) -> list[int | None]:
@@ -28,7 +29,25 @@ def name_groups(sorting: Sorting, effort: float, digits_by_logic: bool) -> list[
     if best is None:
         return [None] * len(sorting.groups)
     sure = puzzle.sure_groups(best)
+    sure -= _forced_together(sorting, best)
     return [name if number in sure else None for number, name in enumerate(best)]
+
+
+def _forced_together(sorting: Sorting, names: list[int]) -> set[int]:
+    """Common groups with one name that are plainly different digits: some group must be impure."""
+    shapes = {
+        number: shape
+        for number, group in enumerate(sorting.groups)
+        if group.size >= _COMMON and group.known is None and 0 < names[number] < CLOSED
+        for shape in [max(group.glyph.resembles, key=group.glyph.resembles.__getitem__)]
+        if shape.isdigit() and group.glyph.resembles[shape] > 0.88
+    }
+    return {
+        one
+        for one in shapes
+        for other in shapes
+        if names[one] == names[other] and shapes[one] != shapes[other]
+    }
 
 
 class _Puzzle:

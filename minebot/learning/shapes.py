@@ -127,7 +127,7 @@ def _normalised(ink: Floats) -> Floats:
     """Centre and scale by moments, which blur hardly moves. Narrow glyphs stay a little narrow."""
     moments = cv2.moments(ink)
     mass = moments["m00"] + 1e-9
-    wide, tall = (np.sqrt(moments[key] / mass) + 0.3 for key in ("mu20", "mu02"))
+    wide, tall = (np.sqrt(max(moments[key], 0) / mass) + 0.3 for key in ("mu20", "mu02"))
     step_x = 4.4 * wide**0.7 * max(wide, tall) ** 0.3 / _SIDE
     step_y = 4.4 * tall**0.7 * max(wide, tall) ** 0.3 / _SIDE
     middle = (_SIDE - 1) / 2

@@ -41,6 +41,12 @@ def test_three_pictures_of_any_size_name_every_common_tile(seed):
     assert {0, 1, 2, 3, Tile.COVERED, Tile.FLAG, Tile.MINE} <= set(lesson.tiles)
 
 
+def test_small_thin_digits_in_one_pale_ink_are_told_apart():
+    skin = replace(SKIN, glyph_size=0.5, opened=(190, 190, 190), inks=((130, 110, 120),) * 8)
+    truth = position(LEVEL, 3, 0.7)
+    assert_read(named(truth, replace(skin, pitch=33.2)), truth)
+
+
 def test_the_rules_overrule_shape():
     """A game that draws its 2s as 3s and its 3s as 2s."""
     truth = position(LEVEL, 3, 0.7)
