@@ -18,6 +18,8 @@ from minebot.vision.wholeness import trouble_with
 
 UNNAMED = "unnamed"
 """The name of a skin that was learnt on the spot."""
+_MOST_UNREAD = 0.3
+"""With more than this share unreadable, a known game is dimmed or covered up."""
 
 
 def on_the_spot(
@@ -42,15 +44,15 @@ def on_the_spot(
 def learn_digits(view: View, frame: Frame, reading: Reading) -> View | None:
     """A view that also reads those "!" cells whose meaning is now sure. None if there are none.
 
-    A saved skin takes a digit only once logic fixes its value, and no further blank tiles: those
-    are hovered or pressed cells, or the face of a dialog.
+    A saved skin takes a digit only once logic fixes its value, and no lone blank tiles: those are
+    hovered or pressed cells.
     """
     skin, board = view.skin, reading.board
     unread = board.showing(Tile.UNREADABLE)
     if not unread.any():
         return None
     is_new = skin.name == UNNAMED or 0 not in skin.tiles
-    if not is_new and _is_veiled(unread):
+    if not is_new and unread.mean() > _MOST_UNREAD:
         return None
     known = vouched(skin, board, reading.confidence if is_new else (~unread).astype(np.float32))
     for cell in cells_of(unread) if frame.hidden is not None else ():
@@ -62,12 +64,17 @@ def learn_digits(view: View, frame: Frame, reading: Reading) -> View | None:
         return None
     tiles = lesson.boards[0].tiles.copy()
     if not is_new:
-        tiles[~unread | np.isin(tiles, (0, Tile.COVERED))] = Tile.UNREADABLE
+        tiles[~_worth_keeping(lesson.boards[0], unread)] = Tile.UNREADABLE
     if (tiles[unread] == Tile.UNREADABLE).all():
         return None
     return View(taught_board(skin, frame, view.grid, Board(tiles)), view.grid, view.mines)
 
 
-def _is_veiled(unread: Mask) -> bool:
-    """New tiles are scattered. A banner or a dimmed board makes whole blocks unreadable."""
-    return bool(unread.mean() > 0.3 or (unread & (count_around(unread) == 8)).sum() > 1)
+def _worth_keeping(board: Board, unread: Mask) -> Mask:
+    """New tiles are scattered, but for zeros in a new shade. Other solid blocks are a banner."""
+    zeros = board.tiles == 0
+    flooded = zeros & (count_around(zeros) > 0)
+    others = unread & ~flooded
+    if (others & (count_around(others) == 8)).sum() > 1:
+        return np.zeros_like(unread)
+    return np.asarray(unread & (flooded | ~(zeros | board.showing(Tile.COVERED))))

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from benchmarks.random_skins import RandomSkin, position
-from minebot.board import Board, Tile
+from minebot.board import Board, Tile, cells_of
 from minebot.eyes import View
 from minebot.geometry import Frame
 from minebot.learning import keep, learn_digits, on_the_spot
@@ -105,3 +105,15 @@ def test_nothing_is_learnt_from_a_dimmed_board(tmp_path):
     frame, grid = SKIN.screenshot(position(LEVEL, 8, 0.6))
     dimmed, view = Frame(frame.pixels // 2), View(saved_skin(tmp_path / "skins.yaml"), grid)
     assert learn_digits(view, dimmed, view.read(dimmed)) is None
+
+
+def test_zeros_in_a_new_shade_are_learnt(tmp_path):
+    truth = position(LEVEL, 7, 0.5)
+    frame, grid = SKIN.screenshot(truth)
+    for cell in cells_of(truth.tiles == 0)[:12]:
+        patch = frame.crop(grid.cell_box(cell)).pixels
+        patch[:] = patch * 0.88
+    view = View(saved_skin(tmp_path / "skins.yaml"), grid)
+    assert np.count_nonzero(view.read(frame).board.tiles == 0) < np.count_nonzero(truth.tiles == 0)
+    better = learn_digits(view, frame, view.read(frame))
+    assert np.array_equal(better.read(frame).board.tiles == 0, truth.tiles == 0)
