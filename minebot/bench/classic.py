@@ -78,4 +78,4 @@ def _random_unknown(tiles: Tiles, seed: int) -> Cell:
     states = workspace()["state"][0, : (height + 2) * (width + 2)].reshape(height + 2, width + 2)
     unknown = np.flatnonzero(states[1:-1, 1:-1] == UNKNOWN)
     place = random.Random(seed * tiles.size + len(unknown)).randrange(len(unknown))
-    return divmod(int(unknown[place]), width)
+    return divmod(int(unknown[place]), int(width))

@@ -85,7 +85,7 @@ def merit_of(
         rollback(work, mark)
         rest = safety - seen
         if rest < _NEGLIGIBLE * safety:
-            return merit * safety / seen
+            return float(merit * safety / seen)
         hope = merit + rest * min(1.0, 1.1 * bar / safety)  # higher digits are seldom better
         if hope < bar:
             return float(hope)
