@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from minebot import brain
-from minebot.board import Board, Cell, Mask, Tile, cells_of, count_around
+from minebot.board import Board, Cell, Tile, cells_of, count_around
 from minebot.controls import Action, Controls, Gesture
 from minebot.errors import ImpossibleBoard, Interrupted, MinebotError
 from minebot.hands import Hands
@@ -155,15 +155,14 @@ class Trial:
         if not touched(before, shot).any() and not self._hands.has_dialog():
             # The first click may only have woken the game, or it is slow.
             shot = self._click_all(cells[:1], patience=1.5)
-        if not touched(before, shot).any() or self._is_interrupted(shot):
-            return self._end("won" if proved and touched(before, shot).any() else "lost")
+        if not touched(before, shot).any():
+            return self._end("lost")
         shot, now = self._read_at_rest(shot)
         if self._is_interrupted(shot):
             return self._end("won" if proved else "lost")
-        changed = board.covered & touched(before, shot) & ~now.showing(Tile.FLAG)
         if not board.opened.any() and not board.count(Tile.UNREADABLE):
             self._first_clicks.append((now.tiles[cells[0]], len(list(now.neighbours(cells[0])))))
-        if not proved and (now.count(Tile.MINE) or _is_scattered(changed)):
+        if not proved and (now.count(Tile.MINE) or self._is_scattered(shot, now)):
             return self._end("lost")
         missed = [cell for cell in cells if not touched(before, shot)[cell]]
         if missed and self._controls.click_ms < _PACES_MS[-1]:
@@ -176,14 +175,20 @@ class Trial:
         return None
 
     def _read_at_rest(self, shot: Shot) -> tuple[Shot, Board]:
-        """Read again if the board moved on meanwhile: an animation had only paused."""
-        board = self._notebook.read(shot)
-        for _ in range(3):
-            if not touched(shot, self._camera.shoot()).any():
-                break
-            shot = self._camera.settled(shot, quiet=0.4)
-            board = self._notebook.read(shot)
-        return shot, board
+        """Read again if the board moves on: an animation that only paused looks like an ending."""
+        for _ in range(4):
+            board = self._board if self._is_interrupted(shot) else self._notebook.read(shot)
+            looks_over = self._is_interrupted(shot) or self._is_scattered(shot, board)
+            last, shot = shot, self._camera.settled(shot, 0.8 * looks_over, quiet=0.4)
+            if not touched(last, shot).any():
+                return last, board
+        return shot, self._notebook.read(shot)
+
+    def _is_scattered(self, shot: Shot, now: Board) -> bool:
+        """Whether cells changed here and there without opening, as when mines are shown."""
+        changed = self._board.covered & touched(self._shot, shot) & ~now.showing(Tile.FLAG)
+        parts = cv2.connectedComponents(changed.astype(np.uint8))[0] - 1
+        return parts > 1 and bool((changed & ~now.opened).any())
 
     def _click_all(self, cells: Sequence[Cell], patience: float = 0.6) -> Shot:
         return self._perform([Action("open", cell) for cell in cells], patience)
@@ -335,8 +340,3 @@ class Trial:
             return "any"
         by_luck = (1 - _USUAL_DENSITY) ** sum(around for _, around in self._first_clicks)
         return "opening" if tiles == {0} and by_luck < 0.2 else "safe"
-
-
-def _is_scattered(changed: Mask) -> bool:
-    """One click opens one connected area, so changes elsewhere are mines being shown."""
-    return cv2.connectedComponents(changed.astype(np.uint8))[0] > 2
