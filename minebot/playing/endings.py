@@ -28,6 +28,8 @@ def infer_ending(analysis: Analysis, sent: Sequence[Action], now: Board) -> Outc
         clicked[cell] = kind == "open"
     if not isinstance(analysis.rules, Classic) or not clicked.any():
         return None
+    if _has_flagged_the_rest(before, now, sent):
+        return "won"
     strange = newly_unreadable(now, before)
     if not analysis.safe and (strange & clicked).any():
         return "lost" if _shows_strange_mines(before, now, strange, clicked) else None
@@ -39,6 +41,14 @@ def infer_ending(analysis: Analysis, sent: Sequence[Action], now: Board) -> Outc
 def only_mines_are_left(analysis: Analysis) -> bool:
     is_all_read = not analysis.board.count(Tile.UNREADABLE)
     return isinstance(analysis.rules, Classic) and is_all_read and analysis.move is None
+
+
+def _has_flagged_the_rest(before: Board, now: Board, sent: Sequence[Action]) -> bool:
+    """Only a win makes a game plant flags of its own, and leave no cell bare."""
+    planted = now.showing(Tile.FLAG) & before.showing(Tile.COVERED)
+    for _, cell in sent:
+        planted[cell] = False
+    return bool(planted.any()) and not now.count(Tile.COVERED)
 
 
 def _shows_strange_mines(before: Board, now: Board, strange: Mask, clicked: Mask) -> bool:

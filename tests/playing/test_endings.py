@@ -1,0 +1,21 @@
+import pytest
+
+from minebot import Board, analyze
+from minebot.controls import Action
+from minebot.playing.endings import infer_ending
+
+BEFORE = "5x4x2\n01...\n01...\n01...\n00..."
+
+
+@pytest.mark.parametrize(
+    ("after", "outcome"),
+    [
+        ("01!!!\n01F21\n0112F\n00011", "won"),
+        ("01!!!\n01...\n011..\n000..", None),
+        ("!!!!!\n!!!!!\n!!!!!\n!!!!!", None),
+    ],
+    ids=["the game flagged the rest", "bare cells remain", "nothing can be seen"],
+)
+def test_a_banner_over_a_board_with_undecided_cells(after, outcome):
+    analysis = analyze(Board.from_text(BEFORE))
+    assert infer_ending(analysis, [Action("open", (3, 2))], Board.from_text(after, 2)) == outcome
