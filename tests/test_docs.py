@@ -27,6 +27,7 @@ def test_example_runs(language, code, tmp_path):
     shutil.copytree(
         ROOT / "recordings", tmp_path / "recordings", ignore=shutil.ignore_patterns("2*")
     )
+    (tmp_path / "tests").symlink_to(ROOT / "tests")
     launcher = tmp_path / "minebot"
     launcher.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m minebot "$@"\n')
     launcher.chmod(0o755)

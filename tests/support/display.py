@@ -66,6 +66,8 @@ class Display:
             env={**self.env, **(env or {})},
             cwd=self.folder,
             start_new_session=True,
+            # A shell has what it starts in the background ignore Ctrl+C, and that is inherited.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             text=True,
             **{**quiet, **options},
         )
