@@ -33,6 +33,7 @@ def measure(display, view, clicks, *options):
     runs = Path(tempfile.mkdtemp(dir=display.folder))
     process = display.start_minebot("advise", "--json", "--record", runs, *options)
     lines = queue.Queue()
+    restart = view.skin.controls.restart[0].replace("f2", "F2")  # as xdotool spells it
 
     def listen():
         for line in process.stdout:
@@ -42,7 +43,7 @@ def measure(display, view, clicks, *options):
     advice, delays = lines.get(timeout=120)[1], []
     while len(delays) < clicks or advice["move"] is None:
         if advice["move"] is None:
-            display.xdotool("key", "Escape", "key", "Escape", "key", view.skin.controls.restart[0])
+            display.xdotool("key", "Escape", "key", "Escape", "key", restart)
         else:
             display.xdotool(
                 "mousemove",

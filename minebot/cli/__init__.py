@@ -1,6 +1,7 @@
 """The `minebot` command. Each subcommand is a module here, with its heavy imports inside it."""
 
 import contextlib
+import gc
 import io
 import os
 import sys
@@ -58,6 +59,8 @@ def cli() -> None:
 def main() -> None:
     # Our matrices are small: a pool of BLAS threads costs more to start and wake than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing numba makes a great many objects and no garbage, so early collections are wasted.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A legacy console must show "?" for a foreign file name instead of failing on it.
