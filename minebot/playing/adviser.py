@@ -26,8 +26,8 @@ if TYPE_CHECKING:
 _CONFIRM_SECONDS = 0.015
 _UNCLEAR_SECONDS = 0.4
 """How long a picture with new unreadable cells must stand before it counts as settled."""
-_IDLE_SHARE = 0.025
-_POLL_SECONDS = (0.025, 0.06)
+_ALERT_POLL, _IDLE_POLL = 0.015, 0.06
+_ALERT_SECONDS = 1.5
 
 
 class Adviser:
@@ -43,6 +43,8 @@ class Adviser:
         self._must_repeat = False
         assert lookout.view
         self._window = lookout.desktop.windows.at(lookout.view.grid.box.centre)
+        self._pointer = lookout.desktop.windows.pointer()
+        self._alert_until = 0.0
         self._around: bytes | None = None
 
     def sense(self) -> Position:
@@ -66,7 +68,6 @@ class Adviser:
         lookout = self._lookout
         judged: Sight | None = None
         while True:
-            began = time.thread_time()
             sight = lookout.look()
             if self._may_have_moved(sight):
                 self._find_again()
@@ -75,8 +76,14 @@ class Adviser:
                 if judged and (accepted := self._accept(judged)):
                     return accepted
             else:
-                pause = (time.thread_time() - began) / _IDLE_SHARE
-                lookout.sleep(min(max(pause, _POLL_SECONDS[0]), _POLL_SECONDS[1]))
+                lookout.sleep(self._poll_seconds())
+
+    def _poll_seconds(self) -> float:
+        """Look often while the mouse is in use, since a click is then likely, and else seldom."""
+        pointer, now = self._lookout.desktop.windows.pointer(), time.monotonic()
+        if pointer != self._pointer:
+            self._pointer, self._alert_until = pointer, now + _ALERT_SECONDS
+        return _ALERT_POLL if now < self._alert_until else _IDLE_POLL
 
     def _is_news(self, sight: Sight) -> bool:
         """Whether anything changed but for the cell under the pointer lighting up."""

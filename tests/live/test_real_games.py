@@ -66,12 +66,12 @@ def test_takes_over_wrong_flags_and_question_marks(display):
 
 def test_finds_how_the_browser_game_flags(display):
     game = start_game(display, "minesweeper-for-web", "12x10x14")
-    summary = play(display, "--flag", "--mines", 14, "--games", 3)
+    summary = play(display, "--flag", "--mines", 14, "--games", 5)
     log = (Path(display.folder, summary["recording"]) / "log.jsonl").read_text()
     steps = [json.loads(line) for line in log.splitlines()]
     playing = [step["rows"] for step in steps if step.get("state") == "playing"]
     assert any("F" in (row or "") for rows in playing for row in rows)
-    assert wait_for(lambda: game.verdicts()[2:] and game.verdicts(), "3") == outcomes(summary)
+    assert wait_for(lambda: game.verdicts()[4:] and game.verdicts(), "5") == outcomes(summary)
 
 
 def test_demo_plays_its_own_game_and_leaves_the_persons_alone(display):
