@@ -16,7 +16,6 @@ MARKUP = "</script><img src=x onerror=alert(1)><b>$title</b>"
 WATCHER = """<!doctype html><body style="margin:0">
 <iframe src="review.html" style="position:fixed; width:100%; height:100%; border:0"></iframe>
 <script>
-let last;
 setInterval(() => {
   const page = frames[0].document, byId = (id) => page.getElementById(id);
   if (!byId("position")?.textContent) return;
@@ -29,7 +28,8 @@ setInterval(() => {
     images: page.images.length, opened: paper / (pixels.length / 4),
     plotEnd: [screenX + plot.right - 8, screenY + outerHeight - innerHeight + plot.top + 30],
   });
-  if (now != last) navigator.sendBeacon("/", last = now);
+  // Sent every time, so that two reports which overtake each other are soon put right.
+  navigator.sendBeacon("/", now);
 }, 100);
 </script>"""
 
@@ -57,8 +57,14 @@ def test_the_page_is_scrubbed_by_keys_and_mouse_in_chromium(display, page, playe
 
     start = at(1, first)
     assert (start["reason"], start["images"], start["opened"]) == (MARKUP, 0, 0)
-    display.wait_until_still()
-    display.click([round(value) for value in json.loads(posts[-1])["plotEnd"]])
+
+    def clicks_the_plots_end():
+        # A window that has just opened may still move, and Chromium drops its earliest input.
+        display.click([round(value) for value in json.loads(posts[-1])["plotEnd"]])
+        display.wait_until_still()
+        return f'"Step {first} of' in posts[-1]
+
+    wait_for(clicks_the_plots_end, "a click on the plot to arrive")
     assert at(first, first)["opened"] > 0.2
     display.xdotool("key", "Left")
     assert at(first - 1, first)["reason"] == played.steps[first - 2].analysis.reason
