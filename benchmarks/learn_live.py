@@ -42,11 +42,19 @@ def calibrate(display: Display, game: str) -> tuple[int, str]:
         if line.startswith("Outlined"):
             display.xdotool("key", "F9")
         elif line.startswith("Show minebot"):
-            _restart(display, game)
+            if "dialog" in line:
+                _close_dialogs(display, game)
+            if "new game" in line:
+                _restart(display, game)
         elif line.startswith("To correct"):
             display.xdotool("windowactivate", "--sync", display.wait_for_window("^Tiles learnt"))
             display.xdotool("key", "Return")
     return process.wait(), said
+
+
+def _close_dialogs(display: Display, game: str) -> None:
+    for _ in range(2 if game == "winemine" else 1):
+        display.xdotool("key", "Escape", "sleep", 0.4)
 
 
 def _restart(display: Display, game: str) -> None:

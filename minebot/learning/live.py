@@ -22,6 +22,7 @@ from minebot.learning.counters import counter_from_shots
 from minebot.learning.evidence import Shot
 from minebot.learning.finding import find_game, likely_grids
 from minebot.learning.notebook import Notebook
+from minebot.learning.restarting import Request
 from minebot.learning.teaching import remembering, with_restart
 from minebot.learning.trial import Trial
 from minebot.learning.watching import Spectator
@@ -56,8 +57,8 @@ def learn_by_playing(skin: Skin, sitting: Sitting, hands: Hands) -> tuple[Skin, 
     sitting.say(f"Playing to learn. {brake.panic_key.upper()} or moving the mouse stops it.")
     hands.hold(grid, skin.controls)
     camera = Camera(sitting.desktop.screen, grid, brake.sleep)
-    show_restart = partial(_shown_restart, sitting, grid, brake)
-    return Trial(skin, hands, camera, sitting.say, show_restart, sitting.mines).run(), grid
+    ask = partial(_shown, sitting, grid, brake)
+    return Trial(skin, hands, camera, sitting.say, ask, sitting.mines).run(), grid
 
 
 def learn_by_watching(skin: Skin, sitting: Sitting, stop_key: str) -> tuple[Skin, Grid]:
@@ -75,7 +76,7 @@ def learn_by_watching(skin: Skin, sitting: Sitting, stop_key: str) -> tuple[Skin
         if spectator.saw_the_end and sitting.asks:
             sitting.say("Now start a new game as you usually do, so that minebot can do the same.")
             shown = _gestures_until(spectator.sees_new_game, heard, grid, windows, time.sleep)
-            skin = replace(skin, controls=with_restart(skin.controls, shown))
+            skin = with_restart(skin, shown)
     if sitting.mines is not None:
         skin = remembering(skin, grid, sitting.mines)
     if skin.looks and not skin.counters:
@@ -152,31 +153,29 @@ def _consents(
     raise Stopped("the outlined board was not confirmed, so nothing was clicked.")
 
 
-def _shown_restart(
-    sitting: Sitting, grid: Grid, brake: Brake, is_new: Callable[[], bool], is_needed: bool
-) -> list[Gesture]:
-    if not sitting.asks and not is_needed:
+def _shown(sitting: Sitting, grid: Grid, brake: Brake, request: Request) -> list[Gesture]:
+    if not sitting.asks and not request.is_needed:
         return []
     brake.release_mouse()
     with overhear(scale_of(sitting.desktop)) as heard:
         sitting.say(
-            "Show minebot how to start a new game: do it once, then let go of the mouse."
+            f"Show minebot how to {request.task}: do it once, then let go of the mouse."
             f" After {_SHOWING_SECONDS} s it goes on without."
         )
-        shown = _gestures_until(is_new, heard, grid, sitting.desktop.windows, brake.sleep)
+        shown = _gestures_until(request.is_done, heard, grid, sitting.desktop.windows, brake.sleep)
     if shown:
         brake.sleep(1)
     return shown
 
 
 def _gestures_until(
-    is_new: Callable[[], bool],
+    is_done: Callable[[], bool],
     heard: Sequence[Input],
     grid: Grid,
     windows: Windows,
     sleep: Callable[[float], None],
 ) -> list[Gesture]:
-    """What the person does in the game from now until a new one shows. Empty if none does."""
+    """What the person does in the game from now until `is_done`. Empty if it never is."""
     game = windows.at(grid.box.centre)
     gestures: list[Gesture] = []
     seen, deadline = len(heard), time.monotonic() + _SHOWING_SECONDS
@@ -187,7 +186,7 @@ def _gestures_until(
         # What is typed into another window must not end up in a skin.
         if focus is None or focus.owner == game.owner:
             gestures += [_gesture(each, grid) for each in inputs if each.name not in _NO_GESTURES]
-        if gestures and is_new():
+        if gestures and is_done():
             return gestures
     return []
 

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from minebot.board import Cell, Tile
+import cv2
+import numpy as np
+
+from minebot.board import Cell, Mask, Tile, cells_of
 from minebot.controls import Action, FlagMethod
 from minebot.geometry import Frame
 from minebot.hands import Hands
@@ -43,10 +46,11 @@ def try_marking(
     If it marks, the marks are learnt on `others` too: tiles may be chequered or shaded.
     """
     without = camera.screen.grab()
-    first = _cycle(hands, camera, method, safe)
+    opened = notebook.recognise(camera.shoot()).opened
+    first = _cycle(hands, camera, method, safe, opened)
     if not first:
         return None
-    cycles = {safe: first} | {cell: _cycle(hands, camera, method, cell) for cell in others}
+    cycles = {safe: first} | {cell: _cycle(hands, camera, method, cell, opened) for cell in others}
     for cell, marks in cycles.items():
         tiles = (*_MARKS[: len(marks) - 1], Tile.COVERED)
         for mark, tile in zip(marks, tiles, strict=False):
@@ -55,7 +59,9 @@ def try_marking(
     return Marking(method, without, first[0].left_alone.frame)
 
 
-def _cycle(hands: Hands, camera: Camera, method: FlagMethod, cell: Cell) -> list[_Mark]:
+def _cycle(
+    hands: Hands, camera: Camera, method: FlagMethod, cell: Cell, opened: Mask
+) -> list[_Mark]:
     """Mark a cell until it is bare again: how it looks after each step. Empty if it never is."""
     start = last = camera.shoot()
     marks: list[_Mark] = []
@@ -63,7 +69,7 @@ def _cycle(hands: Hands, camera: Camera, method: FlagMethod, cell: Cell) -> list
         hands.perform(Action("mark", cell), method)
         hovered = camera.settled(last)
         if hands.obstacle() or _menu_beside(start, hovered, cell):
-            hands.gesture("escape")
+            _close_menu(hands, start, hovered, opened)
             hands.park()
             camera.settled(hovered)
             return []
@@ -77,6 +83,15 @@ def _cycle(hands: Hands, camera: Camera, method: FlagMethod, cell: Cell) -> list
             return marks
         last = shot
     return []
+
+
+def _close_menu(hands: Hands, start: Shot, shot: Shot, opened: Mask) -> None:
+    """A click beside a menu closes it. On an open cell, it does no harm if it gets through."""
+    clear = ~touched(start, shot)
+    room = cv2.distanceTransform(clear.astype(np.uint8), cv2.DIST_C, 3)
+    merit = np.minimum(room, 3) + 3 * (opened & (room > 1))
+    if clear.any():
+        hands.perform(Action("open", cells_of(merit == merit.max())[0]))
 
 
 def _menu_beside(start: Shot, shot: Shot, cell: Cell) -> bool:

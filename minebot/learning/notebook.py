@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from minebot.board import Board, Cell, Tile, cells_of
+from minebot.board import Board, Cell, Tile
+from minebot.learning.camera import touched
 from minebot.learning.evidence import Shot
 from minebot.learning.study import study
 from minebot.learning.teaching import read_cells, shot_through, taught_board
+from minebot.playing.position import is_another_board
 from minebot.vision.skin import Skin
 
 _ENOUGH_DIGITS = 6
@@ -54,12 +58,17 @@ class Notebook:
     def knows(self, tile: Tile) -> bool:
         return tile in self.skin.tiles
 
+    def set_controls(self, **changes: Any) -> None:
+        self.skin = replace(self.skin, controls=replace(self.skin.controls, **changes))
 
-def is_new_game(board: Board, last: Board) -> bool:
-    """Whether `board` follows `last` as another game. A few games open some cells themselves."""
-    clean = board.opened | board.showing(Tile.COVERED)
-    covered_again = last.opened & board.showing(Tile.COVERED)
-    return bool(clean.mean() > 0.99) and (bool(cells_of(covered_again)) or not board.opened.any())
+    def new_game(self, shot: Shot, before: Shot, last: Board) -> Board | None:
+        """The board in `shot`, if a game has just begun there since `before` showed `last`."""
+        board = self.recognise(shot)
+        is_clean = (board.opened | board.showing(Tile.COVERED)).mean() > 0.99
+        # A few games open some cells themselves.
+        is_another = not board.opened.any() or is_another_board(board, last)
+        has_changed = touched(before, shot).any() or not last.opened.any()
+        return board if is_clean and is_another and has_changed else None
 
 
 def _labelled(shot: Shot, known: Mapping[Cell, int]) -> Board:

@@ -100,7 +100,6 @@ _DRAWINGS = {
     "cross": ("0,0 10,10;0,10 10,0",),
 }
 _ROUND = ("mine", "cross")
-SHAPES = tuple(_DRAWINGS)
 
 
 def outline_of(ink: Floats) -> Floats:
@@ -119,7 +118,7 @@ def outline_of(ink: Floats) -> Floats:
 
 
 def resemblance(outline: Floats) -> dict[str, float]:
-    """For each of `SHAPES`, how alike its closest drawing is: 1 at best."""
+    """For each digit and mark, how alike its closest drawing is: 1 at best."""
     return {name: float((drawn @ outline).max()) for name, drawn in _drawn_outlines().items()}
 
 

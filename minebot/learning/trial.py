@@ -1,4 +1,4 @@
-"""Learning a game by playing it: a win if it can, a loss on purpose, and how to start again."""
+"""Learning a game by playing it: a loss on purpose, and a win if it can."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from minebot import brain
 from minebot.board import Board, Cell, Tile, cells_of, count_around
-from minebot.controls import Action, Controls, Gesture
+from minebot.controls import Action, Controls
 from minebot.errors import ImpossibleBoard, Interrupted, MinebotError
 from minebot.hands import Hands
 from minebot.learning.camera import Camera, touched
@@ -20,22 +20,21 @@ from minebot.learning.counters import counter_from_flag
 from minebot.learning.endings import is_covered_up, learn_loss, learn_win, watch_ending
 from minebot.learning.evidence import Shot
 from minebot.learning.marking import METHODS, try_marking
-from minebot.learning.notebook import Notebook, is_new_game
-from minebot.learning.teaching import is_usable, remembering, with_restart
+from minebot.learning.notebook import Notebook
+from minebot.learning.restarting import Ask, Restarts
+from minebot.learning.teaching import remembering
 from minebot.rules import FirstClick
 from minebot.vision.skin import Skin
 
 Ending = Literal["won", "lost"]
-ShowRestart = Callable[[Callable[[], bool], bool], Sequence[Gesture]]
-"""Has the person start a new game, until the given check passes, and tells what they did.
-
-The second argument says whether learning cannot go on without.
-"""
 
 _TIME_FOR_A_WIN = 35
 _MOST_GAMES = 8
 _USUAL_DENSITY = 0.15
 _MOST_STALLS = 10
+_LATE = 0.3
+"""The share of a board that is still undecided when the next clicks might win."""
+_ENOUGH_OPEN = 120
 _PACES_MS = (0, 15, 40, 100, 250)
 
 
@@ -48,18 +47,18 @@ class Trial:
         hands: Hands,
         camera: Camera,
         say: Callable[[str], None],
-        show_restart: ShowRestart | None = None,
+        ask: Ask | None = None,
         mines: int | None = None,
     ) -> None:
         self._notebook = Notebook(skin)
         self._hands, self._camera = hands, camera
-        self._say, self._show_restart = say, show_restart
+        self._say = say
+        self._restarts = Restarts(self._notebook, hands, say, ask)
         self._mines = self._given_mines = mines
         self._untried = list(METHODS)
         self._can_flag = False
-        self._has_won = False
+        self._has_won = self._has_lost = False
         self._has_banner = False
-        self._was_shown = False
         self._opens_cells_itself = False
         self._first_clicks: list[tuple[int, int]] = []
         """The tile that each game's first click showed, and how many neighbours it had."""
@@ -72,7 +71,7 @@ class Trial:
             self._say(f"Game {len(endings)} was {endings[-1]}.")
             has_lost = self._notebook.knows(Tile.MINE) or endings[-2:] == ["lost", "lost"]
             enough = has_lost and self._wants_no_win() and self._knows_the_basics()
-            if not self._restart() or enough:
+            if not self._restarts.restart(self._is_new) or enough:
                 break
         return self._finished()
 
@@ -80,13 +79,18 @@ class Trial:
     def _controls(self) -> Controls:
         return self._notebook.skin.controls
 
-    def _set(self, **changes: object) -> None:
-        controls = replace(self._controls, **changes)  # type: ignore[arg-type]
-        self._notebook.skin = replace(self._notebook.skin, controls=controls)
-        self._hands.hold(self._camera.grid, controls)
-
     def _wants_no_win(self) -> bool:
         return self._has_won or time.monotonic() > self._deadline
+
+    def _wants_to_lose(self, undecided: int) -> bool:
+        """The loss comes first, late in the game: a win often brings a dialog that ends it all."""
+        if self._wants_no_win():
+            return True
+        is_late = undecided < _LATE * self._board.tiles.size or self._knows_enough_digits()
+        return is_late and not self._has_lost
+
+    def _knows_enough_digits(self) -> bool:
+        return self._board.opened.sum() > _ENOUGH_OPEN and 4 in self._notebook.skin.tiles
 
     def _knows_the_basics(self) -> bool:
         return {0, 1, 2} <= self._notebook.skin.tiles and (self._can_flag or not self._untried)
@@ -118,7 +122,8 @@ class Trial:
         if safe and self._untried and not self._can_flag and self._notebook.knows(Tile.COVERED):
             self._try_marking(safe[0])
             return None
-        if len(mines) > 1 and self._wants_no_win() and self._knows_the_basics():
+        can_lose = 1 < len(mines) < bare.sum() and self._knows_the_basics()
+        if can_lose and self._wants_to_lose(int(bare.sum()) - len(safe) - len(mines)):
             return self._lose(mines, safe)
         if safe:
             return self._open(safe, proved=True)
@@ -166,7 +171,9 @@ class Trial:
             return self._end("lost")
         missed = [cell for cell in cells if not touched(before, shot)[cell]]
         if missed and self._controls.click_ms < _PACES_MS[-1]:
-            self._set(click_ms=next(pace for pace in _PACES_MS if pace > self._controls.click_ms))
+            slower = next(pace for pace in _PACES_MS if pace > self._controls.click_ms)
+            self._notebook.set_controls(click_ms=slower)
+            self._hands.hold(self._camera.grid, self._controls)
         tiles = now.tiles.copy()
         if not missed and now.count(Tile.COVERED) >= board.count(Tile.COVERED):
             # It changed, yet reads as covered: nothing can be learnt by clicking it again.
@@ -215,7 +222,7 @@ class Trial:
         )
         if found:
             self._can_flag = True
-            self._set(flag=(found.method,))
+            notebook.set_controls(flag=(found.method,))
             self._say(f"A {found.method.replace('-', ' ')} plants a flag.")
             flags = self._board.count(Tile.FLAG)
             if counted := counter_from_flag(found.without, found.with_flag, grid, flags):
@@ -258,7 +265,7 @@ class Trial:
 
     def _note_win(self, needs_flags: bool, total: int) -> None:
         self._has_won = True
-        self._set(win_needs_flags=needs_flags)
+        self._notebook.set_controls(win_needs_flags=needs_flags)
         if total == np.count_nonzero(~self._board.opened):
             self._mines = self._mines or total
 
@@ -266,6 +273,7 @@ class Trial:
         end, clear = watch_ending(self._camera, self._shot, self._board)
         self._has_banner |= self._is_interrupted(self._camera.shoot())
         if ending == "lost":
+            self._has_lost |= self._knows_the_basics()
             learn_loss(self._notebook, self._shot, self._board, end, clear)
         else:
             self._has_won = True
@@ -275,50 +283,10 @@ class Trial:
             learn_win(self._notebook, end, clear, analysis.probabilities > 0.999)
         return ending
 
-    def _restart(self) -> bool:
-        """F2 is the only thing that is tried unasked."""
-        for gesture in self._controls.restart or ("f2",):
-            self._close_dialogs()
-            if self._hands.obstacle() is None:
-                self._hands.gesture(gesture)
-                self._hands.park()
-                if self._becomes_new(6 if self._controls.restart else 1.5):
-                    self._set(restart=(gesture,))
-                    return True
-        if self._was_shown:
-            self._set(restart=())
-            self._say("What you showed did not start a new game when minebot did it.")
-        if self._show_restart is None or self._controls.restart or self._was_shown:
-            return False
-        shown = self._show_restart(self._is_new, not is_usable(self._notebook.skin))
-        if shown:
-            self._was_shown = True
-            self._hands.bring_forward()
-            self._set(**vars(with_restart(self._controls, shown)))
-        return bool(shown)
-
-    def _close_dialogs(self) -> None:
-        for _ in range(3):
-            if self._hands.has_dialog() and self._controls.dismiss:
-                self._hands.gesture(self._controls.dismiss[0])
-                self._camera.sleep(0.4)
-
-    def _becomes_new(self, seconds: float) -> bool:
-        """A page that reloads is blank for a while first."""
-        deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline:
-            self._camera.sleep(0.2)
-            if self._is_new():
-                return True
-        return self._is_new()
-
     def _is_new(self) -> bool:
-        shot = self._camera.shoot()
-        differs = touched(self._shot, shot).any() or not self._board.opened.any()
-        board = self._notebook.recognise(shot)
-        is_new = bool(differs) and is_new_game(board, self._board)
-        self._opens_cells_itself |= is_new and board.opened.sum() > 3
-        return is_new
+        board = self._notebook.new_game(self._camera.shoot(), self._shot, self._board)
+        self._opens_cells_itself |= board is not None and board.opened.sum() > 3
+        return board is not None
 
     def _finished(self) -> Skin:
         times = self._camera.settling_times

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from minebot.board import Cell, Tile, cells_of
 from minebot.controls import FlagMethod
@@ -14,7 +13,7 @@ from minebot.learning.camera import Camera, redrawn, touched
 from minebot.learning.endings import is_covered_up, learn_loss, watch_ending
 from minebot.learning.evidence import Shot
 from minebot.learning.marks import plain_deductions
-from minebot.learning.notebook import Notebook, is_new_game
+from minebot.learning.notebook import Notebook
 from minebot.learning.teaching import is_usable
 from minebot.vision.sense import state_of
 from minebot.vision.skin import Skin
@@ -58,9 +57,7 @@ class Spectator:
         return self._notebook.skin
 
     def sees_new_game(self) -> bool:
-        shot = self._camera.shoot()
-        board = self._notebook.recognise(shot)
-        return bool(touched(self._shot, shot).any()) and is_new_game(board, self._board)
+        return self._notebook.new_game(self._camera.shoot(), self._shot, self._board) is not None
 
     def _follow(self, shot: Shot) -> None:
         notebook, before, last = self._notebook, self._shot, self._board
@@ -99,8 +96,7 @@ class Spectator:
             if was == Tile.COVERED and not self._notebook.knows(Tile.FLAG):
                 self._notebook.vouch(shot, {cell: Tile.FLAG})
         elif now == Tile.FLAG and was == Tile.COVERED:
-            skin = self._notebook.skin
-            self._notebook.skin = replace(skin, controls=replace(skin.controls, flag=(method,)))
+            self._notebook.set_controls(flag=(method,))
 
     def _under_pointer(self) -> list[Cell]:
         """Many games light up that cell, some just like a zero."""

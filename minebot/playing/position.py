@@ -42,13 +42,17 @@ class Position(NamedTuple):
 
 
 def is_new_game(now: Reading, before: Reading | None) -> bool:
-    """A few open cells that change are a misreading. Many are another board."""
     if before is None or now.board.tiles.shape != before.board.tiles.shape:
         return True
     if now.state == "fresh":
         return before.state != "fresh" and _revealed(before.board).any().item()
-    comparable = _revealed(before.board) & ~now.board.showing(Tile.UNREADABLE)
-    changed = comparable & (now.board.tiles != before.board.tiles)
+    return is_another_board(now.board, before.board)
+
+
+def is_another_board(now: Board, before: Board) -> bool:
+    """A few open cells that change are a misreading. Many are another board."""
+    comparable = _revealed(before) & ~now.showing(Tile.UNREADABLE)
+    changed = comparable & (now.tiles != before.tiles)
     return bool(changed.sum() > max(comparable.sum() / 4, 1))
 
 

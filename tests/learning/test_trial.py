@@ -10,10 +10,11 @@ from minebot.controls import Controls
 from minebot.desktop.brake import Brake
 from minebot.desktop.listening import Input
 from minebot.desktop.memory import MemoryDesktop
+from minebot.desktop.ports import Window
 from minebot.errors import Stopped
 from minebot.eyes import View
 from minebot.game.table import Table
-from minebot.geometry import Frame
+from minebot.geometry import Box, Frame
 from minebot.hands import Hands
 from minebot.learning.camera import Camera
 from minebot.learning.teaching import blank_skin
@@ -49,12 +50,59 @@ class Watched(Table):
         super().click(x, y, button)
 
 
-def play_to_learn(table, brake=None, show_restart=None):
-    desktop, brake = MemoryDesktop(table), brake or Brake()
+class WithDialog(MemoryDesktop):
+    """A win opens a dialog, which takes every key and is closed by Return or Escape."""
+
+    def __init__(self, table):
+        super().__init__(table)
+        self.closed = 0
+
+    @property
+    def has_dialog(self):
+        return [each["outcome"] for each in self.program.verdicts].count("won") > self.closed
+
+    def focused(self):
+        return Window(2, 1, self._box) if self.has_dialog else super().focused()
+
+    def key_down(self, key):
+        if self.has_dialog:
+            self.program.keys.append(key)
+            self.closed += key in ("return", "escape")
+        else:
+            super().key_down(key)
+
+
+class WithMenu(Watched):
+    """A right click opens a menu, as on a web page. The next key or click only closes it."""
+
+    menu = None
+
+    def draw(self):
+        pixels = super().draw().copy()
+        if self.menu:
+            Frame(pixels).crop(self.menu).pixels[:] = 255
+        return pixels
+
+    def key(self, name):
+        self.menu = None
+        super().key(name)
+
+    def click(self, x, y, button="left"):
+        if self.menu:
+            assert not self.menu.contains((x, y))
+            self.menu = None
+        elif button == "right":
+            self.menu = Box(x, y, 70, 90)
+        else:
+            super().click(x, y, button)
+
+
+def play_to_learn(table, brake=None, ask=None, desktop=None):
+    desktop, brake = desktop or MemoryDesktop(table), brake or Brake()
     hands = Hands(desktop, desktop, brake)
     hands.hold(table.grid, Controls())
     camera = Camera(desktop, table.grid, brake.sleep)
-    return Trial(blank_skin("new"), hands, camera, lambda _: None, show_restart).run()
+    return Trial(blank_skin("new"), hands, camera, lambda _: None, ask).run()
 
 
 def assert_reads(skin, table):
@@ -91,13 +139,45 @@ def test_without_a_restart_it_tries_only_f2_and_keeps_what_it_has():
 def test_a_restart_that_the_person_shows_is_kept_if_it_works_again(shown, kept):
     table = Watched(restart_key="n")
 
-    def show(is_new, _):
-        assert not is_new()
+    def show(request):
+        assert not request.is_done()
         table.key("n")
-        assert is_new()
+        assert request.is_done()
         return [shown]
 
-    assert play_to_learn(table, show_restart=show).controls.restart == kept
+    assert play_to_learn(table, ask=show).controls.restart == kept
+
+
+def test_no_key_is_tried_on_a_dialog_and_the_restart_is_known_by_then():
+    table = Watched()
+    desktop = WithDialog(table)
+    skin = play_to_learn(table, desktop=desktop)
+    assert desktop.has_dialog
+    assert set(table.keys) == {"f2"}
+    assert skin.controls.restart == ("f2",)
+    assert Tile.MINE in skin.tiles
+
+
+def test_the_person_shows_how_a_dialog_is_closed():
+    table = Watched()
+    desktop = WithDialog(table)
+
+    def show(request):
+        assert (request.task, request.is_done()) == ("close the game's dialog", False)
+        desktop.key_down("return")
+        assert request.is_done()
+        return ["return"]
+
+    skin = play_to_learn(table, ask=show, desktop=desktop)
+    assert (skin.controls.dismiss, table.state) == (("return",), "fresh")
+
+
+def test_a_menu_is_closed_by_a_click_on_the_board():
+    table = WithMenu()
+    skin = play_to_learn(table)
+    assert "escape" not in table.keys
+    assert all(table.grid.box.contains(point) for point in table.points)
+    assert {0, 1, 2, Tile.COVERED, Tile.MINE} <= skin.tiles
 
 
 def test_the_panic_key_stops_it_at_once():
