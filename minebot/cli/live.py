@@ -32,6 +32,7 @@ from minebot.settings import (
     remembered_panic_key,
 )
 from minebot.vision.skin import Skin
+from minebot.vision.skins import is_shipped
 
 _KEY_TEST_SECONDS = 60
 
@@ -95,6 +96,13 @@ def learning(looking: Looking, rules: RulesName | None = None) -> Looking:
 
         return on_the_spot(frame, looking.mines, rules or "classic")
 
+    learnt = [skin for skin in looking.skins if not is_shipped(skin)]
+
+    def stretch(frame: Frame) -> View | None:
+        from minebot.learning import at_another_size
+
+        return at_another_size(frame, learnt, looking.mines)
+
     def study(view: View, frame: Frame, reading: Reading) -> View | None:
         from minebot.learning import keep, learn_digits
 
@@ -106,7 +114,12 @@ def learning(looking: Looking, rules: RulesName | None = None) -> Looking:
             tell(f"A new tile was learnt for this run only. {error}")
         return better
 
-    return replace(looking, improvise=improvise if looking.may_guess else None, study=study)
+    return replace(
+        looking,
+        improvise=improvise if looking.may_guess else None,
+        stretch=stretch if learnt else None,
+        study=study,
+    )
 
 
 @contextlib.contextmanager

@@ -70,8 +70,15 @@ def view_in_picture(
     """The picture's board. Learning is slow to load, so it waits until the skins fall short."""
     from minebot.board import Tile
     from minebot.eyes import choose_board, find_boards
+    from minebot.vision.skins import is_shipped
 
     views = find_boards(frame, skins, mines)
+    learnt = [skin for skin in skins if not is_shipped(skin)]
+    if learnt and all(view.trouble for view in views):
+        from minebot.learning import at_another_size
+
+        if resized := at_another_size(frame, learnt, mines):
+            return choose_board([resized], choice)
     if not views and may_guess:
         from minebot.learning import on_the_spot
 

@@ -5,6 +5,6 @@
 """
 
 from minebot.learning.keeping import keep
-from minebot.learning.spot import learn_digits, on_the_spot
+from minebot.learning.spot import at_another_size, learn_digits, on_the_spot
 
-__all__ = ["keep", "learn_digits", "on_the_spot"]
+__all__ = ["at_another_size", "keep", "learn_digits", "on_the_spot"]

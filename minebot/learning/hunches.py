@@ -122,8 +122,12 @@ def _glyph_ties(groups: list[Group], glyphs: list[int]) -> Iterator[Tie]:
             weight = min(40 * (alike - 0.85), 4) if same_ink else 0
             if weight > closest.weight:
                 closest = Tie("same", number, other, weight)
-            if rank < 12 and groups[other].size > 2 and alike < (0.75 if same_ink else 0.88):
-                yield Tie("different", number, other, 3)
+            if alike < (0.75 if same_ink else 0.88):
+                # What a skin cannot read, and is unlike a digit that it reads, is not that digit.
+                if (groups[number].known is None) != (groups[other].known is None):
+                    yield Tie("different", number, other, 6)
+                elif rank < 12 and groups[other].size > 2:
+                    yield Tie("different", number, other, 3)
         if closest.weight:
             yield closest
 

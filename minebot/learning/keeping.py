@@ -5,11 +5,17 @@ from __future__ import annotations
 from pathlib import Path
 
 from minebot.errors import MinebotError
-from minebot.folders import shipped_skins_file
 from minebot.learning.teaching import blank_skin, is_usable
 from minebot.rules import RulesName
 from minebot.vision.skin import Skin
-from minebot.vision.skins import check_name, load_skins, read_skins_file, save_skin, user_skins_file
+from minebot.vision.skins import (
+    check_name,
+    is_shipped,
+    load_skins,
+    read_skins_file,
+    save_skin,
+    user_skins_file,
+)
 
 
 def starting_skin(
@@ -44,6 +50,6 @@ def check_enough(skin: Skin) -> None:
 
 def keep(skin: Skin) -> Path | None:
     """Save what play has added to one of the person's own skins. None for any other skin."""
-    if skin.origin is None or skin.origin.resolve() == shipped_skins_file().resolve():
+    if skin.origin is None or is_shipped(skin):
         return None
     return save_skin(skin, skin.origin, force=True)

@@ -1,23 +1,30 @@
-"""Learning in the middle of something else: a game with no skin, or a digit never seen before."""
+"""Learning in the middle of something else: a game with no skin, a new size, or a new digit."""
 
 from __future__ import annotations
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from minebot.board import Board, Mask, Tile, cells_of, count_around
 from minebot.eyes import View
-from minebot.geometry import Frame
+from minebot.geometry import Frame, Grid
 from minebot.learning.evidence import Shot
-from minebot.learning.finding import find_game
-from minebot.learning.study import study
-from minebot.learning.teaching import blank_skin, taught, taught_board, vouched
+from minebot.learning.finding import find_game, likely_grids
+from minebot.learning.glyphs import glyph_on
+from minebot.learning.groups import colour_gap, ink_gap
+from minebot.learning.shapes import Floats
+from minebot.learning.study import Lesson, study
+from minebot.learning.teaching import blank_skin, shot_through, taught, taught_board, vouched
 from minebot.reading import Reading
 from minebot.rules import RulesName
 from minebot.vision.fitting import fit_skins
+from minebot.vision.skin import Look, Skin
 from minebot.vision.wholeness import trouble_with
 
 UNNAMED = "unnamed"
 """The name of a skin that was learnt on the spot."""
+_LEAST_BLANKS = 0.1
 _MOST_UNREAD = 0.3
 """With more than this share unreadable, a known game is dimmed or covered up."""
 
@@ -32,13 +39,26 @@ def on_the_spot(
     lesson = find_game(frame, rules)
     if lesson is None:
         return None
-    skin = taught(blank_skin(UNNAMED, rules), lesson)
-    fits = fit_skins(frame, lesson.shots[0].grid, [skin])
-    if not fits:
-        return None
-    view = View(skin, fits[0].grid, mines)
-    view.trouble = trouble_with(frame, fits[0])
-    return view
+    return _view_with(blank_skin(UNNAMED, rules), lesson, mines)
+
+
+def at_another_size(frame: Frame, skins: Sequence[Skin], mines: int | None = None) -> View | None:
+    """A game whose blank tiles one of the skins knows, but not its glyphs. Nothing is saved.
+
+    Some games draw their glyphs anew for each size, so that no scaling of a look matches them.
+    """
+    for grid in likely_grids(frame, "classic"):
+        for skin in skins:
+            shot = shot_through(skin, Shot(frame, grid))
+            blanks = sum(tile in (0, Tile.COVERED) for tile in shot.known.values())
+            if blanks < _LEAST_BLANKS * grid.rows * grid.columns:
+                continue
+            lesson = study([shot], skin.rules, quick=True)
+            if lesson and lesson.share_named > 0.9 and _has_the_digits_of(skin, lesson):
+                view = _view_with(skin, lesson, mines)
+                if view and view.trouble is None:
+                    return view
+    return None
 
 
 def learn_digits(view: View, frame: Frame, reading: Reading) -> View | None:
@@ -54,7 +74,8 @@ def learn_digits(view: View, frame: Frame, reading: Reading) -> View | None:
     is_new = skin.name == UNNAMED or 0 not in skin.tiles
     if not is_new and unread.mean() > _MOST_UNREAD:
         return None
-    known = vouched(skin, board, reading.confidence if is_new else (~unread).astype(np.float32))
+    confidence = reading.confidence if is_new else (~unread).astype(np.float32)
+    known = vouched(skin, Shot(frame, view.grid), board, confidence)
     for cell in cells_of(unread) if frame.hidden is not None else ():
         hidden = frame.crop(view.grid.cell_box(cell)).hidden
         if hidden is not None and hidden.any():
@@ -68,6 +89,40 @@ def learn_digits(view: View, frame: Frame, reading: Reading) -> View | None:
     if (tiles[unread] == Tile.UNREADABLE).all():
         return None
     return View(taught_board(skin, frame, view.grid, Board(tiles)), view.grid, view.mines)
+
+
+def _view_with(skin: Skin, lesson: Lesson, mines: int | None) -> View | None:
+    frame = lesson.shots[0].frame
+    fits = fit_skins(frame, lesson.shots[0].grid, [taught(skin, lesson)])
+    if not fits:
+        return None
+    view = View(fits[0].skin, fits[0].grid, mines)
+    view.trouble = trouble_with(frame, fits[0])
+    return view
+
+
+def _has_the_digits_of(skin: Skin, lesson: Lesson) -> bool:
+    """Whether the digits are in the skin's inks, on its tiles. Another theme's are not."""
+    glyphs = [(look.tile, glyph_on(_as_patch(look))) for look in skin.looks if 0 < look.tile <= 8]
+    shared = [
+        (group, [glyph for digit, glyph in glyphs if digit == tile])
+        for group, tile in zip(lesson.sorting.groups, lesson.tiles, strict=True)
+        if 0 < tile <= 8 and tile in skin.tiles
+    ]
+    alike = sum(
+        group.size
+        for group, known in shared
+        if any(
+            ink_gap(group.glyph, glyph) < 0.25 and colour_gap(group.glyph.ground, glyph.ground) < 12
+            for glyph in known
+        )
+    )
+    return alike >= max(0.9 * sum(group.size for group, _ in shared), 5)
+
+
+def _as_patch(look: Look) -> Floats:
+    whole = Frame(look.pixels)
+    return np.asarray(Shot(whole, Grid.even(whole.box, 1, 1)).patches[0])
 
 
 def _worth_keeping(board: Board, unread: Mask) -> Mask:

@@ -24,6 +24,7 @@ from minebot.vision.skin import Look, Skin
 _USUAL_LEVELS = (*LEVELS.values(), Level(8, 8, 10))
 _MOST_UNKNOWN_LOOKS = 16
 _TRUSTED = 0.8
+_TRUE_COPY = 1.0
 _USUAL_DISMISSAL = "escape"
 """For `play`, where nothing else was shown. Calibration does not try it."""
 
@@ -38,7 +39,8 @@ def shot_through(skin: Skin, shot: Shot, aligned: bool = False) -> Shot:
     if not skin.looks:
         return shot
     grid = shot.grid if aligned else align(shot.frame, shot.grid, skin)
-    return Shot(shot.frame, grid, vouched(skin, *read_cells(skin, shot.frame, grid)))
+    seen = Shot(shot.frame, grid)
+    return replace(seen, known=vouched(skin, seen, *read_cells(skin, shot.frame, grid)))
 
 
 def read_cells(skin: Skin, frame: Frame, grid: Grid) -> tuple[Board, Floats]:
@@ -50,11 +52,15 @@ def read_cells(skin: Skin, frame: Frame, grid: Grid) -> tuple[Board, Floats]:
     return Board(matches.tiles.reshape(shape).astype(np.int8)), matches.confidence.reshape(shape)
 
 
-def vouched(skin: Skin, board: Board, confidence: Floats) -> dict[Cell, int]:
+def vouched(skin: Skin, shot: Shot, board: Board, confidence: Floats) -> dict[Cell, int]:
+    """The cells of `board`, as the skin read it in `shot`, that are beyond doubt."""
     trusted = confidence >= _TRUSTED
-    if 0 not in skin.tiles and not board.showing(Tile.COVERED).all():
-        # In many games a zero is nearly a covered tile, and would be taken for one.
-        trusted &= ~board.showing(Tile.COVERED)
+    covered = board.showing(Tile.COVERED)
+    if 0 not in skin.tiles and not covered.all():
+        # In many games a zero is nearly a covered tile, so only a true copy of one will do.
+        matcher = matcher_for(skin.looks, shot.grid.pitch)
+        distances = matcher.distances(cut_cells(shot.frame, shot.grid))
+        trusted &= ~covered | (distances.reshape(shot.shape) < _TRUE_COPY)
     return {cell: int(board.tiles[cell]) for cell in cells_of(trusted)}
 
 

@@ -38,6 +38,8 @@ class Looking:
     """Windows whose boards are to be left alone."""
     improvise: Callable[[Frame], View | None] | None = None
     """Learns a game that no skin knows."""
+    stretch: Callable[[Frame], View | None] | None = None
+    """Learns a skin's game at a size at which the skin does not know it."""
     study: Callable[[View, Frame, Reading], View | None] | None = None
     """Learns the meaning of unreadable cells."""
 
@@ -129,6 +131,9 @@ class Lookout:
         looking = self.looking
         found_all = find_boards(frame, self._skins.values(), looking.mines)
         views = [view for view in found_all if self._is_eligible(view)]
+        if looking.stretch and all(view.trouble for view in views):
+            stretched = looking.stretch(frame)
+            views = [stretched] if stretched and self._is_eligible(stretched) else views
         guessed = None
         if not views and may_improvise and looking.improvise and not self._is_committed:
             guessed = looking.improvise(frame)

@@ -61,6 +61,10 @@ def origin_of(skin: Skin) -> str:
     )
 
 
+def is_shipped(skin: Skin) -> bool:
+    return skin.origin is not None and skin.origin.resolve() == shipped_skins_file().resolve()
+
+
 def read_skins_file(file: Path) -> dict[str, Skin]:
     entries = _entries(parse(read_text(file), file))
     return {name: read_skin(name, entry) for name, (_, entry) in entries.items()}

@@ -16,6 +16,7 @@ from minebot.vision.retina import Floats
 from minebot.vision.skin import Skin
 
 _HOVERED = -1
+_BARELY, _CLEARLY = 0.62, 0.76
 _MOST_REMEMBERED_BYTES = 48_000_000
 
 
@@ -23,6 +24,7 @@ class CellWatcher:
     def __init__(self, skin: Skin, grid: Grid) -> None:
         self._matcher = matcher_for(skin.looks, grid.pitch)
         self._hovered = np.array([look.hovered for look in skin.looks])
+        self._lacks_tiles = bool(skin.missing)
         self._box = grid.box
         self._boxes = cell_boxes(grid)
         self._lefts = np.array([round(x) - self._box.left for x in grid.x_edges[:-1]])
@@ -45,7 +47,11 @@ class CellWatcher:
         hovered = tiles == _HOVERED
         alone = np.count_nonzero(hovered) == 1 and Tile.MINE not in tiles
         tiles[hovered] = Tile.COVERED if alone else 0
-        return tiles, self._confidence.copy()
+        confidence = self._confidence.copy()
+        if self._lacks_tiles:
+            odd = _odd_ones(tiles, confidence)
+            tiles[odd], confidence[odd] = Tile.UNREADABLE, 0
+        return tiles, confidence
 
     def _recognise(self, frame: Frame, boxes: list[Box]) -> tuple[list[int], list[float]]:
         if len(self._known) > self._most_known:
@@ -79,3 +85,16 @@ class CellWatcher:
         bands = np.array([values[top:bottom].max(axis=0) for top, bottom in self._bands])
         channels = values.shape[1] // marks.shape[1]
         return np.asarray(np.maximum.reduceat(bands, self._lefts * channels, axis=1) > 0)
+
+
+def _odd_ones(tiles: NDArray[np.int8], confidence: Floats) -> Mask:
+    """Glyphs that barely pass for a tile whose other cells match it clearly.
+
+    Blur and noise fall on all alike, so such a cell shows something that the skin has not seen.
+    """
+    odd: Mask = (confidence < _BARELY) & (((tiles > 0) & (tiles <= 8)) | (tiles == Tile.FLAG))
+    for tile in np.unique(tiles[odd]):
+        alike = tiles == tile
+        if np.median(confidence[alike]) < _CLEARLY:
+            odd &= ~alike
+    return odd

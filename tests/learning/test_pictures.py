@@ -5,6 +5,7 @@ import pytest
 from benchmarks.learn_pictures import examine, examine_random
 from minebot.board import Board
 from minebot.vision.pictures import load_picture
+from tests.support.screens import rescaled
 
 
 @pytest.mark.slow
@@ -16,14 +17,15 @@ def test_a_random_skin_is_learnt_from_three_pictures_and_reads_others(seed, zoom
 
 
 @pytest.mark.slow
-def test_a_real_game_with_tiny_glyphs_is_learnt_across_sizes():
-    """The lost board's digits are blots of 7 px. The labels are model-labelled."""
+@pytest.mark.parametrize("zoom", [1, 0.5])
+def test_a_real_game_with_tiny_glyphs_is_learnt_across_sizes(zoom):
+    """Its question mark, which no lesson shows, is nearly a flag. The board is model-labelled."""
     data = Path(__file__).parent / "data"
     *lessons, exam = (
         load_picture(data / f"gnome-mines-{name}.png")
         for name in ("lost", "fresh-beginner", "beginner", "expert-flags")
     )
     truth = Board.from_text((data / "gnome-mines-expert-flags.txt").read_text())
-    score = examine(lessons, [(exam, truth)])
+    score = examine(lessons, [(rescaled(exam, zoom), truth)])
     assert score.passes, str(score)
     assert score.cells == 480

@@ -6,12 +6,15 @@ from PIL import Image, ImageDraw, ImageFont
 
 from benchmarks.random_skins import RandomSkin, position
 from minebot.board import Board, Tile, cells_of
-from minebot.eyes import View
+from minebot.eyes import View, find_boards
 from minebot.geometry import Frame
-from minebot.learning import keep, learn_digits, on_the_spot
+from minebot.learning import at_another_size, keep, learn_digits, on_the_spot
+from minebot.learning.evidence import Shot
+from minebot.learning.notebook import Notebook
 from minebot.learning.teaching import blank_skin, taught_board
 from minebot.rules import LEVELS
 from minebot.vision.skins import load_skins, save_skin
+from tests.support.screens import screen
 
 SKIN = replace(RandomSkin.drawn_by_lot(0), pitch=24, board_gradient=0)
 LEVEL = LEVELS["intermediate"]
@@ -117,3 +120,37 @@ def test_zeros_in_a_new_shade_are_learnt(tmp_path):
     assert np.count_nonzero(view.read(frame).board.tiles == 0) < np.count_nonzero(truth.tiles == 0)
     better = learn_digits(view, frame, view.read(frame))
     assert np.array_equal(better.read(frame).board.tiles == 0, truth.tiles == 0)
+
+
+def test_a_digit_that_can_be_none_of_the_known_ones_is_learnt(tmp_path):
+    """With four covered neighbours it is at most 4, and it is plainly no 1, 2 or 3."""
+    skin = saved_skin(tmp_path / "skins.yaml")
+    rows = ["2.4.......", "..3.......", ".....1....", "..1....2..", "....2...1.", ".3..3..2.."]
+    better, frame = reread(skin, rows)
+    assert better.read(frame).board.rows == rows
+
+
+@pytest.mark.parametrize("is_the_same_game", [True, False])
+def test_glyphs_that_are_drawn_anew_for_another_size(is_the_same_game):
+    small, truth = replace(SKIN, glyph_size=0.4), position(LEVEL, 8, 0.7)
+    skin = taught_board(blank_skin("mine"), *small.screenshot(truth), truth)
+    inks = SKIN.inks if is_the_same_game else ((200, 0, 200),) * 8
+    frame, _ = replace(SKIN, glyph_size=0.95, pitch=44, inks=inks).screenshot(truth)
+    assert all(view.trouble for view in find_boards(frame, [skin]))
+    view = at_another_size(frame, [skin])
+    if is_the_same_game:
+        assert view.skin.name == "mine"
+        assert np.array_equal(view.read(frame).board.tiles == 2, truth.tiles == 2)
+    else:
+        assert view is None
+
+
+def test_the_first_click_may_open_very_little_on_tiles_like_covered_ones():
+    fresh = screen("sgt-mines/fresh-beginner")
+    notebook, before = Notebook(blank_skin("new")), Shot(fresh.frame, fresh.grid)
+    notebook.keep(before, notebook.read(before))
+    played, frame = screen("sgt-mines/beginner"), Frame(fresh.frame.pixels.copy())
+    for cell, tile in np.ndenumerate([[0, 1], [0, 1], [1, 1]]):
+        source = played.grid.cell_box(cells_of(played.board.tiles == tile)[0])
+        frame.crop(fresh.grid.cell_box(cell)).pixels[:] = played.frame.crop(source).pixels
+    assert notebook.read(Shot(frame, fresh.grid)).count(Tile.COVERED) == 81 - 6
