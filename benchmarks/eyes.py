@@ -2,6 +2,7 @@
 
 python -m benchmarks.eyes speed
 python -m benchmarks.eyes screens [--folder ../shared/screens] [--seed 0]
+python -m benchmarks.eyes cuts [--folder ../shared/screens] [--seed 0]
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ import argparse
 import time
 from collections import Counter
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 import cv2
@@ -22,8 +24,18 @@ from minebot.game.table import Table
 from minebot.geometry import Box, Frame
 from minebot.rules import LEVELS, Classic
 from minebot.vision.pictures import load_picture
+from minebot.vision.skin import SIDES
 from scripts.labelled_pictures import Labelled, load_labelled
-from tests.support.screens import SCREENS, as_jpeg, clutter, pasted, rescaled, screen, shipped
+from tests.support.screens import (
+    SCREENS,
+    as_jpeg,
+    clutter,
+    cut_off,
+    pasted,
+    rescaled,
+    screen,
+    shipped,
+)
 
 
 def milliseconds(work: Callable[..., object], *arguments: object) -> float:
@@ -96,11 +108,15 @@ def score(name: str, frame: Frame, labelled: Labelled, tally: Counter[str]) -> N
         tally["right totals" if board.mine_count == truth.mine_count else "wrong totals"] += 1
 
 
-def screens(folder: Path, seed: int) -> None:
+def labelled_files(folder: Path) -> list[Path]:
     files = [file.with_suffix(".png") for file in sorted(folder.glob("*/*.json"))]
     if not files:
-        print(f"There are no labelled screenshots in {folder}, so nothing was measured.")
-        return
+        raise SystemExit(f"There are no labelled screenshots in {folder}: nothing was measured.")
+    return files
+
+
+def screens(folder: Path, seed: int) -> None:
+    files = labelled_files(folder)
     rng = np.random.default_rng(seed)
     trials: dict[str, Callable[[Frame], Frame]] = {
         "As captured": lambda window: window,
@@ -124,9 +140,33 @@ def screens(folder: Path, seed: int) -> None:
             print(f"{file.stem}: {str(error)[:70]}")
 
 
+def cuts(folder: Path, seed: int) -> None:
+    """Cut a side off each board, by the screen's edge or by a window, and see it refused."""
+    rng = np.random.default_rng(seed)
+    tallies = {by: Counter[str]({"read as smaller": 0}) for by in ("screen", "window")}
+    for file in labelled_files(folder):
+        frame, grid, board, _ = load_labelled(file)
+        for by, on_a_line in product(tallies, (True, False)):
+            side = SIDES[rng.integers(4)]
+            cells = rng.uniform(1, (grid.columns if side in ("left", "right") else grid.rows) / 2)
+            cells = round(cells) if on_a_line else cells
+            colour = rng.choice([0, 40, 128, 192, 240, 255]) if by == "window" else None
+            shown = cut_off(frame, grid, side, cells, colour).crop(grid.box.grown(150))
+            views = [view for view in find_boards(shown, shipped().values()) if not view.trouble]
+            tallies[by]["read as smaller" if views else "refused"] += 1
+            if views:
+                size = f"{views[0].grid.columns}x{views[0].grid.rows}"
+                print(
+                    f"  {file.parent.name}/{file.stem}, {board.width}x{board.height} less"
+                    f" {cells:.1f} at the {side} by the {by} ({colour}): read as {size}"
+                )
+    for by, tally in tallies.items():
+        print(f"Cut by the {by}: {dict(tally)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["speed", "screens"])
+    parser.add_argument("what", choices=["speed", "screens", "cuts"])
     parser.add_argument("--folder", type=Path, default=Path("../shared/screens"))
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
@@ -134,7 +174,7 @@ def main() -> None:
     if given.what == "speed":
         speed()
     else:
-        screens(given.folder, given.seed)
+        {"screens": screens, "cuts": cuts}[given.what](given.folder, given.seed)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ from tests.support.screens import (
     SCREENS,
     as_jpeg,
     clutter,
+    cut_off,
     pasted,
     rescaled,
     screen,
@@ -113,6 +114,28 @@ def test_a_board_cut_off_by_the_screen_is_refused(name, cells):
     right = grid.x_edges[-1] - cells * grid.pitch
     with pytest.raises(MinebotError, match="cut off or obscured at its right"):
         view_of(frame.crop(Box.between(0, 0, right, frame.box.bottom)))
+
+
+@pytest.mark.parametrize(
+    ("name", "side", "colour"),
+    [
+        ("classic/web-zoom110", "right", 255),
+        ("classic/web-zoom150", "bottom", 192),
+        ("gnome-mines/fresh-expert", "top", 240),
+        ("sgt-mines/fresh-beginner", "right", 240),
+    ],
+)
+def test_rows_under_a_window_in_nearly_the_border_colour_are_noticed(name, side, colour):
+    frame, grid, _, _ = screen(name)
+    with pytest.raises(MinebotError, match=f"cut off or obscured at its {side}"):
+        view_of(cut_off(frame, grid, side, 2, colour))
+
+
+@pytest.mark.parametrize("name", ONE_OF_EACH)
+def test_a_whole_board_of_a_custom_size_is_not_taken_for_a_cut_one(name):
+    frame, custom = screen(name).frame, replace(shipped()[name.partition("/")[0]], levels=())
+    for picture in (frame, as_jpeg(frame)):
+        assert [view.trouble for view in find_boards(picture, [custom])] == [None]
 
 
 def test_an_expert_board_cut_to_sixteen_columns_is_not_intermediate():

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from minebot.geometry import Frame, Grid, Pixels
+from minebot.geometry import Box, Frame, Grid, Pixels
 from minebot.vision.cells import beside, cut, side_boxes
 from minebot.vision.fitting import Fit
 from minebot.vision.retina import Floats
@@ -21,6 +22,7 @@ _SAME_SLIVER = 100
 _TIGHT_CROP = 0.5
 _SAME_MARGIN = 6
 _SAME_BORDER = 22
+_FAINTEST_EDGE = 4
 _MOST_UNREADABLE = 0.3
 
 
@@ -121,11 +123,40 @@ def _unfinished_side(frame: Frame, fit: Fit) -> Side | None:
     has_plain_margin = len({colour for _, colour in skin.borders}) == 1
     if has_plain_margin and not is_usual and sorted(gaps.values())[2] <= _SAME_MARGIN / 2:
         slack = _SAME_MARGIN
-    suspects = [side for side, gap in gaps.items() if gap > slack]
+    severed = [side for side in SIDES if gaps[side] == np.inf or _is_overlaid(frame, fit, side)]
+    suspects = [side for side, gap in gaps.items() if gap > slack or side in severed]
     if not is_usual:
+        # In another host's frame every border is strange, and only the plainest signs count.
+        suspects = suspects if len(suspects) <= 2 else severed
         return suspects[0] if 1 <= len(suspects) <= 2 else None
     wider = any(width > grid.columns and height == grid.rows for width, height in sizes)
     return suspects[0] if wider and suspects in (["left"], ["right"]) else None
+
+
+def _is_overlaid(frame: Frame, fit: Fit, side: Side) -> bool:
+    """Whether something plain lies along this side and runs on past both corners, as a window does.
+
+    The game's own frame turns the corners, and its own panel has a colour that the skin has seen.
+    """
+    box, pitch = fit.grid.box, fit.grid.pitch
+    upright = side in ("left", "right")
+    near, far = max(0.06 * pitch, 1), max(0.22 * pitch, 3)
+    ends: tuple[Side, Side] = ("top", "bottom") if upright else ("left", "right")
+    margins = [beside(box, end, near, pitch) & frame.box for end in ends]
+    outside = beside(margins[0] | margins[1], side, near, far)
+    if not all(each.area for each in (*margins, outside)) or outside & frame.box != outside:
+        return False
+
+    def along(strip: Box) -> NDArray[np.float64]:
+        return np.asarray(frame.crop(strip).pixels.mean(axis=int(upright)))
+
+    cover = along(outside)
+    colour = np.median(cover, axis=0)
+    known = [each for where, each in fit.skin.borders if where == side]
+    if any(np.abs(colour - each).max() <= 2 for each in known):
+        return False
+    contrasts = [np.abs(along(beside(each, side, -pitch, -far)) - colour).max() for each in margins]
+    return bool(min(contrasts) > _FAINTEST_EDGE + 8 * np.abs(cover - colour).max())
 
 
 def _border(frame: Frame, grid: Grid, side: Side) -> Colour | None:

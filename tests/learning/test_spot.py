@@ -125,7 +125,7 @@ def test_zeros_in_a_new_shade_are_learnt(tmp_path):
 def test_a_digit_that_can_be_none_of_the_known_ones_is_learnt(tmp_path):
     """With four covered neighbours it is at most 4, and it is plainly no 1, 2 or 3."""
     skin = saved_skin(tmp_path / "skins.yaml")
-    rows = ["..43......", "..........", ".....1....", "..1....2..", "....2...1.", ".3..3..2.."]
+    rows = ["..43......", "..........", "..........", ".1...2..3.", ".........."]
     better, frame = reread(skin, rows)
     assert better.read(frame).board.rows == rows
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from minebot.folders import shipped_skins_file
-from minebot.geometry import Frame
+from minebot.geometry import Box, Frame
 from minebot.vision.skins import read_skins_file
 from scripts.labelled_pictures import load_labelled
 
@@ -39,6 +39,18 @@ def pasted(desktop, frame, left, top):
     pixels = desktop.pixels.copy()
     pixels[top : top + frame.box.height, left : left + frame.box.width] = frame.pixels
     return Frame(pixels)
+
+
+def cut_off(frame, grid, side, cells, colour=None):
+    """Without so many cells of one side: beyond the screen, or under a window of this colour."""
+    edges = grid.x_edges if side in ("left", "right") else grid.y_edges
+    at = cells if side in ("left", "top") else len(edges) - 1 - cells
+    bounds = {"left": 0, "top": 0, "right": frame.box.right, "bottom": frame.box.bottom}
+    bounds[side] = np.interp(at, np.arange(len(edges)), edges)
+    rest = frame.crop(Box.between(**bounds))
+    if colour is None:
+        return rest
+    return pasted(Frame(np.full_like(frame.pixels, colour)), rest, rest.left, rest.top)
 
 
 def clutter(seed, width=1920, height=1080):
