@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -14,7 +15,7 @@ from minebot.reading import Panel
 from minebot.rules import FLAGS_LEVEL, Flags, Level
 from minebot.vision.pictures import load_picture
 from scripts.labelled_pictures import load_labelled
-from scripts.make_skins import drawn_tiles
+from scripts.make_skins import SOURCES, drawn_tiles
 from tests.support.screens import (
     DATA,
     SCREENS,
@@ -82,6 +83,32 @@ def test_reads_a_jpeg_and_a_tight_crop(name):
 def test_other_grids_are_no_boards(seed):
     with pytest.raises(NoBoard):
         view_of(clutter(seed, 1280, 800))
+
+
+def squared_paper(size, cell, paper, line):
+    pixels = np.full((*size, 3), paper, np.uint8)
+    pixels[::cell] = pixels[:, ::cell] = line
+    return Frame(pixels)
+
+
+@pytest.mark.parametrize(("cell", "paper", "line"), [(15, 230, 200), (18, 192, 128)])
+def test_figures_on_paper_in_the_grey_of_covered_cells_are_no_board(cell, paper, line):
+    frame = squared_paper((20 * cell + 1, 20 * cell + 1), cell, paper, line)
+    for row, column, figure in np.random.default_rng(0).integers(1, (20, 20, 9), (30, 3)).tolist():
+        at = column * cell + cell // 4, row * cell - cell // 5
+        cv2.putText(frame.pixels, str(figure), at, 0, cell / 40, (90, 0, 0), 1, cv2.LINE_AA)
+    assert find_boards(frame, shipped().values()) == []
+
+
+def test_a_small_board_in_front_of_a_finer_grid():
+    frame, _, board, _ = screen("xdemineur/new-game")
+    assert read(pasted(clutter(18), frame, 300, 20)).board == board
+
+
+@pytest.mark.parametrize("quality", [60, 75, 80])
+def test_jpeg_blocks_do_not_set_the_pitch(quality):
+    frame, _, board, _ = load_labelled(SOURCES / "kmines" / "lost.png")
+    assert read(as_jpeg(frame, quality)).board.rows == board.rows
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 500), (500, 17), (40, 40)])

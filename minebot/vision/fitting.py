@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebot.board import Board, Cell, Mask, Tile
-from minebot.geometry import Box, Frame, Grid
+from minebot.geometry import Box, Frame, Grid, Point
 from minebot.rules import MAX_SIDE
 from minebot.vision.cells import cell_boxes, cut, side_boxes
-from minebot.vision.matching import Indices, Matcher, Matches, matcher_for
+from minebot.vision.matching import Glimpse, Indices, Matcher, Matches, matcher_for
 from minebot.vision.sense import broken_clues
 from minebot.vision.skin import SIDES, Look, Side, Skin
 from minebot.vision.spacing import evened, resized, tidy_lines
@@ -30,6 +30,7 @@ _PLAINLY_ALIKE = 0.6
 _FAR, _FAR_SHARE = 90, 0.15
 """A skin is not worth fitting past this mean square distance, plus this share of the cells' own."""
 _HOPEFUL = 2.5
+_NEAR_MISS = 1.3
 _ROW_BELONGS = 0.55
 _ROW_IS_FOREIGN = 0.2
 
@@ -56,20 +57,20 @@ class Fit(NamedTuple):
 
 def fit_skins(frame: Frame, grid: Grid, skins: list[Skin], leaps: int = 2) -> list[Fit]:
     """The boards that these skins see at about this grid, or at 1/`leaps` cells off it."""
-    boxes = [grid.cell_box(cell) for cell in _spread(grid, _GLANCE)]
-    colours, variance = _colours(frame, boxes)
+    sample = _glance(frame, grid)
+    colours, variance = _colours(frame, sample.boxes)
     too_far = _FAR + _FAR_SHARE * variance
     glanced = []
     for skin in skins:
         gaps = np.abs(colours[:, None] - _palette(skin.looks)).max(axis=2).min(axis=1)
         if np.mean(gaps < _COLOUR_SLACK) >= _LEAST_READABLE:
             matcher = matcher_for(skin.looks, grid.pitch)
-            (dx, dy), distance = _best_shift(frame, boxes, matcher, too_far, leaps)
+            (dx, dy), distance = _best_shift(sample, matcher, too_far, leaps)
             glanced.append((distance, skin, matcher, grid.moved(dx, dy)))
     fits = []
     for distance, skin, matcher, shifted in glanced:
         hopeless = distance > min(2 * min(each[0] for each in glanced) + 20, too_far)
-        if not hopeless and _readable_share(frame, _glance(shifted), matcher) >= _LEAST_READABLE:
+        if not hopeless and _is_promising(frame, shifted, matcher):
             fits.append(_fit(frame, shifted, skin, matcher))
     return [fit for fit in fits if fit is not None]
 
@@ -77,19 +78,23 @@ def fit_skins(frame: Frame, grid: Grid, skins: list[Skin], leaps: int = 2) -> li
 def align(frame: Frame, grid: Grid, skin: Skin) -> Grid:
     """`grid`, nudged so that its cells are cut as the skin's looks were. Unmoved if none fits."""
     matcher = matcher_for(skin.looks, grid.pitch)
-    shifted = grid.moved(*_best_shift(frame, _glance(grid), matcher)[0])
-    if _readable_share(frame, _glance(shifted), matcher) < _LEAST_READABLE:
+    shifted = grid.moved(*_best_shift(_glance(frame, grid), matcher)[0])
+    if not _is_promising(frame, shifted, matcher):
         return grid
     return _refined(frame, shifted, matcher)
 
 
 def _fit(frame: Frame, grid: Grid, skin: Skin, matcher: Matcher) -> Fit | None:
-    sample = [cut(frame, grid.cell_box(cell)) for cell in set(_spread(grid, 4 * _GLANCE))]
-    tiles = matcher.match(sample).tiles
+    cells = set(_spread(grid, 4 * _GLANCE))
+    tiles = matcher.match([cut(frame, grid.cell_box(cell)) for cell in cells]).tiles
     unread = np.count_nonzero(tiles == Tile.UNREADABLE)
     if unread >= 0.7 * np.count_nonzero(tiles):
         return None
     grid = _refined(frame, grid, matcher)
+    if not ((tiles > 0) & (tiles <= 8)).any():
+        misfit = matcher.match([cut(frame, grid.cell_box(cell)) for cell in cells]).misfit
+        if np.median(misfit[tiles != Tile.UNREADABLE]) >= _PLAINLY_ALIKE:
+            return None
     for _ in range(3):
         whole = _true_extent(frame, grid, matcher)
         if whole == grid:
@@ -114,8 +119,18 @@ def _is_a_game(fit: Fit) -> bool:
     digits, broken = np.count_nonzero(board.opened & (board.tiles > 0)), broken_clues(board).sum()
     if broken > max(digits / 2, 2):
         return False
+    if _is_written_on(board):
+        return False
     vouched = int(digits) >= max(5, board.count(Tile.UNREADABLE))
     return vouched or float(np.median(fit.matches.misfit[readable.ravel()])) < _PLAINLY_ALIKE
+
+
+def _is_written_on(board: Board) -> bool:
+    """Squared paper may pass for covered cells. Its figures lie all over, and few of them read."""
+    unreadable = board.showing(Tile.UNREADABLE)
+    specks = cv2.connectedComponents(unreadable.view(np.uint8), connectivity=4)[0] - 1
+    glyphs = np.count_nonzero(~unreadable & ~board.showing(Tile.COVERED))
+    return bool(specks > max(glyphs, 3) and np.count_nonzero(board.tiles == 0) < 3)
 
 
 def _spread(grid: Grid, count: int) -> list[Cell]:
@@ -126,8 +141,8 @@ def _spread(grid: Grid, count: int) -> list[Cell]:
     return list(zip(rows, columns, strict=True))
 
 
-def _glance(grid: Grid) -> list[Box]:
-    return [grid.cell_box(cell) for cell in _spread(grid, _GLANCE)]
+def _glance(frame: Frame, grid: Grid) -> _Sample:
+    return _Sample(frame, grid, _spread(grid, _GLANCE))
 
 
 def _colours(frame: Frame, boxes: list[Box]) -> tuple[NDArray[np.float64], float]:
@@ -147,16 +162,26 @@ def _palette(looks: tuple[Look, ...]) -> NDArray[np.float64]:
     return np.array([cv2.mean(look.pixels)[:3] for look in looks])
 
 
-def _readable_share(frame: Frame, boxes: list[Box], matcher: Matcher) -> float:
-    return float(np.mean(_tiles(frame, boxes, matcher, _HOPEFUL) != Tile.UNREADABLE))
+def _is_promising(frame: Frame, grid: Grid, matcher: Matcher) -> bool:
+    """Whether most cells read, of the half that is nearest to the looks. Fitting is slow."""
+    sample = _glance(frame, grid)
+    order = np.argsort(sample.distances([(0, 0)], matcher)[0], kind="stable")
+    boxes = [sample.boxes[at] for at in order[: len(order) // 2]]
+    if (matcher.match([cut(frame, box) for box in boxes[:3]]).misfit > _NEAR_MISS).all():
+        return False
+    return bool(np.mean(_tiles(frame, boxes, matcher, _HOPEFUL) != Tile.UNREADABLE) > 0.7)
 
 
 def _tiles(frame: Frame, boxes: list[Box], matcher: Matcher, hope: float) -> Indices:
     """Unreadable cells get a second, slower try if the typical misfit is below `hope`."""
     matches = matcher.match([cut(frame, box) for box in boxes])
-    if np.mean(matches.tiles == Tile.UNREADABLE) > 0.4 and np.median(matches.misfit) < hope:
-        matches = matcher.read(frame, boxes)
-    return matches.tiles
+    unread = np.flatnonzero(matches.tiles == Tile.UNREADABLE)
+    if len(unread) <= 0.4 * len(boxes) or np.median(matches.misfit) >= hope:
+        return matches.tiles
+    likeliest = unread[np.argsort(matches.misfit[unread])[:2]]
+    if (matcher.read(frame, [boxes[at] for at in likeliest]).tiles == Tile.UNREADABLE).all():
+        return matches.tiles
+    return matcher.read(frame, boxes).tiles
 
 
 def _belonging(frame: Frame, grid: Grid, side: Side, matcher: Matcher, hope: float) -> float:
@@ -164,6 +189,8 @@ def _belonging(frame: Frame, grid: Grid, side: Side, matcher: Matcher, hope: flo
     boxes = side_boxes(grid, side)
     middle = boxes[len(boxes) // 2]
     if (middle & frame.box).area < 0.6 * middle.area:
+        return 0
+    if hope < np.inf and _is_far(frame, boxes, matcher):
         return 0
     tiles = _tiles(frame, boxes, matcher, hope)
     belongs = tiles != Tile.UNREADABLE
@@ -175,23 +202,38 @@ def _belonging(frame: Frame, grid: Grid, side: Side, matcher: Matcher, hope: flo
     return float(belongs.mean())
 
 
-def _distances(
-    frame: Frame, boxes: list[Box], shifts: list[tuple[int, int]], matcher: Matcher
-) -> NDArray[np.float32]:
-    """The distance to the nearest look, by shift and box."""
-    patches = [
-        cut(frame, Box(box.left + dx, box.top + dy, box.width, box.height))
-        for dx, dy in shifts
-        for box in boxes
-    ]
-    return matcher.distances(patches).reshape(len(shifts), len(boxes))
+def _is_far(frame: Frame, boxes: list[Box], matcher: Matcher) -> bool:
+    """Whether most of these cells are so unlike every look that fitting them is a waste."""
+    few = boxes[:: len(boxes) // _GLANCE + 1]
+    distances = matcher.distances([cut(frame, box) for box in few])
+    return bool(np.sort(distances)[len(few) // 3] > _FAR + _FAR_SHARE * _colours(frame, few)[1])
+
+
+class _Sample:
+    """Some cells of a grid. Each way to shift them is cut out once, for all skins."""
+
+    def __init__(self, frame: Frame, grid: Grid, cells: list[Cell]) -> None:
+        self.frame = frame
+        self.boxes = [grid.cell_box(cell) for cell in cells]
+        self._glimpses: dict[tuple[Point, ...], Glimpse] = {}
+
+    def distances(self, shifts: list[Point], matcher: Matcher) -> NDArray[np.float32]:
+        """The distance to the nearest look, by shift and cell."""
+        if (key := tuple(shifts)) not in self._glimpses:
+            patches = [
+                cut(self.frame, Box(left + dx, top + dy, width, height))
+                for dx, dy in shifts
+                for left, top, width, height in self.boxes
+            ]
+            self._glimpses[key] = matcher.glimpse(patches)
+        return matcher.distances_of(self._glimpses[key]).reshape(len(shifts), -1)
 
 
 def _best_shift(
-    frame: Frame, boxes: list[Box], matcher: Matcher, too_far: float = np.inf, leaps: int = 2
+    sample: _Sample, matcher: Matcher, too_far: float = np.inf, leaps: int = 2
 ) -> tuple[tuple[int, int], float]:
     """Walk downhill from where the grid was found, and tell how near the looks are there."""
-    width = boxes[0].width
+    width = sample.boxes[0].width
     step = max(round(width / 20), 1)
     # The spikes of many mines make lines of their own, through the middles of the cells.
     offs = [round(width * leap / leaps) for leap in range(1 - (leaps + 1) // 2, leaps // 2 + 1)]
@@ -203,8 +245,8 @@ def _best_shift(
         shifts = [shift for shift in dict.fromkeys(around + afar) if shift not in tried]
         if not shifts:
             break
-        distances = np.sqrt(np.maximum(_distances(frame, boxes, shifts, matcher), 0))
-        nearest = np.sort(distances, axis=1)[:, : 3 * len(boxes) // 4].mean(axis=1) ** 2
+        distances = np.sqrt(np.maximum(sample.distances(shifts, matcher), 0))
+        nearest = np.sort(distances, axis=1)[:, : 3 * _GLANCE // 4].mean(axis=1) ** 2
         tried.update(zip(shifts, nearest.tolist(), strict=True))
         best = min(tried, key=tried.__getitem__)
         # Flat tiles look nearly the same wherever they are cut: only a clear gain is a reason.
@@ -220,8 +262,8 @@ def _refined(frame: Frame, grid: Grid, matcher: Matcher) -> Grid:
     cells = sorted(set(_spread(grid, 20 + grid.columns + grid.rows)))
 
     def remoteness(tried: Grid) -> float:
-        boxes = [tried.cell_box(cell) for cell in cells]
-        return float(np.sqrt(np.maximum(_distances(frame, boxes, [(0, 0)], matcher), 0)).mean())
+        distances = _Sample(frame, tried, cells).distances([(0, 0)], matcher)
+        return float(np.sqrt(np.maximum(distances, 0)).mean())
 
     # A change of pitch may be an illusion, where open cells give way to covered ones.
     remote, grid = min(
@@ -238,10 +280,9 @@ def _refined(frame: Frame, grid: Grid, matcher: Matcher) -> Grid:
 
 def _nudged(frame: Frame, grid: Grid, cells: list[Cell], matcher: Matcher) -> Grid:
     """Measure how far scattered cells lie off their boxes, and move the lines to suit."""
-    boxes = [grid.cell_box(cell) for cell in cells]
     step = max(round(grid.pitch / 20), 1)
     shifts = [(0, 0), (-step, 0), (step, 0), (0, -step), (0, step)]
-    here, left, right, up, down = distances = _distances(frame, boxes, shifts, matcher)
+    here, left, right, up, down = distances = _Sample(frame, grid, cells).distances(shifts, matcher)
     nearest = distances.min(axis=0)
     known = nearest <= 4 * np.median(nearest) + 20
     rows, columns = np.array(cells).T

@@ -6,6 +6,7 @@ long as its lines run on through the new cells, which they do not through a fram
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import cv2
@@ -29,6 +30,9 @@ _ENOUGH_CROSSINGS = 0.4
 _ENOUGH_IF_ALL_CLEAR = 0.65
 _CLEAR = 0.7
 _LEAST_QUALITY = 0.5
+_SQUARE = 0.025
+_LEEWAY = np.linspace(0.94, 1.06, 13)
+_SNAPS = np.linspace(-1, 1, 17)
 
 
 class _Found(NamedTuple):
@@ -67,6 +71,11 @@ def find_grids(frame: Frame) -> list[Grid]:
     return [each.grid.moved(frame.left, frame.top) for each in _without_echoes(found)]
 
 
+def _is_multiple(ratio: Line | float) -> NDArray[np.bool_]:
+    """Whether a pitch this many times another may be that of its every second or third line."""
+    return np.asarray((ratio > 1.4) & (np.abs(np.round(2 * ratio) / 2 - ratio) < 0.04 * ratio))
+
+
 def _explained(places: Line, seed: Seed, traced: _Found | None) -> NDArray[np.bool_]:
     """The seeds that would only lead to the same result again."""
     x, y, pitch = places[:, 0], places[:, 1], places[:, 2]
@@ -75,7 +84,9 @@ def _explained(places: Line, seed: Seed, traced: _Found | None) -> NDArray[np.bo
     if traced and traced.quality > _CLEAR:
         box = traced.grid.box.grown(round(seed.pitch))
         inside = (x >= box.left) & (x <= box.right) & (y >= box.top) & (y <= box.bottom)
-        coarser = (pitch > seed.pitch) & (traced.quality > 0.9) & (not traced.halved)
+        coarser = (
+            _is_multiple(pitch / traced.grid.pitch) & (traced.quality > 0.9) & (not traced.halved)
+        )
         done |= inside & (alike | coarser)
     return np.asarray(done)
 
@@ -90,7 +101,7 @@ def _without_echoes(found: list[_Found]) -> list[_Found]:
             as_clear = real.quality > echo.quality - 0.1
             return as_clear and shared > 0.8 and (real.merit, id(real)) > (echo.merit, id(echo))
         as_clear = real.quality > min(echo.quality - 0.08, 0.88) and not real.halved
-        return ratio > 1.4 and shared > 0.6 and as_clear
+        return shared > 0.6 and as_clear and bool(_is_multiple(ratio))
 
     kept = [each for each in found if not any(echoes(each, other) for other in found)]
     return sorted(kept, key=lambda each: -each.merit)
@@ -107,20 +118,24 @@ class _Tracer:
         self._steps = [seed.pitch, seed.pitch]
         self._offsets = np.arange(-round(seed.pitch / 2), round(seed.pitch / 2))
         self._near = np.abs(self._offsets + 0.5) <= max(0.2 * seed.pitch, 1.5)
+        self._near_first = self._offsets[np.argsort(~self._near, kind="stable")]
+        self._near_count = int(self._near.sum())
 
     def trace(self) -> _Found | None:
         self._lines = [self._first_lines(0), self._first_lines(1)]
         if not self._trim():
             return None
-        for _ in range(4):
-            grew = [self._grow(axis) for axis in (0, 1)]
-            if not any(grew):
+        for turn in range(8):
+            # An axis can go further only if the other has changed since its turn.
+            if not self._grow(turn % 2) and turn:
                 break
         if not self._trim() or min(map(len, self._lines)) <= _LEAST_SIDE:
             return None
         self._lines = [self._settled_lines(0), self._settled_lines(1)]
         if abs(self._steps[0] / self._steps[1] - 1) > 0.1:
             return None
+        if abs(self._steps[0] / self._steps[1] - 1) > _SQUARE:
+            self._square_up()
         quality = min(self._shed_and_rate(0), self._shed_and_rate(1))
         # Chequers at a fractional pitch have a seam on every other line, but miss none.
         halved = quality < 0.995 and self._is_halved(0) and self._is_halved(1)
@@ -140,7 +155,7 @@ class _Tracer:
     def _first_lines(self, axis: int) -> list[float]:
         start, stop = self._lines[axis]
         places, strength = self._profile(axis, start, stop)
-        pitches = self._pitch * np.linspace(0.94, 1.06, 13)
+        pitches = self._pitch * _LEEWAY
         harmonics = np.arange(1, max(int(self._pitch / 4), 2) + 1)
         length = 1 << (8 * len(strength)).bit_length()
         spectrum = np.abs(np.fft.rfft(strength - strength.mean(), length)) ** 2
@@ -163,13 +178,14 @@ class _Tracer:
         strip = self._edges[1 - axis][max(low, 0) : max(high, 0)]
         if not len(strip):
             return 0.0
-        inner = np.array(self._lines[1 - axis][1:-1])
-        spots = (inner + 0.5).astype(int)[:, None] + self._offsets
-        unbroken = strip[:, max(spots[0, 0], 0) : max(spots[-1, -1] + 1, 1)].min(axis=0)
-        around = unbroken.take(spots - max(spots[0, 0], 0), mode="clip").astype(np.int16)
-        between = np.sort(around[:, ~self._near], axis=1)
-        ground = between[:, between.shape[1] // 3] + _CROSSING
-        return np.count_nonzero(around[:, self._near].max(axis=1) > ground) / len(inner)
+        inner = [int(line + 0.5) for line in self._lines[1 - axis][1:-1]]
+        first = max(inner[0] + int(self._offsets[0]), 0)
+        unbroken = strip[:, first : max(inner[-1] + int(self._offsets[-1]) + 1, 1)].min(axis=0)
+        around = unbroken.take(np.add.outer(inner, self._near_first - first), mode="clip")
+        on_line, between = around[:, : self._near_count], around[:, self._near_count :]
+        between.sort(axis=1)
+        ground = between[:, between.shape[1] // 3] + np.int16(_CROSSING)
+        return np.count_nonzero(on_line.max(axis=1) > ground) / len(inner)
 
     def _trim(self) -> bool:
         """Drop outer rows and columns that the lines do not cross. False if too little is left."""
@@ -191,12 +207,12 @@ class _Tracer:
         before = len(lines)
         places, strength = self._profile(axis, 0, self._edges[axis].shape[1])
         pattern = _fold(places, strength, np.array(lines[1:-1]), self._steps[axis])
+        snap = _snapper(places, strength, pattern, self._steps[axis])
         for end, sign in ((0, -1), (-1, 1)):
             while len(lines) <= MAX_SIDE + 1:
                 step = sign * self._steps[axis]
                 # An outermost line looks unlike the others, so a line is placed once it is inner.
-                last = np.array([lines[end]])
-                line = float(_snap(places, strength, pattern, last, abs(step))[0])
+                line = float(snap(np.array([lines[end]]))[0])
                 if not self._in_picture(axis, line + step):
                     break
                 if self._crossings(axis, line, line + step) < _ENOUGH_CROSSINGS:
@@ -213,11 +229,25 @@ class _Tracer:
         places, strength = self._profile(axis, lines[0], lines[-1])
         inner = np.array(lines[1:-1])
         for _ in range(2):
-            inner = _snap(places, strength, _fold(places, strength, inner, step), inner, step)
+            inner = _snapper(places, strength, _fold(places, strength, inner, step), step)(inner)
         inner += _centre_of_lines(_fold(places, strength, inner, step), step)
         tidy = tidy_lines(np.arange(1.0, len(lines) - 1), inner, len(lines))
         self._steps[axis] = (tidy[-1] - tidy[0]) / (len(tidy) - 1)
         return list(tidy)
+
+    def _square_up(self) -> None:
+        """Glyphs or JPEG's blocks can lure one axis to a false pitch: try the other's on it."""
+        for axis, lines in enumerate(self._lines):
+            places, strength = self._profile(axis, lines[0], lines[-1])
+            step = self._steps[1 - axis]
+            count = round((lines[-1] - lines[0]) / step)
+            square = (lines[0] + lines[-1]) / 2 + step * (np.arange(count + 1) - count / 2)
+            pattern = _fold(places, strength, square[1:-1], step)
+            own = _fold(places, strength, np.array(lines[1:-1]), self._steps[axis])
+            if count >= _LEAST_SIDE and np.ptp(pattern) > np.ptp(own):
+                square += _centre_of_lines(pattern, step)
+                self._lines[axis], self._steps[axis] = square.round(2).tolist(), step
+                return
 
     def _is_halved(self, axis: int) -> bool:
         lines = self._lines[axis]
@@ -263,11 +293,16 @@ def _centre_of_lines(pattern: Line, step: float) -> float:
     return float(np.angle(weight @ turn) / (2 * np.pi) * step)
 
 
-def _snap(places: Line, strength: Line, pattern: Line, lines: Line, step: float) -> Line:
-    """Move each line to where its surroundings best match `pattern`, if they match at all."""
-    shifts = np.linspace(-1, 1, 17) * max(1.5, 0.07 * step)
+def _snapper(places: Line, strength: Line, pattern: Line, step: float) -> Callable[[Line], Line]:
+    """Moves each line to where its surroundings best match `pattern`, if they match at all."""
+    shifts = _SNAPS * max(1.5, 0.07 * step)
     offsets = (np.arange(len(pattern)) + 0.5 - len(pattern) / 2) * step / len(pattern)
-    around = np.interp(lines[:, None, None] + shifts[:, None] + offsets, places, strength)
+    reach, reluctance = shifts[:, None] + offsets, 0.02 * np.abs(_SNAPS)
     shape = pattern - pattern.mean()
-    match = around @ shape / (shape @ shape + 1e-9) - 0.02 * np.abs(shifts) / shifts[-1]
-    return np.asarray(lines + np.where(match.max(axis=1) > 0.15, shifts[match.argmax(axis=1)], 0))
+    shape /= shape @ shape + 1e-9
+
+    def snap(lines: Line) -> Line:
+        match = np.interp(lines[:, None, None] + reach, places, strength) @ shape - reluctance
+        return np.asarray(lines + shifts[match.argmax(axis=1)] * (match.max(axis=1) > 0.15))
+
+    return snap

@@ -24,6 +24,8 @@ from minebot.vision.template import GLYPH_ZOOMS, Comparison, Template, zoom_glyp
 
 Indices = NDArray[np.intp]
 
+BARELY = 0.62
+"""A cell that is read with less confidence than this only just passes."""
 _SHORTLIST = (3, 2, 1)
 """How many templates are fitted of the nearest meaning, of the next, and so on."""
 _RIVAL_REACH = 5
@@ -58,6 +60,13 @@ class Matches(NamedTuple):
     cost: Floats
 
 
+class Glimpse(NamedTuple):
+    """Cells on a retina. `visible` is None unless some of their pixels are hidden."""
+
+    seen: Floats
+    visible: Floats | None
+
+
 class Matcher:
     """Reads cells of about `pitch` pixels by these looks."""
 
@@ -75,12 +84,13 @@ class Matcher:
         self._middle = self._seen.mean(axis=0)
         self._seen -= self._middle
         self._squares = self._seen**2
+        self._lengths = self._squares.sum(axis=1)
         self._templates: dict[tuple[int, bytes], Template] = {}
 
     def read(self, frame: Frame, boxes: Sequence[Box]) -> Matches:
         """Match the cells in these boxes. One that nearly fits may have been cut a pixel off."""
         matches = self.match([cut(frame, box) for box in boxes])
-        for_retry = (matches.tiles == Tile.UNREADABLE) & (matches.cost < _NEAR_MISS)
+        for_retry = (matches.confidence < BARELY) & (matches.cost < _NEAR_MISS)
         cells = np.flatnonzero(for_retry & (self._tiles[matches.look] != Tile.UNREADABLE))
         if not len(cells) or len(cells) > _MOST_RETRIES:
             return matches
@@ -90,6 +100,7 @@ class Matcher:
         best = again.cost.reshape(len(cells), -1).argmin(axis=1)
         best += len(_NUDGES) * np.arange(len(cells))
         better = again.cost[best] < matches.cost[cells]
+        better &= again.confidence[best] >= matches.confidence[cells]
         for part, retried in zip(matches, again, strict=True):
             np.put(np.asarray(part), cells[better], np.asarray(retried)[best[better]])
         return matches
@@ -103,14 +114,21 @@ class Matcher:
 
     def distances(self, patches: Sequence[Patch]) -> Floats:
         """Each cell's plain mean square distance to its nearest look: rough, but quick."""
-        pictures = self._retina.pictures([patch.pixels for patch in patches])
-        return np.asarray(self._distances(pictures, self._visible(patches)).min(axis=1))
+        return self.distances_of(self.glimpse(patches))
 
-    def _match(self, patches: Sequence[Patch]) -> Matches:
+    def glimpse(self, patches: Sequence[Patch]) -> Glimpse:
+        """The cells as any matcher for this pitch sees them."""
         pictures = self._retina.pictures([patch.pixels for patch in patches])
         visible = self._visible(patches)
-        shortlist = self._shortlist(self._distances(pictures, visible))
         seen = self._retina.see(pictures if visible is None else pictures * visible[:, None])
+        return Glimpse(seen, visible)
+
+    def distances_of(self, glimpse: Glimpse) -> Floats:
+        return np.asarray(self._distances(*glimpse).min(axis=1))
+
+    def _match(self, patches: Sequence[Patch]) -> Matches:
+        seen, visible = self.glimpse(patches)
+        shortlist = self._shortlist(self._distances(seen, visible))
         plain, left, misfits = self._fit(seen, visible, shortlist)
         costs = np.einsum("...i,...i", left, left) / left.shape[2]
         cells = np.arange(len(patches))
@@ -149,13 +167,13 @@ class Matcher:
                 visible[place] = self._retina.shrink(patch.hidden * np.uint8(255)) == np.uint8(0)
         return visible
 
-    def _distances(self, pictures: Floats, visible: Floats | None) -> Floats:
+    def _distances(self, seen: Floats, visible: Floats | None) -> Floats:
         if visible is None:
-            seen = self._retina.see(pictures) - self._middle
-            squares = (seen**2).sum(axis=1)[:, None] + self._squares.sum(axis=1)
+            seen = seen - self._middle
+            squares = np.einsum("ij,ij->i", seen, seen)[:, None] + self._lengths
             return np.asarray((squares - 2 * seen @ self._seen.T) / seen.shape[1])
         share = self._retina.see_plane(visible)
-        seen = self._retina.see(pictures * visible[:, None]) / (share + 1e-4) - self._middle
+        seen = seen / (share + 1e-4) - self._middle
         weights = share**4 / ((share**4).sum(axis=1, keepdims=True) + 1e-6)
         squares = (weights * seen**2).sum(axis=1)[:, None] + weights @ self._squares.T
         return np.asarray(squares - 2 * (weights * seen) @ self._seen.T)

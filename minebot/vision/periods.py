@@ -15,6 +15,7 @@ Floats = NDArray[np.float32]
 EdgeMap = NDArray[np.uint8]
 """The strength of upright edges. That of level edges is transposed, so one code serves both."""
 
+_BAND = 64
 _WINDOW = 64
 _STRIDE = 16
 _LAGS = (7, 18)
@@ -37,7 +38,8 @@ class Seed(NamedTuple):
 
 
 def edge_maps(pixels: Pixels) -> tuple[EdgeMap, EdgeMap]:
-    return _upright_edges(pixels), _upright_edges(np.asarray(cv2.transpose(pixels), np.uint8))
+    level = cv2.transpose(_edges_of(pixels, upright=False))
+    return _edges_of(pixels, upright=True), np.asarray(level, np.uint8)
 
 
 def find_seeds(edges: tuple[EdgeMap, EdgeMap]) -> list[Seed]:
@@ -54,11 +56,22 @@ def find_seeds(edges: tuple[EdgeMap, EdgeMap]) -> list[Seed]:
     return sorted(seeds, key=lambda seed: -seed.clarity)
 
 
-def _upright_edges(pixels: Pixels) -> EdgeMap:
-    # Smoothing along an edge joins dotted lines; a step of two pixels cancels dithering.
-    smooth = cv2.copyMakeBorder(cv2.blur(pixels, (1, 4)), 0, 0, 1, 1, cv2.BORDER_REPLICATE)
-    blue, green, red = cv2.split(cv2.absdiff(smooth[:, 2:], smooth[:, :-2]))
-    return np.asarray(cv2.LUT(cv2.max(cv2.max(blue, green), red), _STRENGTH), np.uint8)
+def _edges_of(pixels: Pixels, upright: bool) -> EdgeMap:
+    """Smoothing along an edge joins dotted lines; a step of two pixels cancels dithering."""
+    edges = np.empty(pixels.shape[:2], np.uint8)
+    # A band at a time, which stays in the processor's cache.
+    for top in range(0, len(pixels), _BAND):
+        first = max(top - 2, 0)
+        smooth = cv2.blur(pixels[first : top + _BAND + 2], (1, 4) if upright else (4, 1))
+        if upright:
+            wide = cv2.copyMakeBorder(smooth, 0, 0, 1, 1, cv2.BORDER_REPLICATE)
+            steps = cv2.absdiff(wide[:, 2:], wide[:, :-2])
+        else:
+            tall = cv2.copyMakeBorder(smooth, 1, 1, 0, 0, cv2.BORDER_REPLICATE)
+            steps = cv2.absdiff(tall[2:], tall[:-2])
+        blue, green, red = cv2.split(steps[top - first : top - first + _BAND])
+        edges[top : top + _BAND] = cv2.LUT(cv2.max(cv2.max(blue, green), red), _STRENGTH)
+    return edges
 
 
 def _shrunk(image: EdgeMap | Floats, across: int, down: int) -> NDArray[np.generic]:

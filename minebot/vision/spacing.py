@@ -21,16 +21,15 @@ def tidy_lines(indices: Line, places: Line, count: int) -> tuple[float, ...]:
     pixels to the first rows and columns.
     """
     every = np.arange(float(count))
-    lines, scatter = _fit(np.stack([every**0, every]).T, indices, places)
+    straight = np.stack([every**0, every]).T
+    (lines,), (scatter,) = _fit(straight[None], indices, places)
     if scatter > _WOBBLE and min(len(indices), count - 2) >= 6:
-        bent = (
-            _fit(np.stack([every**0, every, np.maximum(every - knee, 0)]).T, indices, places)
-            for knee in range(2, count - 2)
-        )
-        slight = [fit for fit in bent if np.ptp(np.diff(fit[0])) <= _MOST_BEND]
-        bent_lines, bent_scatter = min(slight, key=lambda fit: fit[1], default=(lines, scatter))
-        if bent_scatter < 0.6 * scatter:
-            lines = bent_lines
+        bends = np.maximum(every - every[2:-2, None], 0)
+        shapes = np.dstack([np.broadcast_to(straight, (*bends.shape, 2)), bends])
+        bent, scatters = _fit(shapes, indices, places)
+        scatters[np.ptp(np.diff(bent), axis=1) > _MOST_BEND] = np.inf
+        if scatters.min() < 0.6 * scatter:
+            lines = bent[scatters.argmin()]
     return tuple(np.round(lines, 2).tolist())
 
 
@@ -39,7 +38,8 @@ def evened(grid: Grid) -> Grid:
 
     def even(lines: tuple[float, ...]) -> tuple[float, ...]:
         every = np.arange(float(len(lines)))
-        return tuple(_fit(np.stack([every**0, every]).T, every, np.array(lines))[0].tolist())
+        (fitted,), _ = _fit(np.stack([every**0, every]).T[None], every, np.array(lines))
+        return tuple(fitted.tolist())
 
     return Grid(even(grid.x_edges), even(grid.y_edges))
 
@@ -58,15 +58,15 @@ def _extended(lines: tuple[float, ...], before: int, after: int) -> tuple[float,
     )
 
 
-def _fit(shapes: Line, indices: Line, places: Line) -> tuple[Line, float]:
-    """The mix of `shapes` (one value a line) nearest to the places, and its scatter."""
-    below = np.minimum(indices.astype(int), len(shapes) - 2)
+def _fit(shapes: Line, indices: Line, places: Line) -> tuple[Line, Line]:
+    """For each set of `shapes` (one row a line), the mix nearest the places, and its scatter."""
+    below = np.minimum(indices.astype(int), shapes.shape[1] - 2)
     part = (indices - below)[:, None]
-    terms = shapes[below] * (1 - part) + shapes[below + 1] * part
-    weights = np.ones(len(places))
+    terms = shapes[:, below] * (1 - part) + shapes[:, below + 1] * part
+    weights, ridge = np.ones(terms.shape[:2]), 1e-9 * np.eye(terms.shape[2])
     for _ in range(3):
-        weighted = terms.T * weights
-        mix = np.linalg.solve(weighted @ terms + 1e-9 * np.eye(terms.shape[1]), weighted @ places)
-        miss = np.abs(terms @ mix - places)
+        weighted = terms.swapaxes(1, 2) * weights[:, None]
+        mix = np.linalg.solve(weighted @ terms + ridge, weighted @ places[:, None])
+        miss = np.abs((terms @ mix)[..., 0] - places)
         weights = 1 / np.maximum(miss, 0.5) ** 2
-    return shapes @ mix, float(np.sqrt((np.minimum(miss, 2) ** 2).mean()))
+    return (shapes @ mix)[..., 0], np.sqrt((np.minimum(miss, 2) ** 2).mean(axis=1))

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from minebot.board import Mask
 from minebot.vision.retina import Floats, Retina
 
 GLYPH_ZOOMS = (1.0, 0.8, 1.25, 0.64, 1.56)
@@ -53,13 +55,11 @@ class Template:
     """A look as a retina sees it through a mask (`visible`: 1 or 0 for each pixel)."""
 
     def __init__(self, picture: Floats, retina: Retina, visible: Floats | None) -> None:
-        distance = np.maximum.outer(np.abs(retina.along), np.abs(retina.along))
-        core = np.clip((_CORE - distance) * retina.size / 1.5 + 0.5, 0, 1).astype(np.float32)
-        ring = (distance > 0.2) & (distance < _CORE)
-        ink = picture - np.median(picture[:, ring], axis=1)[:, None, None]
-        ways, self._least, self._most = _distortions(ink, core, retina)
+        zones = _zones(retina.size)
+        ink = picture - np.median(picture[:, zones.ring], axis=1)[:, None, None]
+        ways, self._least, self._most = _distortions(ink, zones.core, retina)
         seen_ink = retina.see(ink)
-        in_core = retina.see_plane(core)
+        in_core = zones.in_core
         self._tolerance, self._plate = _tolerances(seen_ink, in_core, retina)
         if visible is not None:
             picture, ways = picture * visible, ways * visible
@@ -75,7 +75,7 @@ class Template:
         # The ridge holds a distortion near zero unless the picture gives evidence for it.
         gram = weighted @ self._ways.T
         ridge = 0.01 * np.diag(gram) + 60 / self._most**2
-        self._solver = np.linalg.solve(gram + np.diag(ridge), weighted).astype(np.float32)
+        self._solver = np.linalg.inv(gram + np.diag(ridge)).astype(np.float32) @ weighted
         self._least_relief = _FAINTEST_RIM * retina.reliefs(self._seen[None], visible)
         self._plate_tolerance = _PLATE_NOISE + 0.05 * float(np.abs(seen_ink * in_core).max())
 
@@ -91,9 +91,28 @@ class Template:
         return Comparison(left, (left + _GRUDGE * (plain - left)) * self._weights**0.5, misfit)
 
 
+class _Zones(NamedTuple):
+    core: Floats
+    in_core: Floats
+    """The core as a retina sees it."""
+    ring: Mask
+    """Where the bare tile shows, between the glyph and the rim."""
+
+
+@cache
+def _zones(size: int) -> _Zones:
+    retina = Retina(size)
+    distance = np.maximum.outer(np.abs(retina.along), np.abs(retina.along))
+    core = np.clip((_CORE - distance) * size / 1.5 + 0.5, 0, 1).astype(np.float32)
+    return _Zones(core, retina.see_plane(core), (distance > 0.2) & (distance < _CORE))
+
+
 def _distortions(ink: Floats, core: Floats, retina: Retina) -> tuple[Floats, Floats, Floats]:
     """What one unit of each distortion adds to the picture, and the least and most of each."""
-    left, right, up, down = (np.roll(ink, step, axis) for axis in (2, 1) for step in (1, -1))
+    steps = np.arange(retina.size)
+    left, right, up, down = (
+        ink.take(steps - step, axis, mode="wrap") for axis in (2, 1) for step in (1, -1)
+    )
     across, downward = (right - left) / 2, (down - up) / 2
     spread = (left + right + up + down) / 2 - 2 * ink
     x, y = retina.along * retina.size, retina.along[:, None] * retina.size

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from minebot.board import Mask, Tile
 from minebot.geometry import Box, Frame, Grid
 from minebot.vision.cells import Patch, cell_boxes, cut
-from minebot.vision.matching import matcher_for
+from minebot.vision.matching import BARELY, matcher_for
 from minebot.vision.retina import Floats
 from minebot.vision.skin import Skin
 
 _HOVERED = -1
-_BARELY, _CLEARLY = 0.62, 0.76
+_CLEARLY = 0.76
 _MOST_REMEMBERED_BYTES = 48_000_000
 
 
@@ -92,7 +92,7 @@ def _odd_ones(tiles: NDArray[np.int8], confidence: Floats) -> Mask:
 
     Blur and noise fall on all alike, so such a cell shows something that the skin has not seen.
     """
-    odd: Mask = (confidence < _BARELY) & (((tiles > 0) & (tiles <= 8)) | (tiles == Tile.FLAG))
+    odd: Mask = (confidence < BARELY) & (((tiles > 0) & (tiles <= 8)) | (tiles == Tile.FLAG))
     for tile in np.unique(tiles[odd]):
         alike = tiles == tile
         if np.median(confidence[alike]) < _CLEARLY:
