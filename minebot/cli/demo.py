@@ -8,6 +8,8 @@ from minebot.cli import options
 from minebot.rules import FLAGS_LEVEL, LEVELS, BombRule, Level, RulesName
 
 _WATCHABLE_DELAY = {"classic": 0.04, "flags": 0.25}
+_SHORTEST_SIDE, _FEWEST_CELLS = 3, 12
+"""The eyes take nothing smaller for a board."""
 
 
 @click.command()
@@ -42,6 +44,11 @@ def demo(
     as_json: bool,
 ) -> None:
     """Start the built-in game, and play it by pixels and clicks."""
+    if level and (min(level[:2]) < _SHORTEST_SIDE or level.width * level.height < _FEWEST_CELLS):
+        raise click.UsageError(
+            f"{level} is too small to be found on a screen: give a --level of at least"
+            f" {_SHORTEST_SIDE} cells a side and {_FEWEST_CELLS} in all."
+        )
     from minebot.cli.autoplay import Run
     from minebot.cli.showcase import Show, demonstrate
     from minebot.playing.tactics import Thinking

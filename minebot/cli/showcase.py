@@ -7,7 +7,9 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 
+import minebot
 from minebot.board import Board
 from minebot.cli.autoplay import Run, autoplay
 from minebot.cli.live import controlling
@@ -18,6 +20,7 @@ from minebot.desktop.system import NoDisplay, open_desktop, require_tk
 from minebot.errors import MinebotError
 from minebot.eyes import find_boards
 from minebot.game.computer import opponent
+from minebot.game.fitting import fitted_cell_size
 from minebot.game.table import Table
 from minebot.hands import Hands
 from minebot.playing.lookout import Looking, Lookout
@@ -44,12 +47,14 @@ def demonstrate(show: Show, run: Run, panic_key: str | None, pause_key: str | No
         desktop = open_desktop()
         require_tk()
     except NoDisplay as error:
-        cause = str(error).partition(":")[0]
-        tell(f"{cause}, so the same eyes, brain and loop will play on frames drawn in memory.")
-        _play_in_memory(show, run, looking)
+        _play_in_memory(show, run, looking, cause=str(error).partition(":")[0])
+        return
+    screen = desktop.screen.grab()
+    if fitted_cell_size(show.level, (screen.box.width, screen.box.height)) is None:
+        _play_in_memory(show, run, looking, cause=f"{show.level} does not fit on this screen")
         return
     # A built-in game that is open already is the person's own.
-    open_boards = find_boards(desktop.screen.grab(), looking.skins)
+    open_boards = find_boards(screen, looking.skins)
     windows = (desktop.windows.at(view.grid.box.centre) for view in open_boards)
     looking = replace(looking, not_in=frozenset(window.id for window in windows if window))
     with (
@@ -69,7 +74,8 @@ def demonstrate(show: Show, run: Run, panic_key: str | None, pause_key: str | No
         hands.brake.idle(min(50 * show.delay, 2))  # time to see how it ended
 
 
-def _play_in_memory(show: Show, run: Run, looking: Looking) -> None:
+def _play_in_memory(show: Show, run: Run, looking: Looking, cause: str) -> None:
+    tell(f"{cause}, so the same eyes, brain and loop will play on frames drawn in memory.")
     rules = run.thinking.rules_for(Board.fresh(*show.level))
     computer = opponent(_OPPONENT, show.seed) if rules.name == "flags" else None
     memory = MemoryDesktop(Table(show.level, rules, show.seed, cell_size=16, computer=computer))
@@ -89,7 +95,9 @@ def _game(show: Show, run: Run) -> Iterator[subprocess.Popen[bytes]]:
         command += ["--rules", "flags", "--against", _OPPONENT, "--bomb", run.thinking.bomb]
         command += ["--pace", str(min(round(2000 * show.delay), 2000))]
     quiet = subprocess.DEVNULL
-    with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet) as process:
+    # `python -m` imports from its folder first, and the person's may hold a random.py.
+    home = Path(minebot.__file__).parents[1]
+    with subprocess.Popen(command, cwd=home, stdin=quiet, stdout=quiet, stderr=quiet) as process:
         try:
             yield process
         finally:

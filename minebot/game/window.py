@@ -8,9 +8,10 @@ from collections.abc import Mapping
 
 from minebot.errors import MinebotError
 from minebot.game.artwork import BACKGROUND
+from minebot.game.fitting import SMALLEST_FITTED_CELL, fitted_cell_size, room_on
 from minebot.game.flags_sitting import Computer
 from minebot.game.sitting import Button
-from minebot.game.table import CELL_SIZE, Table
+from minebot.game.table import Table
 from minebot.game.toolbar import Toolbar
 from minebot.game.viewport import Viewport
 from minebot.geometry import Point
@@ -19,9 +20,6 @@ from minebot.rules import LEVELS, Level
 TITLE = "minebot"
 
 _BUTTONS: dict[int, Button] = {1: "left", 2: "middle", 3: "right"}
-_SMALLEST_FITTED_CELL = 16
-_SCREEN_MARGINS = (60, 190)
-"""Room for the title bar, the toolbar, the scroll bars and the desktop's own panels."""
 _TICK_MS = 200
 _PRESS_SHOWS_AFTER = 0.04
 """Seconds. A click quicker than this goes straight from covered to open."""
@@ -104,14 +102,11 @@ class Window:
             self._show()
 
     def _set_level(self, level: Level) -> None:
-        room = (
-            self.root.winfo_screenwidth() - _SCREEN_MARGINS[0],
-            self.root.winfo_screenheight() - _SCREEN_MARGINS[1],
-        )
-        fitting = min(CELL_SIZE, room[0] // (level.width + 1), room[1] // (level.height + 3))
-        self._table.resize(level, self._cell_size or max(fitting, _SMALLEST_FITTED_CELL))
+        screen = self.root.winfo_screenwidth(), self.root.winfo_screenheight()
+        cell_size = self._cell_size or fitted_cell_size(level, screen) or SMALLEST_FITTED_CELL
+        self._table.resize(level, cell_size)
         self._table.repaint()
-        self._viewport.show(self._table.picture, room)
+        self._viewport.show(self._table.picture, room_on(screen))
         self._show_settings()
         self._show()
 

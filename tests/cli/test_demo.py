@@ -1,0 +1,46 @@
+import json
+
+import pytest
+
+from tests.support.commands import MINEBOT, run_minebot
+from tests.support.display import Display
+
+QUICK = ("demo", "--yes", "--json", "--no-record", "--delay", 0, "--seed", 1)
+
+
+def games_finished(text):
+    summary = json.loads(text)
+    return summary["won"] + summary["lost"]
+
+
+@pytest.mark.parametrize("level", ["3x3x1", "2x20x3", "20x2x3"])
+def test_a_level_too_small_to_see_is_refused(level):
+    run = run_minebot(*QUICK, "--level", level)
+    assert run.returncode == 2
+    assert "too small" in run.stderr
+
+
+@pytest.mark.parametrize("level", ["3x4x1", "4x3x2"])
+def test_the_smallest_levels_are_played(level):
+    assert games_finished(run_minebot(*QUICK, "--level", level).stdout) == 1
+
+
+@pytest.mark.live
+@pytest.mark.parametrize(
+    ("level", "fits"), [("45x22x9", True), ("46x9x9", False), ("9x23x9", False)]
+)
+def test_a_level_is_played_in_memory_only_if_it_would_scroll(tmp_path, level, fits):
+    with Display(tmp_path, size=(800, 600)) as display:
+        run = display.minebot(*QUICK, "--level", level)
+    assert games_finished(run.stdout) == 1
+    assert ("in memory" not in run.stderr) == fits
+
+
+@pytest.mark.live
+def test_the_game_imports_nothing_from_the_current_folder(display):
+    (display.folder / "random.py").write_text("raise SystemExit('a beginner wrote this')")
+    # Like the installed command, a script has its own folder on the path, not the current one.
+    script = display.folder / "bin" / "start.py"
+    script.parent.mkdir()
+    script.write_text("from minebot.cli import main; main()")
+    assert display.start([MINEBOT[0], script, *QUICK, "--level", "beginner"]).wait(200) == 0
