@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
     from minebot.events import Listener
     from minebot.eyes import View
     from minebot.geometry import Frame
-    from minebot.playing.lookout import Looking
-    from minebot.playing.tactics import Thinking
 
 
 def _cell(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -37,7 +36,7 @@ def _cell(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int,
 @click.option("--overlay", is_flag=True, help="Draw the advice on the game itself.")
 @click.option(
     "--picture",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=options.OUT_FILE,
     metavar="OUT",
     help="Write the advice as an image.",
 )
@@ -87,6 +86,10 @@ def advise(file: str | None, watch: Path | None, picture: Path | None, **given: 
         check_picture_path(picture, source=file)
     coaching = Coaching(given["hint"], given["explain"], given["show_reading"], given["miss_cost"])
     coach = Coach(coaching, Terminal(), tell, print_json if given["as_json"] else None, picture)
+    coach.note_if_classic = options.ignored_in_classic()
+    if file == "-" and sys.stdin.isatty():
+        end = "Ctrl+Z and Enter" if sys.platform == "win32" else "Ctrl+D"
+        tell(f"Type the board, a row to a line (. covered, 0-8 open, F flag), and then {end}.")
     try:
         if file is not None:
             _advise_on_file(file, coach, given)
@@ -99,22 +102,6 @@ def advise(file: str | None, watch: Path | None, picture: Path | None, **given: 
             tell(f"Wrote {picture}")
 
 
-def _looking(given: dict[str, Any]) -> Looking:
-    from minebot.playing.lookout import Looking
-    from minebot.vision.skins import pick_skins
-
-    skins = pick_skins(given["skin"], given["skins_file"])
-    place = given["region"], given["board_number"]
-    return Looking(skins, given["mines"], *place, given["wait"], may_guess=given["skin"] is None)
-
-
-def _thinking(given: dict[str, Any]) -> Thinking:
-    from minebot.playing.tactics import Thinking
-
-    names = ("strategy", "rules_name", "first_click", "me", "my_bomb", "their_bomb", "bomb")
-    return Thinking(**{name: given[name] for name in names})
-
-
 def _advise_on_file(name: str, coach: Coach, given: dict[str, Any]) -> None:
     from minebot.brain import COMPILING
     from minebot.display.positions import load_position
@@ -122,7 +109,7 @@ def _advise_on_file(name: str, coach: Coach, given: dict[str, Any]) -> None:
 
     position = load_position(name, given["mines"], lambda frame: _find_board(frame, given))
     with announcing(lambda: coach.say(COMPILING)):
-        analysis = position.analysis(_thinking(given))
+        analysis = position.analysis(options.thinking_from(given))
         if analysis and given["explain"]:
             analysis.explain(given["explain"])  # a cell off the board is an error here
         coach.show(position, analysis, repeat=True)
@@ -131,7 +118,7 @@ def _advise_on_file(name: str, coach: Coach, given: dict[str, Any]) -> None:
 def _find_board(frame: Frame, given: dict[str, Any]) -> View:
     from minebot.cli.read import view_in_picture
 
-    looking = _looking(given)
+    looking = options.looking_from(given)
     frame = frame.crop(looking.region or frame.box)
     if not frame.box.area:
         raise MinebotError("--region lies outside the picture: correct it or leave it out.")
@@ -140,9 +127,9 @@ def _find_board(frame: Frame, given: dict[str, Any]) -> View:
 
 
 def _watch(folder: Path, coach: Coach, given: dict[str, Any]) -> None:
-    from minebot.display.positions import new_screenshots
+    from minebot.display.watching import new_screenshots
 
-    _looking(given)  # a wrong skin is told now, not at each picture
+    options.looking_from(given)  # a wrong skin is told now, not at each picture
     screenshots = new_screenshots(folder, ignore=coach.picture)
     tell(f"Watching {folder} for new screenshots. Ctrl+C stops.")
     with coach.redrawing(not given["once"]):
@@ -160,10 +147,11 @@ def _watch(folder: Path, coach: Coach, given: dict[str, Any]) -> None:
 
 def _advise_live(coach: Coach, given: dict[str, Any]) -> None:
     from minebot.cli.live import advise_live
+    from minebot.cli.replay import tell_of_recording
     from minebot.display.overlay import run_with_overlay
     from minebot.recording import Recorder
 
-    looking = _looking(given)
+    looking, thinking = options.looking_from(given), options.thinking_from(given)
     recorder = Recorder(given["record"], "advise", coach.say)
     listeners: list[Listener] = [coach] if given["no_record"] else [coach, recorder]
 
@@ -171,14 +159,13 @@ def _advise_live(coach: Coach, given: dict[str, Any]) -> None:
         if not overlay.is_see_through:
             coach.say("This desktop has no click-through windows: advice is shown beside the game.")
         coach.overlay = overlay
-        advise_live(looking, _thinking(given), listeners, given["once"], overlay.mask)
+        advise_live(looking, thinking, listeners, given["once"], overlay.mask)
 
     try:
         with recorder, coach.redrawing(not given["once"]):
             if given["overlay"]:
                 run_with_overlay(with_overlay)
             else:
-                advise_live(looking, _thinking(given), listeners, given["once"])
+                advise_live(looking, thinking, listeners, given["once"])
     finally:
-        if recorder.path:
-            tell(f"Recorded in {recorder.path}")
+        tell_of_recording(recorder.path)

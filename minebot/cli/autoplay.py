@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from minebot.board import Tile
+from minebot.cli import options
 from minebot.cli.live import warm_up_for
 from minebot.cli.output import print_json, tell
+from minebot.cli.replay import tell_of_recording
 from minebot.desktop.brake import Brake
 from minebot.errors import Interrupted, MinebotError
 from minebot.events import Event, GameEnded, Listener, Notice, Result
@@ -45,6 +47,7 @@ def autoplay(run: Run, lookout: Lookout, hands: Hands) -> None:
     lookout.sleep, hands.delay = brake.idle, run.delay
     lookout.commit()
     _refuse_clashing_keys(sight, brake)
+    _check_rules(sight, run.thinking)
     warm_up_for(sight, run.thinking, tell)
     brake.idle(0)  # the person may have stopped us while we compiled
     tell(_describe(sight))
@@ -54,8 +57,8 @@ def autoplay(run: Run, lookout: Lookout, hands: Hands) -> None:
         _count_down(brake)
     # The person had time to move the window, and we click only a board that we have just seen.
     lookout.wait_for_board(lookout.looking.wait)
-    with _recording(run) as recorder:
-        listeners: list[Listener] = [_narrate, *([recorder] if recorder else [])]
+    with Recorder(run.record, run.command, tell) as recorder:
+        listeners: list[Listener] = [_narrate] if run.no_record else [_narrate, recorder]
         loop = Loop(listeners, run.thinking.strategy)
         try:
             player = Autoplayer(lookout, hands, run.thinking, run.flag_mines)
@@ -63,27 +66,34 @@ def autoplay(run: Run, lookout: Lookout, hands: Hands) -> None:
             with contextlib.suppress(Interrupted):
                 player.tidy_up()
         finally:
-            _summarise(loop.results, recorder.path if recorder else None, run.as_json)
-
-
-@contextlib.contextmanager
-def _recording(run: Run) -> Iterator[Recorder | None]:
-    if run.no_record:
-        yield None
-    else:
-        with Recorder(run.record, run.command, tell) as recorder:
-            yield recorder
+            _summarise(loop.results, recorder.path, run.as_json)
 
 
 def _describe(sight: Sight) -> str:
     board = sight.board
     if board.mine_count is not None:
         total = counted(board.mine_count, "mine")
+    elif sight.reading.state in ("won", "lost") and sight.view.skin.counters:
+        total = "a finished game"  # whose counter says nothing, though the next game's will
     elif board.assumed_mines is not None:
         total = f"{board.assumed_mines} mines assumed (--mines makes it certain)"
     else:
         total = "mine total unknown (--mines gives it)"
     return f"Found {sight.reading.skin}: {board.width}x{board.height}, {total}."
+
+
+def _check_rules(sight: Sight, thinking: Thinking) -> None:
+    """One game seeks the mines that the other avoids, so the wrong rules throw a game away."""
+    skin = sight.view.skin
+    rules = thinking.rules_for(sight.board, skin).name
+    shows_found_mines = bool(skin.tiles & {Tile.RED, Tile.BLUE})
+    if rules != skin.rules and shows_found_mines != (rules == "flags"):
+        raise MinebotError(
+            f"The skin {skin.name} is for {skin.rules} rules, so nothing was clicked: leave out"
+            f" --rules {rules}, or teach this game with `minebot calibrate NAME --rules {rules}`."
+        )
+    if rules == "classic" and (note := options.ignored_in_classic()):
+        tell(note)
 
 
 def _refuse_clashing_keys(sight: Sight, brake: Brake) -> None:
@@ -143,8 +153,7 @@ def _summarise(results: list[Result], recording: Path | None, as_json: bool) -> 
     won, lost = (sum(result.outcome == end for result in results) for end in ("won", "lost"))
     if results:
         tell(f"Won {won} of {counted(len(results), 'game')}, lost {lost}.")
-    if recording:
-        tell(f"Recorded in {recording}. `minebot replay last` plays it back.")
+    tell_of_recording(recording)
     if as_json:
         print_json(
             {

@@ -73,6 +73,8 @@ def game(
         )
     if rules_name != "flags" and (against or me):
         raise click.UsageError("--against and --me are for two players: add --rules flags.")
+    if rules_name != "flags" and (note := options.ignored_in_classic()):
+        tell(note)
 
     from minebot.game.launch import flags_opponents, open_window, report_to
     from minebot.game.mbf import read_mbf

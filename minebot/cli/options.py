@@ -1,15 +1,64 @@
-"""Options that several commands share."""
+"""Options that several commands share, and the values that are made of them."""
 
+from collections.abc import Mapping
+from os.path import isdir
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 import click
+from click.core import ParameterSource
 
-from minebot.errors import BoardError
+from minebot.errors import BoardError, MinebotError
 from minebot.rules import MAX_SIDE, BombRule, FirstClick, Level, Player, RulesName
 
 if TYPE_CHECKING:
     from minebot.geometry import Box
+    from minebot.playing.lookout import Looking
+    from minebot.playing.tactics import Thinking
+
+_FOR_FLAGS = ("me", "bomb", "my_bomb", "their_bomb", "miss_cost", "pace")
+
+
+def looking_from(given: Mapping[str, Any]) -> "Looking":
+    from minebot.playing.lookout import Looking
+    from minebot.vision.skins import pick_skins
+
+    skins = pick_skins(given["skin"], given["skins_file"])
+    place = given["region"], given["board_number"]
+    return Looking(skins, given["mines"], *place, given["wait"], may_guess=not given["skin"])
+
+
+def thinking_from(given: Mapping[str, Any]) -> "Thinking":
+    from minebot.playing.tactics import Thinking
+
+    names = ("strategy", "rules_name", "first_click", "me", "my_bomb", "their_bomb", "bomb")
+    return Thinking(**{name: given[name] for name in names})
+
+
+def ignored(*names: str, why: str) -> str | None:
+    """A note on those of the running command's parameters that were typed, if any were."""
+    context = click.get_current_context()
+    typed = [
+        (option.secondary_opts if context.params[option.name] is False else option.opts)[0]
+        for option in context.command.params
+        if option.name in names
+        and context.get_parameter_source(option.name) is ParameterSource.COMMANDLINE
+    ]
+    return f"Ignoring {', '.join(typed)}: {why}." if typed else None
+
+
+def ignored_in_classic() -> str | None:
+    return ignored(*_FOR_FLAGS, why="this is the classic game, not Flags (--rules flags)")
+
+
+class _OutFile(click.Path):
+    """A file to be written. A mistyped folder is told before the work, not after it."""
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> Any:
+        path = Path(str(super().convert(value, param, ctx)))
+        if not isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises on some names)
+            raise MinebotError(f"Cannot write {path}: there is no folder {path.parent}. Make it.")
+        return path
 
 
 class _LevelType(click.ParamType):  # type: ignore[type-arg]
@@ -48,6 +97,8 @@ class _KeyType(click.ParamType):  # type: ignore[type-arg]
             self.fail(f"{value!r} is no usable key: try f8, pause, end or a letter.", param, ctx)
         return name
 
+
+OUT_FILE = _OutFile(dir_okay=False)
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")
 skin = click.option("--skin", metavar="NAME", help="The game's skin. Default: recognise it.")

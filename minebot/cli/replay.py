@@ -14,8 +14,6 @@ from minebot.errors import MinebotError
 if TYPE_CHECKING:
     from minebot.recording.model import Source
 
-_OUT = click.Path(dir_okay=False, path_type=Path)
-
 
 @click.command()
 @click.argument("path", required=False)
@@ -25,9 +23,11 @@ _OUT = click.Path(dir_okay=False, path_type=Path)
 )
 @click.option("--step", "paused", is_flag=True, help="Start paused, to step with the arrow keys.")
 @click.option("--verify", is_flag=True, help="Check it against today's eyes and brain.")
-@click.option("--html", type=_OUT, metavar="OUT", help="Write a review page.")
-@click.option("--gif", type=_OUT, metavar="OUT", help="Write an animation of one game.")
-@click.option("--mbf", type=_OUT, metavar="OUT", help="Write a finished game's mine layout.")
+@click.option("--html", type=options.OUT_FILE, metavar="OUT", help="Write a review page.")
+@click.option("--gif", type=options.OUT_FILE, metavar="OUT", help="Write an animation of one game.")
+@click.option(
+    "--mbf", type=options.OUT_FILE, metavar="OUT", help="Write a finished game's mine layout."
+)
 @click.option("--force", is_flag=True, help="Overwrite OUT if it exists.")
 @click.option(
     "--record",
@@ -58,46 +58,59 @@ def replay(
     the recordings are listed.
     """
     from minebot.recording import library
+    from minebot.recording.outputs import check_free
 
     outputs = [out for out in (html, gif, mbf) if out]
     parents = [record] if record else library.usual_folders()
     if path is None and (verify or outputs or game):
-        raise click.UsageError("Give a recording's PATH, or `last`.")
+        raise click.UsageError(
+            "Give a recording's PATH, or `last`, as in: minebot replay last --html review.html"
+        )
+    if not (verify and skin) and (
+        note := options.ignored("skin", "skins_file", why="that is for --verify --skin NAME")
+    ):
+        tell(note)
     if path is None or (not verify and not outputs and library.is_parent(Path(path))):
         _list([Path(path)] if path else parents, as_json)
         return
-    for out in outputs:
-        library.check_free(out, force)
+    check_free(outputs, force)
     source = library.open_source(path, parents)
     numbers = library.choose_games(source, game)
     if not source.is_whole:
         tell(f"{source.title} was cut short, so it ends at its last whole step.")
-    if html or (as_json and not verify):
-        _review(source, numbers, html, force, as_json and not verify)
-    if gif or mbf:
-        _export(source, numbers, gif, mbf, force)
-    if verify:
-        _verify(source, numbers, skin, skins_file, as_json)
-    elif not outputs and not as_json:
-        from minebot.recording.playback import play_back
 
-        _warm_up()
-        play_back(source, numbers, speed, paused)
+    from minebot.brain import COMPILING
+    from minebot.recording.playback import play_back
+    from minebot.solver.jit import announcing
+
+    with announcing(lambda: tell(COMPILING)):
+        if html or (as_json and not verify):
+            _review(source, numbers, html, force, as_json and not verify)
+        if gif or mbf:
+            _export(source, numbers, gif, mbf, force)
+        if verify:
+            _verify(source, numbers, skin, skins_file, as_json)
+        elif not outputs and not as_json:
+            play_back(source, numbers, speed, paused)
 
 
-def _warm_up() -> None:
-    from minebot.brain import warm_up
+def tell_of_recording(folder: Path | None) -> None:
+    """Say where a run was recorded, if it was, and a command that will find it."""
+    from minebot.folders import recordings_folder
 
-    warm_up(strategy="safest", say=tell)
+    if folder:
+        is_usual = folder.parent == recordings_folder()
+        words = "last" if is_usual else f'"{folder}"' if " " in str(folder) else folder
+        tell(f"Recorded in {folder}. `minebot replay {words}` plays it back.")
 
 
 def _list(parents: list[Path], as_json: bool) -> None:
-    from minebot.recording.library import listing
+    from minebot.recording.library import listing, none_in
     from minebot.text import counted, printable
 
     runs = list(listing(parents))
     if not runs:
-        tell(f"There are no recordings in {parents[-1]} yet: `minebot demo` makes one.")
+        tell(none_in(parents))
     width = max((len(run["path"]) for run in runs), default=0)
     for run in runs:
         if as_json:
@@ -112,13 +125,12 @@ def _list(parents: list[Path], as_json: bool) -> None:
 def _review(
     source: Source, numbers: list[int], html: Path | None, force: bool, as_json: bool
 ) -> None:
-    from minebot.recording.library import write_file
+    from minebot.recording.outputs import write_file
     from minebot.recording.page import check_page_size, review_page
     from minebot.recording.review import review
 
     if html:
         check_page_size(numbers)
-    _warm_up()
     reviews = []
     for number in numbers:
         looked_over = review(source, number)
@@ -137,9 +149,8 @@ def _export(
 ) -> None:
     from minebot.recording.animation import animate
     from minebot.recording.layouts import layout_file
-    from minebot.recording.library import write_file
+    from minebot.recording.outputs import write_file
 
-    _warm_up()
     game = source.game(numbers[-1])
     others = "; --game N chooses another" if len(numbers) > 1 else ""
     if mbf:
@@ -160,7 +171,6 @@ def _verify(
 
     if not isinstance(source, Recording):
         raise MinebotError("A replay file holds no frames to verify: review it with --html OUT.")
-    _warm_up()
     verifier = Verifier(source, pick_skins(skin, skins_file)[0] if skin else None)
     found = []
     for difference in verifier.differences(numbers):

@@ -27,6 +27,8 @@ class Coach:
     print_json: Callable[[Mapping[str, object]], None] | None = None
     picture: Path | None = None
     overlay: Overlay | None = None
+    note_if_classic: str | None = None
+    """Said once, if the game turns out not to be Flags."""
     has_written_picture: bool = field(default=False, init=False)
     _last: object = field(default=None, init=False)
     _warnings: tuple[str, ...] = field(default=(), init=False)
@@ -57,6 +59,9 @@ class Coach:
             advice = without_advice(position.board, position.state, self.coaching)
         else:
             advice = advice_on(analysis, self.coaching)
+            if self.note_if_classic and not advice.mines_wanted:
+                self.say(self.note_if_classic)
+                self.note_if_classic = None
         view, frame = position.view, position.frame
         if self.overlay and analysis is None:
             self.overlay.clear()

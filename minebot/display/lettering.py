@@ -26,12 +26,12 @@ def font(size: int) -> Font:
     return ImageFont.load_default(size)
 
 
-def tiny_text(text: str, scale: int = 1) -> Image.Image:
+def tiny_text(text: str) -> Image.Image:
     """A mask of text in the pixel font."""
     places = [_TINY_SYMBOLS.index(symbol) for symbol in text]
     rows = [".".join(row.split()[place] for place in places) for row in _TINY_ROWS]
     ink = np.array([[255 * (dot == "#") for dot in row] for row in rows], np.uint8)
-    return Image.fromarray(ink.repeat(scale, axis=0).repeat(scale, axis=1))
+    return Image.fromarray(ink)
 
 
 def advance(word: str, face: Font) -> int:

@@ -17,7 +17,7 @@ from minebot.board import Mask
 from minebot.display import palette
 from minebot.display.advice import Advice
 from minebot.display.marks import Sheet, draw_caption, draw_marks, ring_weight
-from minebot.display.picture import annotate, to_pixels
+from minebot.display.picture import annotate, to_image, to_pixels
 from minebot.errors import MinebotError, Stopped
 from minebot.geometry import Box, Frame, Grid
 
@@ -77,7 +77,7 @@ class Overlay:
         sheet = Sheet(grid.box.grown(4))
         if not self.is_see_through:
             part = frame.crop(sheet.box)
-            sheet.stamp(Image.fromarray(part.pixels[..., ::-1]).convert("RGBA"), *part.box[:2])
+            sheet.stamp(to_image(part.pixels).convert("RGBA"), *part.box[:2])
         box = grid.box
         for x in grid.x_edges:
             sheet.frame(Box(round(x), box.top, 1, box.height), palette.CLUE, 1)

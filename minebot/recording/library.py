@@ -1,4 +1,4 @@
-"""Finding recordings, and writing what is made of them without overwriting anything."""
+"""Finding and listing recordings."""
 
 from __future__ import annotations
 
@@ -34,6 +34,13 @@ def _age(log: Path) -> tuple[float, int]:
         return 0, 0
 
 
+def none_in(parents: list[Path]) -> str:
+    return (
+        f"There are no recordings in {' or '.join(map(str, parents))} yet: `minebot demo` makes"
+        " one, and --record DIR looks elsewhere."
+    )
+
+
 def is_parent(path: Path) -> bool:
     """Whether a folder holds recordings, as opposed to being one."""
     return path.is_dir() and not (path / LOG_FILE).exists() and bool(runs_in([path]))
@@ -65,11 +72,14 @@ def open_source(name: str, parents: list[Path]) -> Source:
         if not path.exists():
             runs = runs_in(parents)
             if name == "last" and not runs:
-                raise RecordingError("There are no recordings yet: `minebot demo` makes one.")
+                raise RecordingError(none_in(parents))
             named = runs if name == "last" else [run for run in runs if run.name == name]
             if not named:
                 raise RecordingError(f"There is nothing at {name}: `minebot replay` lists yours.")
             path = named[-1]
+        if is_parent(path):
+            latest = runs_in([path])[-1]
+            raise RecordingError(f"{path} is a folder of recordings: give one, such as {latest}.")
         if path.is_file() and path.name not in (LOG_FILE, FRAMES_FILE):
             if path.suffix.lower() not in READERS:
                 raise RecordingError(
@@ -88,16 +98,3 @@ def choose_games(source: Source, number: int | None) -> list[int]:
         held = f"games {numbers[0]} to {numbers[-1]}" if numbers[1:] else f"only game {numbers[0]}"
         raise RecordingError(f"There is no game {number}: this holds {held}.")
     return numbers if number is None else [number]
-
-
-def check_free(path: Path, force: bool) -> None:
-    if path.exists() and not force:
-        raise RecordingError(f"{path} exists already: choose another name, or add --force.")
-
-
-def write_file(path: Path, data: bytes, force: bool) -> None:
-    try:
-        with path.open("wb" if force else "xb") as file:
-            file.write(data)
-    except OSError as error:
-        raise RecordingError(f"Cannot write {path}: {error.strerror}. Choose another.") from None

@@ -16,13 +16,12 @@ from minebot.geometry import Box
 from minebot.reading import Panel
 from minebot.recording.frames import Film
 from minebot.recording.model import FORMAT, FRAMES_FILE, LOG_FILE, VERSION, Scene
+from minebot.recording.records import Record
 from minebot.vision.skins import save_skin
 
 if TYPE_CHECKING:
     from minebot.brain import Analysis
     from minebot.vision.skin import Skin
-
-Record = dict[str, object]
 
 
 class Writer:

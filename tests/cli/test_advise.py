@@ -1,4 +1,6 @@
 import json
+import os
+import pty
 import subprocess
 
 import numpy as np
@@ -112,3 +114,29 @@ def test_a_watched_folder_is_advised_on_picture_by_picture(tmp_path):
             assert json.loads(process.stdout.readline())["rows"] == board.rows
         finally:
             process.kill()
+
+
+def test_options_for_flags_are_not_ignored_in_silence():
+    words = "-", "--me", "blue", "--no-my-bomb", "--miss-cost"
+    assert advise(*words, text=SURE).stderr.startswith("Ignoring --miss-cost, --me, --no-my-bomb: ")
+    assert "Ignoring" not in advise(*words, text=DUEL).stderr
+    assert "Ignoring" not in advise("-", text=SURE).stderr
+
+
+def test_a_wrong_path_is_told_before_any_advice(tmp_path):
+    done = advise("-", "--picture", tmp_path / "missing" / "out.png", text=SURE)
+    assert (done.exit_code, done.stdout) == (1, "")
+    assert "there is no folder" in done.stderr
+    assert "--watch" in advise(tmp_path).stderr
+
+
+def test_a_person_at_the_keyboard_is_asked_for_the_board():
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, SURE.encode() + b"\x04")
+    done = subprocess.run(
+        [*MINEBOT, "advise", "-"], stdin=terminal, env=minebot_env(), capture_output=True, text=True
+    )
+    os.close(keyboard)
+    os.close(terminal)
+    assert done.stderr.startswith("Type the board")
+    assert done.stdout.startswith("2 cells are safe")

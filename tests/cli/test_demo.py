@@ -1,4 +1,6 @@
 import json
+import re
+import shlex
 
 import pytest
 
@@ -44,3 +46,10 @@ def test_the_game_imports_nothing_from_the_current_folder(display):
     script.parent.mkdir()
     script.write_text("from minebot.cli import main; main()")
     assert display.start([MINEBOT[0], script, *QUICK, "--level", "beginner"]).wait(200) == 0
+
+
+@pytest.mark.parametrize("words", [(), ("--record", "my games")])
+def test_the_command_that_is_offered_finds_the_recording(tmp_path, words):
+    told = run_minebot("demo", "--level", "beginner", *words, cwd=tmp_path).stderr
+    (command,) = re.findall("`minebot (.*)` plays it back", told)
+    assert "Game 1, step 1" in run_minebot(*shlex.split(command), cwd=tmp_path).stdout

@@ -1,6 +1,7 @@
 import io
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -84,3 +85,27 @@ def test_a_gif_has_a_frame_for_each_step_and_overwrites_only_when_forced(folder,
 
 def test_a_game_that_is_not_there_is_refused(folder, replay):
     assert "this holds games 1 to 2" in replay(folder, "--game", 3).stderr
+
+
+@pytest.mark.parametrize(
+    ("outputs", "cause"),
+    [
+        (["--html", "page", "--gif", "missing/game.gif"], "there is no folder missing"),
+        (["--html", "page", "--gif", "runs/../page", "--force"], "named twice"),
+        (["--html", "page", "--mbf", "runs/copy/frames.bin", "--force"], "holds recorded games"),
+    ],
+)
+def test_a_bad_output_is_refused_before_anything_is_written(folder, replay, outputs, cause):
+    done = replay(folder, *outputs)
+    assert (done.exit_code, Path("page").exists()) == (1, False)
+    assert cause in done.stderr
+
+
+def test_a_wrong_place_is_named(folder, replay):
+    assert f"give one, such as {folder}" in replay(folder.parent, "--verify").stderr
+    assert "no recordings in elsewhere" in replay("last", "--record", "elsewhere").stderr
+
+
+def test_a_skins_file_that_will_not_be_used_is_mentioned(folder, replay):
+    assert "Ignoring --skins" in replay(folder, "--verify", "--skins", "mine.yaml").stderr
+    assert "Ignoring" not in replay(folder, "--verify", "--skin", "minebot").stderr
