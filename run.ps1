@@ -6,7 +6,7 @@ $project = Join-Path $PSScriptRoot "pyproject.toml"
 $stamp = Join-Path $venv "installed"
 
 if (-not (Test-Path $stamp) -or (Get-FileHash $stamp).Hash -ne (Get-FileHash $project).Hash) {
-    Write-Host "Installing minebot's libraries in $venv"
+    Write-Host "Installing minebot's libraries in $venv. That takes a minute or two."
     if (-not (Test-Path $python)) {
         if (Get-Command py -ErrorAction SilentlyContinue) { py -3 -m venv $venv } else { python -m venv $venv }
     }
@@ -17,6 +17,7 @@ if (-not (Test-Path $stamp) -or (Get-FileHash $stamp).Hash -ne (Get-FileHash $pr
     & $python -m pip install --quiet --editable $PSScriptRoot
     if ($LASTEXITCODE) { exit $LASTEXITCODE }
     Copy-Item $project $stamp
+    Write-Host 'Where a message or the manual gives a command as minebot, use run.ps1 in its place.'
 }
 & $python -m minebot @args
 exit $LASTEXITCODE
