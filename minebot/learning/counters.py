@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 
 from minebot.board import Board, Tile
 from minebot.geometry import Frame, Grid
@@ -42,6 +43,34 @@ def counter_from_shots(
             if flags < other_flags and _same_place(shown, other, grid):
                 return shown.counter
     return None
+
+
+def counter_from_game(shots: Sequence[Shot], boards: Sequence[Board]) -> Counter | None:
+    """The number that tells one total all through a game, however many flags are planted."""
+    by_flags = {
+        board.count(Tile.FLAG): shot
+        for shot, board in zip(shots, boards, strict=True)
+        if not board.count(Tile.UNREADABLE)
+    }
+    told = [
+        [(shown, _total(shown, flags)) for shown in find_counters(shot.frame, shot.grid)]
+        for flags, shot in list(by_flags.items())[-4:]
+    ]
+    for shown, total in chain.from_iterable(told):
+        times = sum(
+            any(same == total and _same_place(shown, other, shots[0].grid) for other, same in each)
+            for each in told
+        )
+        # Any number may fall by one by chance, but "flags/total" is more particular.
+        if total and times >= (2 if shown.total else 3):
+            return shown.counter
+    return None
+
+
+def _total(shown: Shown, flags: int) -> int | None:
+    if shown.total is None:
+        return shown.number + flags
+    return shown.total if shown.number == flags else None
 
 
 def _agrees(shown: Shown, flags: int, board: Board, skin: Skin) -> bool:

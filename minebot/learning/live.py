@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from minebot import brain
@@ -18,10 +18,7 @@ from minebot.errors import MinebotError, Stopped
 from minebot.geometry import Box, Frame, Grid
 from minebot.hands import Hands
 from minebot.learning.camera import Camera
-from minebot.learning.counters import counter_from_shots
-from minebot.learning.evidence import Shot
 from minebot.learning.finding import find_game, likely_grids
-from minebot.learning.notebook import Notebook
 from minebot.learning.restarting import Request
 from minebot.learning.teaching import remembering, with_restart
 from minebot.learning.trial import Trial
@@ -66,23 +63,17 @@ def learn_by_watching(skin: Skin, sitting: Sitting, stop_key: str) -> tuple[Skin
     grid = _wait_for_grid(skin, sitting, time.sleep)
     with overhear(scale_of(sitting.desktop)) as heard:
         spectator = Spectator(skin, Camera(screen, grid, time.sleep), windows, heard, stop_key)
-        first = Shot(screen.grab(), grid)
         sitting.say(
             f"Watching {_describe(grid)}. Play a game to its end, and plant some flags on the way."
             f" {stop_key.upper()} ends the lesson early."
         )
         skin = spectator.watch(sitting.say)
-        last = Shot(screen.grab(), grid)
         if spectator.saw_the_end and sitting.asks:
             sitting.say("Now start a new game as you usually do, so that minebot can do the same.")
             shown = _gestures_until(spectator.sees_new_game, heard, grid, windows, time.sleep)
             skin = with_restart(skin, shown)
     if sitting.mines is not None:
         skin = remembering(skin, grid, sitting.mines)
-    if skin.looks and not skin.counters:
-        boards = [Notebook(skin).recognise(shot) for shot in (first, last)]
-        counter = counter_from_shots(skin, [first, last], boards)
-        skin = replace(skin, counters=(counter,) if counter else ())
     return skin, grid
 
 

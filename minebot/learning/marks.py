@@ -32,6 +32,8 @@ class _Mark:
     far_from_digits: int = 0
     completes: bool = True
     """Whether in all its shots the marks can account for every digit, as after a loss."""
+    laid_bare: bool = True
+    """Whether none of its shots has a covered cell left."""
 
     @property
     def shape(self) -> str | None:
@@ -92,7 +94,7 @@ def _survey(
         mines, safe = plain_deductions(tiles)
         inland = count_around(opened) == 0
         drawn = ~opened & ~plain[labels]
-        complete = (count_around(drawn) >= tiles)[opened].all() and (~opened & ~drawn).any()
+        complete = (count_around(drawn) >= tiles)[opened].all()
         for mark in marks:
             here = labels == mark.number
             if here.any():
@@ -101,6 +103,7 @@ def _survey(
                 mark.on_safe += int(safe[here].sum())
                 mark.far_from_digits += int(inland[here].sum())
                 mark.completes &= bool(complete)
+                mark.laid_bare &= bool((opened | drawn).all())
     return marks
 
 
@@ -136,13 +139,18 @@ def _named(marks: list[_Mark], tiles: list[int], tile: int) -> list[_Mark]:
 
 def _name_mines(marks: list[_Mark], tiles: list[int]) -> None:
     """A loss shows mines where no player could have known of them, or blows up just one."""
-    has_flag = any(mark.shape == "flag" or mark.group.known == Tile.FLAG for mark in marks)
+    flags = [mark for mark in marks if mark.shape == "flag" or mark.group.known == Tile.FLAG]
     possible = [mark for mark in _named(marks, tiles, _UNKNOWN) if not mark.on_safe]
     for mark in possible:
         size, far = mark.group.size, mark.far_from_digits
         if not mark.completes or size < 2:
             continue
-        if (mark.shape == "round" and (far or has_flag or not mark.on_covered_tile)) or (
+        # Some games uncover everything, and a win that does so plants the usual flag.
+        if mark.laid_bare:
+            is_no_flag = all(mark.likeness(flag) < 0.8 for flag in flags)
+            if flags and is_no_flag and mark.on_mines > 0.8 * size:
+                tiles[mark.number] = Tile.MINE
+        elif (mark.shape == "round" and (far or flags or not mark.on_covered_tile)) or (
             mark.shape is None and far >= max(3, size / 5)
         ):
             tiles[mark.number] = Tile.MINE
@@ -174,7 +182,10 @@ def _name_flags(marks: list[_Mark], tiles: list[int]) -> None:
         and tiles[mark.number] == _UNKNOWN
         and mark.on_mines >= mark.on_safe
     ]
+    vouched = _named(marks, tiles, Tile.FLAG)
     for mark in leaders:
+        if vouched and all(mark.likeness(flag) < 0.85 for flag in vouched):
+            continue
         maybe_mines = mark.completes and not mark.shots & lost
         if mark.shape == "flag":
             sure = mark.on_mines > 0 or mark.group.size > 2

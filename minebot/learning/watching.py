@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from minebot.board import Cell, Tile, cells_of
+from minebot.board import Board, Cell, Tile, cells_of, count_around
 from minebot.controls import FlagMethod
 from minebot.desktop.listening import Input
 from minebot.desktop.ports import Windows
 from minebot.learning.camera import Camera, redrawn, touched
+from minebot.learning.counters import counter_from_game
 from minebot.learning.endings import is_covered_up, learn_loss, watch_ending
 from minebot.learning.evidence import Shot
 from minebot.learning.marks import plain_deductions
@@ -20,6 +22,7 @@ from minebot.vision.skin import Skin
 
 _LONG_PRESS = 0.45
 _LONGEST_PAUSE = 120
+_MOST_VIEWS = 30
 
 
 class Spectator:
@@ -33,6 +36,8 @@ class Spectator:
         self._heard, self._stop_key = heard, stop_key
         self._clicks_seen = 0
         self.saw_the_end = False
+        self._views: list[Shot] = []
+        """The game's whole window after each of the last moves, for finding the counter."""
         self._shot = camera.shoot()
         self._board = self._notebook.read(self._shot, self._under_pointer())
         self._notebook.keep(self._shot, self._board)
@@ -50,42 +55,74 @@ class Spectator:
                 self._follow(shot)
                 if self._notebook.skin.tiles - known:
                     say(f"Kinds of tile known: {len(self._notebook.skin.tiles)}.")
-                if self.saw_the_end and is_usable(self._notebook.skin):
+                if (
+                    self.saw_the_end
+                    and is_usable(self._notebook.skin)
+                    and 0 in self._notebook.skin.tiles
+                ):
                     break
                 if self.saw_the_end and not was_over:
                     say("That game was too short to learn from: play another.")
-        return self._notebook.skin
+        skin = self._notebook.skin
+        if skin.counters:
+            return skin
+        boards = [self._notebook.recognise(view) for view in self._views]
+        counter = counter_from_game(self._views, boards)
+        return replace(skin, counters=(counter,) if counter else ())
 
     def sees_new_game(self) -> bool:
         return self._notebook.new_game(self._camera.shoot(), self._shot, self._board) is not None
 
     def _follow(self, shot: Shot) -> None:
         notebook, before, last = self._notebook, self._shot, self._board
+        window = self._windows.at(shot.grid.box.centre)
+        view = Shot(self._camera.screen.grab(window.box if window else None), shot.grid)
         covered_again = notebook.recognise(shot).showing(Tile.COVERED)[last.opened]
         has_restarted = covered_again.sum() > 0.3 * len(covered_again)
+        clicks = [each for each in self._heard if each.point][self._clicks_seen :]
+        self._clicks_seen += len(clicks)
+        has_blown_up = False
         if has_restarted or not is_covered_up(before, last, shot):
-            self._note_mark(shot)
+            self._note_mark(shot, clicks)
             board = notebook.read(shot, self._under_pointer())
-            if not board.count(Tile.MINE):
+            has_blown_up = not has_restarted and self._shows_mines(shot, board, len(clicks))
+            if not has_blown_up and not board.count(Tile.MINE):
                 notebook.keep(shot, board)
+                self._views = [] if has_restarted else [*self._views[-_MOST_VIEWS:], view]
                 self._shot, self._board = shot, board
                 self.saw_the_end = state_of(board, notebook.skin) in ("won", "lost")
                 return
             notebook.vouch(shot, dict.fromkeys(cells_of(board.showing(Tile.MINE)), Tile.MINE))
         end, clear = watch_ending(self._camera, before, last)
-        learn_loss(notebook, before, last, end, clear)
+        is_nearly_won = self._was_nearly_won()
+        # What a win plants on the mines may be flags that have not been seen yet.
+        if has_blown_up or notebook.knows(Tile.FLAG) or not is_nearly_won:
+            learn_loss(notebook, before, last, end, clear)
         # Without mines or a nearly clear board, a menu or another window has only passed over.
-        if notebook.recognise(end).count(Tile.MINE) or self._was_nearly_won():
+        if has_blown_up or is_nearly_won or notebook.recognise(end).count(Tile.MINE):
             self._shot, self.saw_the_end = self._camera.shoot(), True
+
+    def _shows_mines(self, shot: Shot, board: Board, clicks: int) -> bool:
+        """Whether more covered cells got an unknown mark than the person's clicks account for."""
+        notebook = self._notebook
+        may_be_a_win = not notebook.knows(Tile.FLAG) and not board.count(Tile.COVERED)
+        if notebook.skin.rules == "flags" or may_be_a_win:
+            return False
+        marked = self._board.showing(Tile.COVERED) & redrawn(self._shot, shot)
+        marked &= ~board.opened & ~board.showing(Tile.COVERED)
+        marked &= notebook.recognise(shot).showing(Tile.UNREADABLE)
+        # They may be digits that cannot be named yet, unless proved mines or far from any opening.
+        proved = marked & plain_deductions(board.tiles.astype(int))[0]
+        shore = marked & (count_around(board.opened) > 0)
+        inland = marked & ~shore & (count_around(shore) == 0)
+        return bool(board.opened.any() and (proved | inland).sum() > clicks + 1)
 
     def _was_nearly_won(self) -> bool:
         mines, _ = plain_deductions(self._board.tiles.astype(int))
         return int((~self._board.opened & ~mines).sum()) <= 3
 
-    def _note_mark(self, shot: Shot) -> None:
+    def _note_mark(self, shot: Shot, clicks: Sequence[Input]) -> None:
         """A covered cell that changes all alone under a special click has been flagged."""
-        clicks = [each for each in self._heard if each.point][self._clicks_seen :]
-        self._clicks_seen += len(clicks)
         changed = cells_of(redrawn(self._shot, shot) & self._board.covered)
         if len(clicks) != 1 or len(changed) != 1 or not (method := _flag_method(clicks[0])):
             return

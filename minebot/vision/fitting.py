@@ -129,7 +129,7 @@ def _is_written_on(board: Board) -> bool:
     """Squared paper may pass for covered cells. Its figures lie all over, and few of them read."""
     unreadable = board.showing(Tile.UNREADABLE)
     specks = cv2.connectedComponents(unreadable.view(np.uint8), connectivity=4)[0] - 1
-    glyphs = np.count_nonzero(~unreadable & ~board.showing(Tile.COVERED))
+    glyphs = int(np.count_nonzero(~unreadable & ~board.showing(Tile.COVERED)))
     return bool(specks > max(glyphs, 3) and np.count_nonzero(board.tiles == 0) < 3)
 
 

@@ -5,7 +5,7 @@ import time
 import numpy as np
 import pytest
 
-from minebot.board import Tile, cells_of
+from minebot.board import Tile, cells_of, count_around
 from minebot.controls import Controls
 from minebot.desktop.brake import Brake
 from minebot.desktop.listening import Input
@@ -13,6 +13,7 @@ from minebot.desktop.memory import MemoryDesktop
 from minebot.desktop.ports import Window
 from minebot.errors import Stopped
 from minebot.eyes import View
+from minebot.game.artwork import classic_tile
 from minebot.game.table import Table
 from minebot.geometry import Box, Frame
 from minebot.hands import Hands
@@ -195,14 +196,30 @@ def test_the_panic_key_stops_it_at_once():
     assert len(table.points) == 3
 
 
-def test_watching_learns_from_a_persons_game_without_any_input():
-    table, heard = Watched(), []
+class LaidBare(Watched):
+    """A loss uncovers every cell, flagged ones too."""
+
+    def draw(self):
+        pixels = super().draw().copy()
+        if self.state == "lost":
+            mines = self.sitting.game.field.mines
+            for cell, tile in np.ndenumerate(np.where(mines, Tile.MINE, count_around(mines))):
+                Frame(pixels).crop(self.grid.cell_box(cell)).pixels[:] = classic_tile(
+                    22, tile, False
+                )
+        return pixels
+
+
+@pytest.mark.parametrize("game", [Watched, LaidBare])
+def test_watching_learns_from_a_persons_game_without_any_input(game):
+    table, heard = game(), []
     desktop = MemoryDesktop(table)
 
     def moves():
         yield (4, 4), "left"
         mines = table.sitting.game.field.mines
-        yield cells_of(mines)[0], "right"
+        for cell in cells_of(mines)[:3]:
+            yield cell, "right"
         for _ in range(6):
             yield cells_of(table.board.covered & ~mines)[0], "left"
         yield cells_of(mines)[-1], "left"
@@ -221,4 +238,6 @@ def test_watching_learns_from_a_persons_game_without_any_input():
     assert spectator.saw_the_end
     assert {0, 1, 2, Tile.COVERED, Tile.FLAG, Tile.MINE} <= skin.tiles
     assert (len(table.points), table.keys) == (len(heard), [])
-    assert_reads(skin, table)
+    assert View(skin, table.grid).read(Frame(table.draw())).board.count(Tile.MINE) >= 9
+    table.key("f2")
+    assert assert_reads(skin, table).mine_count == LEVEL.mines
