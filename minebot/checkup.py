@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from minebot.desktop.arming import armed
 from minebot.desktop.brake import NUDGE, Brake
-from minebot.desktop.listeners import armed
 from minebot.desktop.mouse import RealMouse
 from minebot.desktop.ports import Desktop
 from minebot.desktop.system import open_desktop, require_tk, scale_of
@@ -88,7 +88,7 @@ class Checkup:
                 f"The pointer, at {pointer}, is outside the captured screen, so clicks would go"
                 " astray: clear any high-DPI override on Python, or scale all monitors alike."
             )
-        return f"{scale:g} captured pixels to a unit of the mouse"
+        return f"captured pixels and units of the mouse are {scale:g} to 1"
 
     def _pointer(self) -> str:
         screen, windows = self._desktop

@@ -148,6 +148,7 @@ def _watch(folder: Path, coach: Coach, given: dict[str, Any]) -> None:
 def _advise_live(coach: Coach, given: dict[str, Any]) -> None:
     from minebot.cli.live import advise_live
     from minebot.cli.replay import tell_of_recording
+    from minebot.desktop.signals import interrupt, on_request_to_end
     from minebot.display.overlay import run_with_overlay
     from minebot.recording import Recorder
 
@@ -162,7 +163,7 @@ def _advise_live(coach: Coach, given: dict[str, Any]) -> None:
         advise_live(looking, thinking, listeners, given["once"], overlay.mask)
 
     try:
-        with recorder, coach.redrawing(not given["once"]):
+        with on_request_to_end(interrupt), recorder, coach.redrawing(not given["once"]):
             if given["overlay"]:
                 run_with_overlay(with_overlay)
             else:

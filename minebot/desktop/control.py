@@ -11,8 +11,8 @@ from pathlib import Path
 
 import filelock
 
+from minebot.desktop.arming import armed
 from minebot.desktop.brake import Brake
-from minebot.desktop.listeners import armed
 from minebot.desktop.mouse import RealMouse
 from minebot.desktop.ports import Desktop, Mouse
 from minebot.desktop.system import scale_of

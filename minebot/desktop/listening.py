@@ -7,11 +7,13 @@ import time
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from minebot.desktop.listeners import _start
-from minebot.desktop.system import quiet_xlib
-from minebot.errors import MinebotError
+from minebot.desktop.hooks import Callbacks, hooked
 from minebot.geometry import Point
 
+_DEAF = (
+    "The keys and the mouse cannot be heard ({cause}): run `minebot doctor`, or calibrate from"
+    " screenshots with --image."
+)
 _MODIFIERS = ("ctrl", "shift", "alt")
 _KEY_NAMES = {"esc": "escape"}
 
@@ -29,25 +31,9 @@ class Input(NamedTuple):
 def overhear(scale: float = 1) -> Iterator[list[Input]]:
     """A list that grows with each key and click. `scale` is captured pixels per mouse unit."""
     ears = _Ears(scale)
-    try:
-        with quiet_xlib():
-            from pynput import keyboard, mouse
-
-            listeners = [
-                _start(keyboard.Listener, on_press=ears.pressed, on_release=ears.released),
-                _start(mouse.Listener, on_click=ears.clicked),
-            ]
-    except Exception as error:  # each of pynput's back ends fails in a way of its own
-        raise MinebotError(
-            "The keys and the mouse cannot be heard: run `minebot doctor`, or calibrate from"
-            " screenshots with --image."
-        ) from error
-    try:
+    keys: Callbacks = {"on_press": ears.pressed, "on_release": ears.released}
+    with hooked(keys, {"on_click": ears.clicked}, _DEAF):
         yield ears.heard
-    finally:
-        for listener in listeners:
-            with contextlib.suppress(Exception):
-                listener.stop()
 
 
 class _Ears:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import warnings
 from typing import Any
 
 from minebot.desktop.ports import Button
@@ -69,7 +70,9 @@ class RealMouse:
 def _import_pyautogui() -> Any:
     # Its helper mouseinfo ends the process where Tk is missing, and we have no use for it.
     sys.modules.setdefault("mouseinfo", None)  # type: ignore[arg-type]
-    with quiet_xlib():
+    # Where an installer leaves no bytecode, Python warns of the library's own source.
+    with quiet_xlib(), warnings.catch_warnings():
+        warnings.simplefilter("ignore", SyntaxWarning)
         import pyautogui
 
     # The corner fail-safe can be missed, and when it fires it leaves the button held.

@@ -118,6 +118,18 @@ def test_a_game_is_won_through_the_overlay_and_minebot_sends_no_input(display, m
     assert verified.returncode == 0, verified.stderr
 
 
+@pytest.mark.parametrize("options", [(), ("--overlay",)])
+def test_advice_that_is_asked_to_end_leaves_a_whole_recording(display, options):
+    start_game(display, "sgt-mines")
+    process = display.start_minebot("advise", *options, "--json", "--record", "runs")
+    lines_of(process)
+    wait_for(lambda: list(display.folder.glob("runs/*/log.jsonl")), "the recording")
+    process.terminate()
+    assert process.wait(60) == 130
+    (folder,) = (display.folder / "runs").iterdir()
+    assert Recording(folder).is_whole
+
+
 def test_without_click_through_the_advice_stands_beside_the_game(display):
     game = start_game(display, "sgt-mines")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
