@@ -157,6 +157,14 @@ def count_around(mask: Mask) -> NDArray[np.int8]:
     return np.asarray(across[:-2] + across[1:-1] + across[2:] - padded[1:-1, 1:-1])
 
 
+def with_floods(struck: Mask, zeros: Mask) -> Mask:
+    """The cells that were struck, and all that opens by itself from the zeros among them."""
+    shown = struck
+    while (spreading := ~shown & (count_around(shown & zeros) > 0)).any():
+        shown = shown | spreading
+    return shown
+
+
 def name_cell(cell: Cell) -> str:
     """A cell as people are told of it, counting from 1."""
     return f"row {cell[0] + 1}, column {cell[1] + 1}"

@@ -29,7 +29,7 @@ from minebot.solver.safest import safest_guess
 
 Strategy = Literal["best", "safest"]
 
-COMPILING = "Compiling the solver. This happens once, and takes up to half a minute."
+COMPILING = "Compiling the solver for this use. That takes up to half a minute, and is kept."
 _CLASSIC = Classic()
 _IS_REVEALED = np.isin(np.arange(len(SYMBOLS)), [*range(9), Tile.MINE, Tile.RED, Tile.BLUE])
 

@@ -13,6 +13,11 @@ def score(board: Board, player: Player) -> int:
     return board.count(FLAG_OF[player])
 
 
+def has_found_mines(board: Board) -> bool:
+    """Whether either player has scored, which marks a board as one of Flags."""
+    return any(score(board, player) for player in FLAG_OF)
+
+
 def total_mines(board: Board) -> int:
     """The known total, else the assumed one, else the standard game's share of the cells."""
     if board.mine_count is not None:

@@ -81,7 +81,7 @@ def odds_only(analysis: Analysis) -> Advice:
 
 def without_advice(board: Board, state: State, coaching: Coaching | None = None) -> Advice:
     """A position that has no move: the game is over, or it is the opponent's turn."""
-    is_duel = bool(board.count(Tile.RED) or board.count(Tile.BLUE))
+    is_duel = duel.has_found_mines(board)
     headlines = {"won": "The game is won", "lost": "The game is lost"}
     headline = score_line(board) if is_duel else headlines.get(state, "No advice for this position")
     show_reading = coaching is not None and coaching.show_reading

@@ -6,11 +6,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol
 
-import cv2
 import numpy as np
 
 from minebot import duel
-from minebot.board import Board, Cell, Mask, Tile, cells_of, count_around
+from minebot.board import Board, Cell, Tile, cells_of, count_around, with_floods
 from minebot.controls import Action
 from minebot.events import Outcome
 from minebot.playing.position import Sight
@@ -35,8 +34,7 @@ class Thinking:
     bomb: BombRule = "behind"
 
     def rules_for(self, board: Board, skin: Skin | None = None, panel: Panel = Panel()) -> Rules:  # noqa: B008
-        has_found_mines = board.count(Tile.RED) or board.count(Tile.BLUE)
-        implied = skin.rules if skin else "flags" if has_found_mines else "classic"
+        implied = skin.rules if skin else "flags" if duel.has_found_mines(board) else "classic"
         if (self.rules_name or implied) == "classic":
             return Classic(self.first_click or (skin.controls.first_click if skin else "safe"))
         me = self.me or panel.turn or "red"
@@ -163,12 +161,6 @@ def _turn_after(before: Board, now: Board, sent: Sequence[Action], rules: Flags)
     aimed = np.zeros_like(opened)
     for kind, cell in sent:
         aimed[duel.bomb_area(now, cell, rules.bomb) if kind == "bomb" else cell] = True
-    if (opened & ~_with_floods(aimed, opened & (now.tiles == 0))).any():
+    if (opened & ~with_floods(aimed, opened & (now.tiles == 0))).any():
         return True
     return bool(sent) and sent[-1].kind == "open" and not opened.any()
-
-
-def _with_floods(aimed: Mask, zeros: Mask) -> Mask:
-    _, areas = cv2.connectedComponents(zeros.astype(np.uint8))
-    flooded = zeros & np.isin(areas, areas[aimed & zeros])
-    return np.asarray(aimed | flooded | (count_around(flooded) > 0))

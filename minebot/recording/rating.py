@@ -10,11 +10,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
 
-import cv2
 import numpy as np
 
 from minebot import duel
-from minebot.board import Board, Cell, Mask, cells_of, count_around
+from minebot.board import Board, Cell, Mask, cells_of, count_around, with_floods
 from minebot.brain import Analysis, analyze
 from minebot.errors import BoardError
 from minebot.recording.judging import steady_boards
@@ -130,10 +129,7 @@ class _Match:
     def _shown_by(self, cell: Cell, bomb: bool, left: Mask, after: Board) -> Mask:
         struck = np.zeros_like(left)
         struck[duel.bomb_area(after, cell, self._rules.bomb) if bomb else cell] = True
-        zeros = left & (after.tiles == 0)
-        areas = cv2.connectedComponents(zeros.astype(np.uint8), connectivity=8)[1]
-        flooded = zeros & np.isin(areas, areas[struck & zeros])
-        return np.asarray(left & (struck | flooded | (count_around(flooded) > 0)))
+        return left & with_floods(struck, left & (after.tiles == 0))
 
     def _rating(
         self, step: int, player: Player, analysis: Analysis, cell: Cell, bomb: bool, found: Mask

@@ -136,7 +136,7 @@ def _duration(game: Game) -> float:
 def _flags_rules(game: Game) -> Flags | None:
     stated = next((m.rules for m in game.moments if isinstance(m.rules, Flags)), None)
     board = game.moments[-1].board
-    return stated or (Flags() if board.count(Tile.RED) or board.count(Tile.BLUE) else None)
+    return stated or (Flags() if duel.has_found_mines(board) else None)
 
 
 def _exploded(source: Source, game: Game) -> Cell | None:
