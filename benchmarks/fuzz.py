@@ -1,0 +1,121 @@
+"""Feed damaged files to our parsers, under a cap on time and memory. For Linux.
+
+    python -m benchmarks.fuzz --inputs 2000
+
+Each input must give a result or a message. The seeds of any that do not are printed.
+"""
+
+import random
+import re
+import resource
+import shutil
+import signal
+import sys
+import tempfile
+import time
+import traceback
+from collections import Counter
+from pathlib import Path
+
+import click
+import numpy as np
+
+from minebot import Board, analyze
+from minebot.errors import MinebotError
+from minebot.game.mbf import encode_mbf, read_mbf
+from minebot.recording.reader import Recording
+from minebot.recording.review import review
+from minebot.recording.verify import Verifier
+from minebot.vision.skins import read_skins_file
+
+SAMPLE = Path(__file__).parents[1] / "recordings" / "sgt-mines-advise"
+MOST_SECONDS, MOST_BYTES = 10, 2 << 30
+ODD_NUMBERS = b"0 -1 1 7 200 201 65536 99999999999999999999 1e308 0.001 NaN null [] true".split()
+
+
+def read_text(folder: Path) -> None:
+    analyze(Board.from_text((folder / "board.txt").read_bytes()), strategy="safest")
+
+
+def read_recording(folder: Path) -> None:
+    recording = Recording(folder)
+    for number in recording.game_numbers:
+        review(recording, number).summary()
+    list(Verifier(recording).differences(recording.game_numbers))
+
+
+# For each parser: the files to damage, how to read them, and its share of the inputs.
+PARSERS = {
+    "board text": (["board.txt"], read_text, 10),
+    ".mbf": (["layout.mbf"], lambda folder: read_mbf(folder / "layout.mbf"), 10),
+    "skins": (["skin-1/*"], lambda folder: read_skins_file(folder / "skin-1/skins.yaml"), 1),
+    "recordings": (["log.jsonl", "frames.bin", "skin-1/*.yaml"], read_recording, 0.25),
+}
+
+
+def damaged(data: bytes, chance: random.Random) -> bytes:
+    start = chance.randrange(len(data) + 1)
+    end = start + chance.choice((0, 1, 1, 4, 60))
+    numbers = list(re.finditer(rb"\d+", data))
+    way = chance.randrange(6)
+    if way < 3 and numbers:
+        start, end = chance.choice(numbers).span()
+        return data[:start] + chance.choice(ODD_NUMBERS) + data[end:]
+    if way == 3:
+        return data[:start] + data[start:end] * chance.choice((0, 2, 20_000)) + data[end:]
+    if way == 4:
+        lines = data.splitlines(keepends=True) or [b""]
+        lines.insert(chance.randrange(len(lines)), lines.pop(chance.randrange(len(lines))))
+        return b"".join(lines)
+    return data[:start] + chance.randbytes(chance.randint(0, 3)) + data[end:]
+
+
+def outcome_of(read, folder: Path, file: Path, seed: int) -> str:
+    chance, original = random.Random(seed), file.read_bytes()
+    data = original
+    for _ in range(chance.choice((1, 1, 2, 4))):
+        data = damaged(data, chance)
+    file.write_bytes(data)
+    signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
+    try:
+        read(folder)
+    except MinebotError:
+        return "refused"
+    except Exception:
+        print(f"{file.name}, seed {seed}: {traceback.format_exc(-2)}")
+        return "failed"
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        file.write_bytes(original)
+    return "read"
+
+
+def overdue(*_: object) -> None:
+    raise RuntimeError(f"more than {MOST_SECONDS} CPU seconds")
+
+
+@click.command()
+@click.option("--inputs", default=2000, help="For skins. Quicker parsers get more.")
+def main(inputs: int) -> None:
+    signal.signal(signal.SIGPROF, overdue)
+    resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
+    failures = 0
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = shutil.copytree(SAMPLE, Path(scratch) / "run")
+        (folder / "board.txt").write_text("6x4x5\n001...\n012F..\n01....\n01?...\n")
+        (folder / "layout.mbf").write_bytes(encode_mbf(np.eye(5, 7, dtype=bool)))
+        for name, (patterns, read, share) in PARSERS.items():
+            read(folder)  # compiling is not under the cap on time
+            files = sorted(file for pattern in patterns for file in folder.glob(pattern))
+            outcomes, longest = Counter(), 0.0
+            for seed in range(round(inputs * share)):
+                began = time.process_time()
+                outcomes[outcome_of(read, folder, files[seed % len(files)], seed)] += 1
+                longest = max(longest, time.process_time() - began)
+            print(f"{name}: {dict(outcomes)}, the longest in {longest:.2f} CPU s", flush=True)
+            failures += outcomes["failed"]
+    sys.exit(bool(failures))
+
+
+if __name__ == "__main__":
+    main()
