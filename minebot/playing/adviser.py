@@ -107,6 +107,9 @@ class Adviser:
 
     def _accept(self, sight: Sight) -> Sight | None:
         before = self._shown.reading if self._shown else None
+        if self._lookout.is_improvised and self._is_unclear(sight):
+            # A skin that has seen only covered cells would not find its own board again.
+            sight = self._lookout.study(sight)
         is_new = is_new_game(sight.reading, before)
         if self._is_unclear(sight) or (before and is_new):
             self._find_again()

@@ -33,6 +33,8 @@ def infer_ending(analysis: Analysis, sent: Sequence[Action], now: Board) -> Outc
     strange = newly_unreadable(now, before)
     if not analysis.safe and (strange & clicked).any():
         return "lost" if _shows_strange_mines(before, now, strange, clicked) else None
+    if analysis.safe and not (strange & clicked).any() and _is_complete(now):
+        return "won"
     just_opened = clicked | (count_around(now.tiles == 0) > 0)
     is_cleared = now.covered.sum() == now.mine_count and not (strange & ~just_opened).any()
     return "won" if is_cleared or _was_last_click(analysis, now, clicked) else None
@@ -49,6 +51,15 @@ def _has_flagged_the_rest(before: Board, now: Board, sent: Sequence[Action]) -> 
     for _, cell in sent:
         planted[cell] = False
     return bool(planted.any()) and not now.count(Tile.COVERED)
+
+
+def _is_complete(board: Board) -> bool:
+    """Whether no cell is bare, and the digits show every cell that is not open to be a mine."""
+    opened = board.opened
+    is_counted = (count_around(~opened) == board.tiles)[opened].all()
+    return bool(
+        is_counted and not board.count(Tile.COVERED) and count_around(opened)[~opened].all()
+    )
 
 
 def _shows_strange_mines(before: Board, now: Board, strange: Mask, clicked: Mask) -> bool:

@@ -134,6 +134,8 @@ class Lookout:
         if looking.stretch and all(view.trouble for view in views):
             stretched = looking.stretch(frame)
             views = [stretched] if stretched and self._is_eligible(stretched) else views
+        if self.is_improvised and may_improvise and not self._is_committed:
+            views = [view for view in views if not view.trouble]
         guessed = None
         if not views and may_improvise and looking.improvise and not self._is_committed:
             guessed = looking.improvise(frame)

@@ -1,11 +1,13 @@
 import pytest
 
 from minebot.board import cells_of
+from minebot.cli.live import learning
 from minebot.desktop.memory import MemoryDesktop
 from minebot.errors import Stopped
 from minebot.events import BoardGone, GameEnded, GameStarted, Step
 from minebot.game.table import Table
 from minebot.playing.adviser import Adviser
+from minebot.playing.lookout import Looking, Lookout
 from minebot.rules import LEVELS, Classic, Level
 from tests.support.in_memory import Session
 
@@ -54,6 +56,17 @@ def test_each_position_is_told_once_from_game_to_game_and_level_to_level():
     assert steps[-1].reading.board.mine_count == 30
     assert not any(step.actions for step in steps)
     assert session.of_kind(GameEnded)[0].result.outcome == "lost"
+
+
+def test_a_game_with_no_skin_is_followed_from_its_fresh_board():
+    table = Table(LEVELS["beginner"], Classic("opening"), 4, cell_size=24)
+    session = Session(table)
+    session.lookout = Lookout(session.desk.desktop, learning(Looking([])), session.loop.say)
+    session.lookout.wait_for_board(0)
+    follow(session, [lambda: table.click(*table.grid.centre((4, 4))), lambda: None])
+    last = session.of_kind(Step)[-1].reading
+    assert last.state == "playing"
+    assert cells_of(last.board.tiles < 2) == cells_of(table.board.tiles < 2)
 
 
 def test_advice_is_withdrawn_while_the_board_is_hidden():

@@ -11,10 +11,18 @@ BEFORE = "5x4x2\n01...\n01...\n01...\n00..."
     ("after", "outcome"),
     [
         ("01!!!\n01F21\n0112F\n00011", "won"),
+        ("01110\n01!21\n0112!\n00011", "won"),
+        ("01110\n01!!1\n0112!\n00011", None),
         ("01!!!\n01...\n011..\n000..", None),
         ("!!!!!\n!!!!!\n!!!!!\n!!!!!", None),
     ],
-    ids=["the game flagged the rest", "bare cells remain", "nothing can be seen"],
+    ids=[
+        "the game flagged the rest",
+        "in a look that is new",
+        "one may be a digit",
+        "bare cells remain",
+        "nothing can be seen",
+    ],
 )
 def test_a_banner_over_a_board_with_undecided_cells(after, outcome):
     analysis = analyze(Board.from_text(BEFORE))
