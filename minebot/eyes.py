@@ -20,8 +20,10 @@ from minebot.reading import Reading, TotalSource
 from minebot.vision.fitting import Fit, fit_skins
 from minebot.vision.lattice import find_grids
 from minebot.vision.panel import read_panel
+from minebot.vision.repeats import find_repeats
 from minebot.vision.sense import broken_clues, pressed_cells, state_of
 from minebot.vision.skin import Skin
+from minebot.vision.skins import is_shipped
 from minebot.vision.totals import CounterWatcher
 from minebot.vision.watching import CellWatcher
 from minebot.vision.wholeness import trouble_with
@@ -95,9 +97,14 @@ def find_boards(frame: Frame, skins: Iterable[Skin], mines: int | None = None) -
             fits += fit_skins(frame, grid, candidates)
     # Where lines are faint or smeared, only every second one may have been found, and askew.
     for grid in grids[:_SECOND_CHANCES]:
-        if not any(fit.readable.mean() > 0.9 for fit in fits) and grid.pitch > 22:
+        if not _has_a_clear_one(fits) and grid.pitch > 22:
             halved = Grid.even(grid.box, 2 * grid.columns, 2 * grid.rows)
             fits += fit_skins(frame, halved, candidates, leaps=4)
+    # The shipped games all have lines, but a learnt one may have none.
+    learnt = [skin for skin in candidates if not is_shipped(skin)]
+    for grid in find_repeats(frame) if learnt and not _has_a_clear_one(fits) else ():
+        if not any(_is_explained(grid, fit) for fit in fits):
+            fits += fit_skins(frame, grid, learnt, leaps=6)
     views: list[View] = []
     for fit in sorted(fits, key=lambda fit: -fit.merit):
         if all(_overlap(fit.grid, view.grid) < 0.2 for view in views):
@@ -143,6 +150,10 @@ def doubtful_cells(reading: Reading, previous: Reading | None) -> list[Cell]:
     if previous is not None and same_game and reading.state != "fresh":
         doubtful |= previous.board.opened & (previous.board.tiles != board.tiles)
     return cells_of(doubtful)
+
+
+def _has_a_clear_one(fits: list[Fit]) -> bool:
+    return any(fit.readable.mean() > 0.9 for fit in fits)
 
 
 def _is_explained(grid: Grid, fit: Fit) -> bool:

@@ -12,13 +12,14 @@ import numpy as np
 from minebot.board import Board, Cell, Mask, Tile, cells_of, count_around
 from minebot.learning.camera import Camera, redrawn, touched
 from minebot.learning.evidence import Shot
-from minebot.learning.groups import Group, sort_cells
+from minebot.learning.groups import Group, Numbers, sort_cells
 from minebot.learning.marks import plain_deductions
 from minebot.learning.notebook import Notebook
 
 _BEAT = 0.25
 _QUIET_BEATS = 3
 _LONGEST = 10
+_JUMBLE = 4
 
 
 def watch_ending(camera: Camera, before: Shot, board: Board) -> tuple[Shot, Mask]:
@@ -53,11 +54,14 @@ def learn_loss(notebook: Notebook, before: Shot, board: Board, end: Shot, clear:
     mines, safe = plain_deductions(board.tiles.astype(np.int64))
     now = notebook.recognise(end)
     new = clear & redrawn(before, end) & now.showing(Tile.UNREADABLE)
+    jumbled = _jumbled(sorting.maps[0], redrawn(before, end) & now.showing(Tile.UNREADABLE))
     flagged = board.showing(Tile.FLAG)
     unmarked = board.showing(Tile.COVERED)
     labels: dict[Cell, int] = {}
     for number, group in enumerate(sorting.groups):
         here = (sorting.maps[0] == number) & new
+        if jumbled[here].all():
+            continue
         if group.plain:
             # Some games darken what is still covered.
             if (here & unmarked).sum() > max(0.4 * unmarked.sum(), 5) and not (
@@ -83,6 +87,13 @@ def learn_win(notebook: Notebook, end: Shot, clear: Mask, mines: Mask) -> None:
         here = sorting.maps[0] == number
         if not group.plain and not _is_round(group) and group.size > 2 and mines[here].all():
             notebook.vouch(end, dict.fromkeys(cells_of(here & new), Tile.FLAG))
+
+
+def _jumbled(labels: Numbers, strange: Mask) -> Mask:
+    """The cells amid many strange looks, as under a banner. Mines are all much alike."""
+    looks = (strange & (labels == label) for label in np.unique(labels[strange]))
+    kinds = sum((here | (count_around(here) > 0) for here in looks), np.zeros(labels.shape, int))
+    return np.asarray(kinds >= _JUMBLE)
 
 
 def _is_round(group: Group) -> bool:

@@ -12,6 +12,7 @@ from minebot.learning.groups import Group, colour_gap
 from minebot.learning.study import Lesson, study
 from minebot.rules import FLAGS_LEVEL, RulesName
 from minebot.vision.lattice import find_grids
+from minebot.vision.repeats import find_repeats
 
 MOST_CELLS = 5000
 _LEAST_SIDE = 5
@@ -44,6 +45,17 @@ def find_game(
         if lesson and (is_played(lesson) or is_fresh(lesson)):
             games.append(lesson)
     return max(games, key=_merit, default=None)
+
+
+def find_lineless_game(frame: Frame, rules: RulesName, region: Box | None = None) -> Lesson | None:
+    """A fresh board of patterned tiles and no lines. Wallpaper runs on to the screen's edge."""
+    for grid in find_repeats(frame if region is None else frame.crop(region.grown(8))):
+        surround = grid.box.grown(round(grid.pitch / 2))
+        if _could_be_a_board(grid) and surround & frame.box == surround:
+            lesson = study([Shot(frame, grid)], rules, quick=True)
+            if lesson and is_fresh(lesson):
+                return lesson
+    return None
 
 
 def is_played(lesson: Lesson) -> bool:

@@ -89,6 +89,26 @@ def ink_gap(one: Glyph, other: Glyph) -> float:
     return float(np.linalg.norm(first / lengths[0] - second / lengths[1]))
 
 
+def differ_inside(one: Group, other: Group) -> bool:
+    """Whether two glyphs fill the same place but bear other signs, as digits on a badge do."""
+    if not _fill_one_place(one.glyph, other.glyph, 0.8):
+        return False
+    inside = cv2.erode(np.maximum(one.glyph.ink, other.glyph.ink), np.ones((3, 3), np.uint8)) > 0.5
+    gaps = cv2.GaussianBlur(one.patch - other.patch, (0, 0), 1.0)
+    return bool(np.count_nonzero(np.abs(gaps).max(axis=2)[inside] > 45) > 3)
+
+
+def were_told_apart(one: Group, other: Group) -> bool:
+    """Whether a skin read only one of two glyphs, though their size, place and tile are alike."""
+    is_one_known = (one.known is None) != (other.known is None)
+    return is_one_known and _fill_one_place(one.glyph, other.glyph, 0.7)
+
+
+def _fill_one_place(one: Glyph, other: Glyph, share: float) -> bool:
+    common, either = np.minimum(one.ink, other.ink), np.maximum(one.ink, other.ink)
+    return bool(common.sum() > share * either.sum()) and colour_gap(one.ground, other.ground) < 8
+
+
 def _thumbnail(patch: Floats) -> Floats:
     """Blurred, and without the outer pixels, which change with the neighbours."""
     inner = cv2.GaussianBlur(patch, (0, 0), 1.0)[1:-1, 1:-1]
@@ -199,4 +219,5 @@ def _same_glyph(one: Group, other: Group) -> bool:
         float(one.glyph.outline @ other.glyph.outline) > _SAME_OUTLINE
         and ink_gap(one.glyph, other.glyph) < 0.12
         and colour_gap(one.glyph.ground, other.glyph.ground) < 20
+        and not (differ_inside(one, other) or were_told_apart(one, other))
     )

@@ -9,7 +9,14 @@ import cv2
 import numpy as np
 
 from minebot.board import Tile, count_around
-from minebot.learning.groups import Group, Sorting, colour_gap, ink_gap
+from minebot.learning.groups import (
+    Group,
+    Sorting,
+    colour_gap,
+    differ_inside,
+    ink_gap,
+    were_told_apart,
+)
 
 CLOSED = int(Tile.COVERED)
 """The name of every group that is not an open cell. `marks` tells those apart afterwards."""
@@ -40,12 +47,17 @@ def name_scores(sorting: Sorting, digits_by_logic: bool) -> list[dict[int, float
     for labels in sorting.maps:
         np.add.at(shore, labels[count_around(~plain[labels]) > 0], 1)
         fresh[labels] |= plain[labels].all()
+    common = [group for group in sorting.groups if not (group.plain or group.ignored)][:4]
     scores: list[dict[int, float]] = []
     for number, group in enumerate(sorting.groups):
         if group.known is not None:
             scores.append({min(group.known, CLOSED): 0})
         elif group.plain:
             scores.append({CLOSED: 10.0 * fresh[number], 0: _PER_ZERO * shore[number]})
+        elif any(_share_a_badge(group, other) for other in common):
+            # The outline is the badge's, and says nothing of the digit on it.
+            digits = {digit: _PER_DIGIT * group.size - _RARITY[digit] for digit in range(1, 9)}
+            scores.append({CLOSED: 0.0} | digits)
         else:
             scores.append(_glyph_scores(group, digits_by_logic))
     return scores
@@ -83,6 +95,10 @@ def _glyph_scores(group: Group, digits_by_logic: bool) -> dict[int, float]:
     return scores
 
 
+def _share_a_badge(one: Group, other: Group) -> bool:
+    return float(one.glyph.outline @ other.glyph.outline) > 0.93 and differ_inside(one, other)
+
+
 def _flood_ties(sorting: Sorting) -> Iterator[Tie]:
     """A zero opens its neighbours. Only a flag, or the pointer, now and then stands beside one."""
     groups = sorting.groups
@@ -118,9 +134,11 @@ def _glyph_ties(groups: list[Group], glyphs: list[int]) -> Iterator[Tie]:
         for rank, other in enumerate(glyphs[:at]):
             larger = groups[other].glyph
             alike = float(glyph.outline @ larger.outline)
+            if _share_a_badge(groups[number], groups[other]):
+                alike = 0
             same_ink = ink_gap(glyph, larger) < 0.2
             weight = min(40 * (alike - 0.85), 4) if same_ink else 0
-            if weight > closest.weight:
+            if weight > closest.weight and not were_told_apart(groups[number], groups[other]):
                 closest = Tie("same", number, other, weight)
             if alike < (0.75 if same_ink else 0.88):
                 # What a skin cannot read, and is unlike a digit that it reads, is not that digit.

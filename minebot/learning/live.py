@@ -11,14 +11,14 @@ from minebot import brain
 from minebot.controls import Gesture
 from minebot.desktop.brake import Brake
 from minebot.desktop.listening import Input, overhear
-from minebot.desktop.ports import Desktop, Windows
+from minebot.desktop.ports import Desktop, Window, Windows
 from minebot.desktop.system import scale_of
 from minebot.display.overlay import Overlay, run_with_overlay
 from minebot.errors import MinebotError, Stopped
 from minebot.geometry import Box, Frame, Grid
 from minebot.hands import Hands
 from minebot.learning.camera import Camera
-from minebot.learning.finding import find_game, likely_grids
+from minebot.learning.finding import find_game, find_lineless_game, likely_grids
 from minebot.learning.restarting import Request
 from minebot.learning.teaching import remembering, with_restart
 from minebot.learning.trial import Trial
@@ -54,13 +54,14 @@ def learn_by_playing(skin: Skin, sitting: Sitting, hands: Hands) -> tuple[Skin, 
     sitting.say(f"Playing to learn. {brake.panic_key.upper()} or moving the mouse stops it.")
     hands.hold(grid, skin.controls)
     camera = Camera(sitting.desktop.screen, grid, brake.sleep)
-    ask = partial(_shown, sitting, grid, brake)
+    ask = partial(_shown, sitting, grid, sitting.desktop.windows.at(grid.box.centre), brake)
     return Trial(skin, hands, camera, sitting.say, ask, sitting.mines).run(), grid
 
 
 def learn_by_watching(skin: Skin, sitting: Sitting, stop_key: str) -> tuple[Skin, Grid]:
     screen, windows = sitting.desktop
     grid = _wait_for_grid(skin, sitting, time.sleep)
+    game = windows.at(grid.box.centre)
     with overhear(scale_of(sitting.desktop)) as heard:
         spectator = Spectator(skin, Camera(screen, grid, time.sleep), windows, heard, stop_key)
         sitting.say(
@@ -70,7 +71,7 @@ def learn_by_watching(skin: Skin, sitting: Sitting, stop_key: str) -> tuple[Skin
         skin = spectator.watch(sitting.say)
         if spectator.saw_the_end and sitting.asks:
             sitting.say("Now start a new game as you usually do, so that minebot can do the same.")
-            shown = _gestures_until(spectator.sees_new_game, heard, grid, windows, time.sleep)
+            shown = _gestures_until(spectator.sees_new_game, heard, grid, windows, game, time.sleep)
             skin = with_restart(skin, shown)
     if sitting.mines is not None:
         skin = remembering(skin, grid, sitting.mines)
@@ -100,7 +101,7 @@ def _wait_for_grid(skin: Skin, sitting: Sitting, sleep: Callable[[float], None])
 
 
 def _grid_in(frame: Frame, skin: Skin, region: Box | None) -> Grid | None:
-    game = find_game(frame, skin.rules, region)
+    game = find_game(frame, skin.rules, region) or find_lineless_game(frame, skin.rules, region)
     # Inside a region that the person chose, a grid need not look like a game.
     grids = (
         [game.shots[0].grid] if game else likely_grids(frame, skin.rules, region) if region else []
@@ -144,7 +145,9 @@ def _consents(
     raise Stopped("the outlined board was not confirmed, so nothing was clicked.")
 
 
-def _shown(sitting: Sitting, grid: Grid, brake: Brake, request: Request) -> list[Gesture]:
+def _shown(
+    sitting: Sitting, grid: Grid, game: Window | None, brake: Brake, request: Request
+) -> list[Gesture]:
     if not sitting.asks and not request.is_needed:
         return []
     brake.release_mouse()
@@ -153,7 +156,9 @@ def _shown(sitting: Sitting, grid: Grid, brake: Brake, request: Request) -> list
             f"Show minebot how to {request.task}: do it once, then let go of the mouse."
             f" After {_SHOWING_SECONDS} s it goes on without."
         )
-        shown = _gestures_until(request.is_done, heard, grid, sitting.desktop.windows, brake.sleep)
+        shown = _gestures_until(
+            request.is_done, heard, grid, sitting.desktop.windows, game, brake.sleep
+        )
     if shown:
         brake.sleep(1)
     return shown
@@ -164,10 +169,10 @@ def _gestures_until(
     heard: Sequence[Input],
     grid: Grid,
     windows: Windows,
+    game: Window | None,
     sleep: Callable[[float], None],
 ) -> list[Gesture]:
     """What the person does in the game from now until `is_done`. Empty if it never is."""
-    game = windows.at(grid.box.centre)
     gestures: list[Gesture] = []
     seen, deadline = len(heard), time.monotonic() + _SHOWING_SECONDS
     while game and time.monotonic() < deadline:

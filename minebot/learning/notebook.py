@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from minebot.board import Board, Cell, Tile
-from minebot.learning.camera import touched
+from minebot.learning.camera import redrawn, touched
 from minebot.learning.evidence import Shot
 from minebot.learning.study import study
 from minebot.learning.teaching import read_cells, shot_through, taught_board
@@ -23,6 +23,7 @@ _ENOUGH_DIGITS = 6
 class Notebook:
     def __init__(self, skin: Skin) -> None:
         self.skin = skin
+        self._fresh: Shot | None = None
 
     def recognise(self, shot: Shot) -> Board:
         """What the skin reads as it is."""
@@ -35,13 +36,19 @@ class Notebook:
         if len(known) < len(shot.patches):
             lesson = study([Shot(shot.frame, shot.grid, known)], self.skin.rules, quick=True)
             if lesson:
-                return Board(np.minimum(lesson.boards[0].tiles, _labelled(shot, known).tiles))
+                tiles = lesson.boards[0].tiles.copy()
+                if self._fresh is not None:
+                    # A faint digit may pass for a tile's texture, but covered cells do not change.
+                    tiles[(tiles == Tile.COVERED) & redrawn(self._fresh, shot)] = Tile.UNREADABLE
+                return Board(np.minimum(tiles, _labelled(shot, known).tiles))
         return _labelled(shot, known)
 
     def keep(self, shot: Shot, board: Board) -> None:
         """Learn from a board that `read` gave, unless it is too bare to be sure of."""
         digits = np.count_nonzero(board.opened & (board.tiles > 0))
-        if digits >= _ENOUGH_DIGITS or board.count(Tile.COVERED) == board.tiles.size:
+        is_fresh = board.count(Tile.COVERED) == board.tiles.size
+        self._fresh = shot if is_fresh else self._fresh
+        if digits >= _ENOUGH_DIGITS or is_fresh:
             self.skin = taught_board(self.skin, shot.frame, shot.grid, board)
 
     def vouch(self, shot: Shot, tiles: Mapping[Cell, int]) -> None:

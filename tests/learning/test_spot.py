@@ -1,17 +1,21 @@
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from benchmarks.random_skins import RandomSkin, position
 from minebot.board import Board, Tile, cells_of
-from minebot.eyes import View, find_boards
-from minebot.geometry import Frame
+from minebot.eyes import View, find_boards, the_board
+from minebot.geometry import Box, Frame
 from minebot.learning import at_another_size, keep, learn_digits, on_the_spot
+from minebot.learning.endings import learn_loss
 from minebot.learning.evidence import Shot
+from minebot.learning.finding import find_lineless_game
 from minebot.learning.notebook import Notebook
-from minebot.learning.teaching import blank_skin, taught_board
+from minebot.learning.study import study
+from minebot.learning.teaching import blank_skin, taught, taught_board
 from minebot.rules import LEVELS
 from minebot.vision.skins import load_skins, save_skin
 from tests.support.screens import screen
@@ -154,3 +158,52 @@ def test_the_first_click_may_open_very_little_on_tiles_like_covered_ones():
         source = played.grid.cell_box(cells_of(played.board.tiles == tile)[0])
         frame.crop(fresh.grid.cell_box(cell)).pixels[:] = played.frame.crop(source).pixels
     assert notebook.read(Shot(frame, fresh.grid)).count(Tile.COVERED) == 81 - 6
+
+
+def meadow(board, cell=26):
+    """A fenced board with no lines, whose digits stand on signs of one shape."""
+    grass = np.random.default_rng(0).integers(110, 200, (5, 5, 1)) * np.array([0.4, 1, 0.6])
+    grass = Image.fromarray(grass.astype(np.uint8)).resize((cell, cell), Image.Resampling.BICUBIC)
+    grass = grass.point(lambda value: 100 + value // 3)
+    image = Image.new("RGB", (board.width * cell + 80, board.height * cell + 80), "#503010")
+    pen, font = ImageDraw.Draw(image), ImageFont.load_default(15)
+    for (row, column), tile in np.ndenumerate(board.tiles):
+        x, y = 40 + column * cell, 40 + row * cell
+        image.paste(grass, (x, y))
+        if tile <= 8:
+            pen.ellipse((x + 5, y + 4, x + 21, y + 22), "#101010" if tile else "#607890")
+        if 0 < tile <= 8:
+            pen.text((x + 13, y + 13), str(tile), "white", font, "mm")
+    return Frame(np.array(image))
+
+
+def test_a_board_with_no_lines_and_digits_on_signs():
+    fresh, truth = meadow(position(LEVEL, 7, 0)), position(LEVEL, 7, 0.5)
+    truth = Board(np.where(truth.covered, Tile.COVERED, truth.tiles))
+    (first,) = find_lineless_game(fresh, "classic").shots
+    assert first.grid.box == Box(40, 40, 16 * 26, 16 * 26)
+    skin = taught(blank_skin("new"), study([first, Shot(meadow(truth), first.grid)]))
+    tiles = the_board(meadow(truth), [skin]).read(meadow(truth)).board.tiles
+    misses = tiles != truth.tiles
+    assert set(tiles[misses]) <= {Tile.UNREADABLE}
+    assert set(truth.tiles[misses]) <= {3, 4}
+
+
+def test_a_patterned_wallpaper_is_no_board():
+    wallpaper = meadow(position(LEVEL, 7, 0)).crop(Box(40, 0, 416, 456))
+    assert find_lineless_game(wallpaper, "classic") is None
+
+
+def test_mines_under_a_banner_are_not_learnt():
+    board, lost = position(LEVEL, 7, 0.1), position(LEVEL, 7, 0.1, lost=True)
+    before, end = Shot(*SKIN.screenshot(board)), Shot(*SKIN.screenshot(lost))
+    notebook = Notebook(blank_skin("new"))
+    notebook.keep(before, board)
+    area = end.grid.cell_box((5, 2)) | end.grid.cell_box((7, 13))
+    banner = end.frame.crop(area.grown(9))
+    banner.pixels[:] = 225 + banner.pixels // 12
+    cv2.putText(banner.pixels, "You have lost.", (20, 55), 0, 1.1, (0, 0, 0), 2)
+    learn_loss(notebook, before, board, end, np.ones(end.shape, bool))
+    tiles = notebook.recognise(end).tiles
+    assert Tile.MINE in tiles
+    assert Tile.MINE not in tiles[4:9, 2:14]
