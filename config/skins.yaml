@@ -10,6 +10,7 @@
 #   indicators  In Flags, the colours that show whose turn it is and who has a bomb.
 #   borders     The colours just outside a whole board, which show up one that is cut off.
 #   looks       For each tile, where its pictures lie in `sheet`: [left, top, width, height].
+#   signs       Where in `sheet` lie scraps of the pause screen and dialogs that hide the board.
 #
 # A place is an `anchor` on the board, in fractions of its width and height, and an `offset` from
 # there, in cells.
@@ -189,7 +190,7 @@ skins:
       top: ['#f6f5f4']
       right: ['#f6f5f4']
       bottom: ['#f6f5f4']
-    sheet: gnome-mines-67e7a4cc.png
+    sheet: gnome-mines-854ccf16.png
     looks:
       0: [[0, 0, 46, 46], [46, 0, 30, 30], [76, 0, 20, 20]]
       0-or-hovered: [[96, 0, 25, 24], [121, 0, 21, 19]]
@@ -213,6 +214,7 @@ skins:
       mine: [[0, 477, 24, 24], [24, 477, 24, 24], [48, 477, 19, 19], [67, 477, 24, 24], [91, 477, 24,
           24]]
       wrong-flag: [[0, 501, 30, 29], [30, 501, 23, 23], [53, 501, 23, 23]]
+    signs: [[0, 530, 76, 20], [76, 530, 125, 35]]
 
   kmines:
     about: KMines, in its default theme
@@ -236,7 +238,7 @@ skins:
       top: ['#888888', '#9c9c9c']
       right: ['#6e6e6e', '#767676', '#828282']
       bottom: ['#6f6f6f', '#7c7c7c']
-    sheet: kmines-7791dea2.png
+    sheet: kmines-1ce9382e.png
     looks:
       0: [[0, 0, 34, 34], [34, 0, 34, 34], [68, 0, 34, 34], [102, 0, 15, 15], [117, 0, 48, 48], [
           165, 0, 12, 12]]
@@ -253,6 +255,7 @@ skins:
       question: [[0, 382, 34, 34], [34, 382, 48, 48], [82, 382, 12, 12]]
       mine: [[0, 430, 15, 15], [15, 430, 15, 15]]
       wrong-flag: [[0, 445, 15, 15]]
+    signs: [[0, 460, 187, 25]]
 
   sgt-mines:
     about: Mines, from Simon Tatham's puzzles

@@ -22,6 +22,7 @@ from minebot.vision.lattice import find_grids
 from minebot.vision.panel import read_panel
 from minebot.vision.repeats import find_repeats
 from minebot.vision.sense import broken_clues, pressed_cells, state_of
+from minebot.vision.signs import skin_with_sign_in
 from minebot.vision.skin import Skin
 from minebot.vision.skins import is_shipped
 from minebot.vision.totals import CounterWatcher
@@ -118,7 +119,19 @@ def the_board(
     frame: Frame, skins: Iterable[Skin], mines: int | None = None, choice: int | None = None
 ) -> View:
     """The one board to work on. `choice` picks among several, counting from 1 left to right."""
-    return choose_board(find_boards(frame, skins, mines), choice)
+    candidates = list(skins)
+    views = find_boards(frame, candidates, mines)
+    if not views:
+        refuse_if_hidden(frame, candidates)
+    return choose_board(views, choice)
+
+
+def refuse_if_hidden(frame: Frame, skins: Iterable[Skin]) -> None:
+    """Where no board was found, say so if a known game is there with its board out of sight."""
+    if skin := skin_with_sign_in(frame, skins):
+        raise MinebotError(
+            f"The board of {skin.name} is obscured: resume the game, or close the dialog over it."
+        )
 
 
 def choose_board(views: list[View], choice: int | None = None) -> View:

@@ -22,6 +22,7 @@ from minebot.game.table import Table
 from minebot.geometry import Frame, Grid, Pixels, Spot
 from minebot.rules import FLAGS_LEVEL, LEVELS, Classic, Flags, Level
 from minebot.vision.labelled import add_looks
+from minebot.vision.pictures import load_picture
 from minebot.vision.skin import Area, Counter, Indicator, Look, Skin
 from minebot.vision.skins import save_skin
 from scripts.classic_pixels import classic_picture
@@ -199,7 +200,13 @@ def make(skin: Skin) -> Skin:
     # Twice, because a later picture's look may come too near an earlier picture's cell.
     for frame, grid, board in 2 * list(pictures_of(skin)):
         learnt = add_looks(learnt, frame, grid, board)
-    return replace(learnt, looks=tuple(marked_if_hovered(skin, look) for look in learnt.looks))
+    looks = tuple(marked_if_hovered(skin, look) for look in learnt.looks)
+    return replace(learnt, looks=looks, signs=signs_of(skin))
+
+
+def signs_of(skin: Skin) -> tuple[Pixels, ...]:
+    files = sorted((SOURCES / skin.name).glob("signs/*.png"))
+    return tuple(load_picture(file).pixels for file in files)
 
 
 def marked_if_hovered(skin: Skin, look: Look) -> Look:

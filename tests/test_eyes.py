@@ -174,8 +174,9 @@ def test_an_expert_board_cut_to_sixteen_columns_is_not_intermediate():
 
 @pytest.mark.parametrize("file", sorted(DATA.glob("obscured/*.png")), ids=lambda file: file.stem)
 def test_a_board_behind_a_dialog_is_refused(file):
-    with pytest.raises(MinebotError, match="obscured"):
-        view_of(load_picture(file))
+    for scale in (1, 2):
+        with pytest.raises(MinebotError, match=r"^The board .*obscured"):
+            view_of(rescaled(load_picture(file), scale))
 
 
 def test_a_held_cell_is_unreadable_and_not_a_zero():

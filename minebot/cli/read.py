@@ -69,7 +69,7 @@ def view_in_picture(
 ) -> "View":
     """The picture's board. Learning is slow to load, so it waits until the skins fall short."""
     from minebot.board import Tile
-    from minebot.eyes import choose_board, find_boards
+    from minebot.eyes import choose_board, find_boards, refuse_if_hidden
     from minebot.vision.skins import is_shipped
 
     views = find_boards(frame, skins, mines)
@@ -79,6 +79,8 @@ def view_in_picture(
 
         if resized := at_another_size(frame, learnt, mines):
             return choose_board([resized], choice)
+    if not views:
+        refuse_if_hidden(frame, skins)
     if not views and may_guess:
         from minebot.learning import on_the_spot
 

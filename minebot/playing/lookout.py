@@ -11,7 +11,7 @@ import numpy as np
 from minebot.board import Tile, count_around
 from minebot.desktop.ports import Desktop
 from minebot.errors import MinebotError
-from minebot.eyes import NoBoard, View, choose_board, find_boards
+from minebot.eyes import NoBoard, View, choose_board, find_boards, refuse_if_hidden
 from minebot.geometry import Box, Frame, Grid
 from minebot.playing.position import Sight
 from minebot.reading import Reading
@@ -147,6 +147,8 @@ class Lookout:
                 " `minebot calibrate NAME --auto` learns it for good."
             )
             return self._adopt(guessed)
+        if not views:
+            refuse_if_hidden(frame, self._skins.values())
         ours = [view for view in views if self.view and self.window_of(view) == self._window_id]
         if self.view and ours:
             centre = self.view.grid.box.centre

@@ -102,6 +102,8 @@ class Skin:
     about: str = ""
     origin: Path | None = None
     """The file that it was loaded from."""
+    signs: tuple[Pixels, ...] = ()
+    """Scraps of what the game shows while its board is out of sight."""
 
     @property
     def tiles(self) -> set[int]:

@@ -34,13 +34,15 @@ MAX_LOOKS = 600
 MAX_SHEET_PIXELS = 2_500_000
 _SHEET_WIDTH = 960
 _LEAST_LOOK = 4
+_MOST_SIGNS = 8
+_SIGNS = "signs"
 _FARTHEST_SPOT = 60
 
 TILE_NAMES = {str(digit): digit for digit in range(9)} | {
     tile.name.lower().replace("_", "-"): int(tile) for tile in Tile
 }
 _HOVERED = "0-or-hovered"
-_KEYS = "about rules controls levels totals counters indicators borders sheet looks"
+_KEYS = "about rules controls levels totals counters indicators borders sheet looks signs"
 _KEY_PRESS = r"((ctrl|shift|alt)\+){0,3}[a-z0-9]{1,12}"
 
 
@@ -51,9 +53,12 @@ def read_skin(name: str, entry: Field) -> Skin:
         return tuple(map(read, given[key].items())) if key in given else ()
 
     borders = given["borders"].keys(SIDES) if "borders" in given else {}
+    sheet = _sheet(given["sheet"])
+    signs = given["signs"].items(_MOST_SIGNS) if "signs" in given else ()
     return Skin(
         name=name,
-        looks=_looks(given["looks"], _sheet(given["sheet"])),
+        looks=_looks(given["looks"], sheet),
+        signs=tuple(_piece(place, sheet) for place in signs),
         rules=given["rules"].choice(get_args(RulesName)) if "rules" in given else "classic",
         controls=_controls(given["controls"]) if "controls" in given else Controls(),
         levels=listed("levels", _level),
@@ -85,19 +90,23 @@ def _sheet(field: Field) -> Pixels:
         field.fail(str(error))
 
 
-def _looks(field: Field, sheet: Pixels) -> tuple[Look, ...]:
-    looks = []
+def _piece(place: Field, sheet: Pixels) -> Pixels:
     whole = Box(0, 0, sheet.shape[1], sheet.shape[0])
-    for name, places in field.keys([*TILE_NAMES, _HOVERED]).items():
-        for place in places.items(MAX_LOOKS):
-            box = Box(*map(int, place.numbers(4, 0, 10_000)))
-            if box & whole != box or min(box.width, box.height) < _LEAST_LOOK:
-                place.fail(
-                    f"give [left, top, width, height] of a cell of at least {_LEAST_LOOK} px, "
-                    f"within the sheet's {whole.width}x{whole.height}."
-                )
-            pixels = sheet[box.top : box.bottom, box.left : box.right]
-            looks.append(Look(TILE_NAMES.get(name, 0), pixels, name == _HOVERED))
+    box = Box(*map(int, place.numbers(4, 0, 10_000)))
+    if box & whole != box or min(box.width, box.height) < _LEAST_LOOK:
+        place.fail(
+            f"give [left, top, width, height] of at least {_LEAST_LOOK} px, "
+            f"within the sheet's {whole.width}x{whole.height}."
+        )
+    return sheet[box.top : box.bottom, box.left : box.right]
+
+
+def _looks(field: Field, sheet: Pixels) -> tuple[Look, ...]:
+    looks = [
+        Look(TILE_NAMES.get(name, 0), _piece(place, sheet), name == _HOVERED)
+        for name, places in field.keys([*TILE_NAMES, _HOVERED]).items()
+        for place in places.items(MAX_LOOKS)
+    ]
     if not 1 <= len(looks) <= MAX_LOOKS:
         field.fail(f"a skin needs from 1 to {MAX_LOOKS} looks: calibrate it again.")
     return tuple(looks)
@@ -175,22 +184,30 @@ def _colour(field: Field) -> Colour:
     return blue, green, red
 
 
-def pack_sheet(looks: tuple[Look, ...]) -> tuple[Pixels, dict[str, list[list[int]]]]:
-    """One picture with a row of looks for each tile, and where each look lies in it."""
-    placed: list[tuple[str, Look, Box]] = []
+def pack_sheet(skin: Skin) -> tuple[Pixels, dict[str, list[list[int]]]]:
+    """One picture with a row of looks for each tile and one of signs, and where each lies in it."""
+    rows = [
+        [
+            (_HOVERED if look.hovered else name, look.pixels)
+            for look in skin.looks
+            if look.tile == tile
+        ]
+        for name, tile in TILE_NAMES.items()
+    ]
+    placed: list[tuple[str, Pixels, Box]] = []
     bottom = 0
-    for name, tile in TILE_NAMES.items():
+    for row in (*rows, [(_SIGNS, sign) for sign in skin.signs]):
         left = _SHEET_WIDTH
-        for look in (look for look in looks if look.tile == tile):
-            height, width = look.pixels.shape[:2]
+        for name, pixels in row:
+            height, width = pixels.shape[:2]
             if left + width > _SHEET_WIDTH:
                 left, top = 0, bottom
-            placed.append((_HOVERED if look.hovered else name, look, Box(left, top, width, height)))
+            placed.append((name, pixels, Box(left, top, width, height)))
             left, bottom = left + width, max(bottom, top + height)
     sheet = np.zeros((bottom, max(box.right for _, _, box in placed), 3), np.uint8)
     places: dict[str, list[list[int]]] = {}
-    for name, look, box in placed:
-        sheet[box.top : box.bottom, box.left : box.right] = look.pixels
+    for name, pixels, box in placed:
+        sheet[box.top : box.bottom, box.left : box.right] = pixels
         places.setdefault(name, []).append(list(box))
     return sheet, places
 
@@ -218,7 +235,8 @@ def write_skin(skin: Skin, sheet: str, places: dict[str, list[list[int]]]) -> st
         ],
         "borders": {side: colours for side, colours in borders.items() if colours},
         "sheet": sheet,
-        "looks": places,
+        "looks": {name: boxes for name, boxes in places.items() if name != _SIGNS},
+        "signs": places.get(_SIGNS),
     }
     filled = {skin.name: {key: value for key, value in entry.items() if value}}
     text = yaml.dump(filled, Dumper=_Dumper, sort_keys=False, width=96, allow_unicode=True)

@@ -101,7 +101,7 @@ def _save(skin: Skin, file: Path, force: bool) -> None:
     text = old_text.replace("\r\n", "\n")
     if skin.name in _entries(parse(text, file)) and not force:
         raise SkinError(f"{file} already has a skin {skin.name!r}: replace it with --force.")
-    pixels, places = pack_sheet(skin.looks)
+    pixels, places = pack_sheet(skin)
     digest = hashlib.sha256(pixels.tobytes() + str(pixels.shape).encode()).hexdigest()
     sheet = file.parent / f"{skin.name}-{digest[:8]}.png"
     new_text = _with_entry(text, file, skin.name, write_skin(skin, sheet.name, places))

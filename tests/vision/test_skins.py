@@ -21,7 +21,13 @@ from tests.support.screens import shipped
 
 def facts(skin):
     looks = sorted((look.tile, look.hovered, look.pixels.tobytes()) for look in skin.looks)
-    return vars(skin) | {"looks": looks, "origin": None, "borders": set(skin.borders)}
+    signs = [sign.tobytes() for sign in skin.signs]
+    return vars(skin) | {
+        "looks": looks,
+        "signs": signs,
+        "origin": None,
+        "borders": set(skin.borders),
+    }
 
 
 def named(name, like="winemine"):
@@ -41,10 +47,11 @@ def test_a_shipped_skin_knows_every_tile_and_survives_saving(name, tmp_path):
 
 
 def test_the_shipped_skins_are_what_their_script_describes():
-    learnt = ("looks", "borders", "origin")
+    learnt = ("looks", "borders", "origin", "signs")
     for described in make_skins.SKINS:
         skin = shipped()[described.name]
         assert vars(replace(described, **{key: vars(skin)[key] for key in learnt})) == vars(skin)
+        assert facts(replace(skin, signs=make_skins.signs_of(skin))) == facts(skin)
     sheets = {file.name for file in shipped_skins_file().parent.glob("*-*.png")}
     assert sheets == set(re.findall(r"sheet: (\S+)", shipped_skins_file().read_text()))
 
