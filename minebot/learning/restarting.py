@@ -43,7 +43,7 @@ class Restarts:
         """Whether a new game could be had."""
         notebook = self._notebook
         known = notebook.skin.controls.restart
-        self._close_dialogs()
+        self.close_dialogs()
         if known and self._hands.has_dialog() and not self._has_dialog_shown():
             return False
         for gesture in known or ("f2",):
@@ -55,7 +55,8 @@ class Restarts:
             self._say("What you showed did not start a new game when minebot did it.")
         return not known and self._has_restart_shown(is_new)
 
-    def _close_dialogs(self) -> None:
+    def close_dialogs(self) -> None:
+        """In the way that is known, if one is."""
         for gesture in self._dismiss * _MOST_DIALOGS:
             if self._hands.has_dialog():
                 self._hands.gesture(gesture)

@@ -270,6 +270,8 @@ class Trial:
             self._mines = self._mines or total
 
     def _end(self, ending: Ending) -> Ending:
+        if ending == "lost":
+            self._restarts.close_dialogs()  # they may hide every mine
         end, clear = watch_ending(self._camera, self._shot, self._board)
         self._has_banner |= self._is_interrupted(self._camera.shoot())
         if ending == "lost":
