@@ -94,8 +94,12 @@ def differ_inside(one: Group, other: Group) -> bool:
     if not _fill_one_place(one.glyph, other.glyph, 0.8):
         return False
     inside = cv2.erode(np.maximum(one.glyph.ink, other.glyph.ink), np.ones((3, 3), np.uint8)) > 0.5
-    gaps = cv2.GaussianBlur(one.patch - other.patch, (0, 0), 1.0)
-    return bool(np.count_nonzero(np.abs(gaps).max(axis=2)[inside] > 45) > 3)
+    first, second = (cv2.GaussianBlur(group.patch, (0, 0), 1.0) for group in (one, other))
+    # One glyph may lie a little off the other.
+    shifted = (np.roll(second, (dy, dx), axis=(0, 1)) for dy in (0, -1, 1) for dx in (0, -1, 1))
+    return all(
+        np.count_nonzero(np.abs(first - each).max(axis=2)[inside] > 45) > 3 for each in shifted
+    )
 
 
 def were_told_apart(one: Group, other: Group) -> bool:
