@@ -1,49 +1,74 @@
-"""Remake the network that judges positions, by self-play from nothing.
+"""Remake the two networks that judge positions, by self-play from nothing.
 
     python -m benchmarks.fit_network
 
-It takes about twelve CPU minutes, and 4 GB. Remake the opening book afterwards.
+It takes about 100 CPU minutes on two threads, and 6 GB. Remake the opening book afterwards.
 """
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import numpy as np
 
 from benchmarks.fitting.descent import Learner
 from benchmarks.fitting.self_play import play
-from minebot.solver.guessing.mind import NETWORK_FILE
+from minebot.solver.guessing.mind import ENDING, NETWORK_FILE
 
-# For each round: new positions, lambda, the rounds learnt from, and the last learning rate.
-ROUNDS = (
-    [(15_000, 1.0, 1, 1e-3)] * 2
-    + [(25_000, 0.9, 2, 1e-3)] * 6
-    + [(60_000, 0.8, 4, 8e-4)] * 10
-    + [(150_000, 0.75, 6, rate) for rate in np.linspace(8e-4, 1e-5, 22)]
+
+class Round(NamedTuple):
+    positions: int
+    trace: float
+    """Lambda."""
+    kept: int
+    """How many of the latest rounds are learnt from."""
+    last_rate: float
+
+
+WHOLE_GAMES = (
+    [Round(8_000, 1.0, 1, 2e-3)] * 2
+    + [Round(12_000, 0.9, 2, 2e-3)] * 12
+    + [Round(40_000, 0.8, 4, 2e-3)] * 14
+    + [Round(100_000, 0.75, 10, rate) for rate in 1.8e-3 * np.linspace(1, 0.05, 84)[:72] ** 1.5]
 )
-PASSES = 8
+ENDINGS = [Round(100_000, 0.75, 10, rate) for rate in 1.2e-3 * np.linspace(1, 0.08, 24) ** 1.5]
+PASSES = 6
+
+
+def fitted(
+    schedule: list[Round], start: np.ndarray | None = None, log_layouts: float = math.inf
+) -> np.ndarray:
+    """While one round is learnt, the next is played."""
+    learner, rounds, rate = Learner(seed=0), [], 2e-3 if start is None else 1e-4
+
+    def play_round(number: int, network: np.ndarray):
+        positions, trace, *_ = schedule[number]
+        return player.submit(play, network, positions, number, trace, log_layouts)
+
+    with ThreadPoolExecutor(1) as player:
+        coming = play_round(0, learner.export() if start is None else start)
+        for number, (positions, _, kept, last_rate) in enumerate(schedule, 1):
+            rounds = [*rounds, coming.result()][-kept:]
+            if number == 1:
+                learner.standardise(rounds[0])
+            if number == 1 and start is not None:
+                learner.adopt(start)
+            if number < len(schedule):
+                coming = play_round(number, learner.export())
+            error, regret = learner.measure(rounds[-1])
+            learner.fit(rounds, PASSES * positions, (rate, last_rate))
+            rate = last_rate
+            print(f"round {number} of {len(schedule)}: {error=:.4f} {regret=:.4f}", flush=True)
+    return learner.export()
 
 
 @click.command()
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), default=NETWORK_FILE)
 def main(out: Path) -> None:
-    learner, rounds, rate = Learner(seed=0), [], 2e-3
-    with ThreadPoolExecutor(1) as player:
-        coming = player.submit(play, learner.export(), ROUNDS[0][0], 0, 1.0)
-        for number, (positions, trace, kept, last_rate) in enumerate(ROUNDS, 1):
-            rounds = [*rounds, coming.result()][-kept:]
-            if number < len(ROUNDS):
-                coming = player.submit(play, learner.export(), ROUNDS[number][0], number, trace)
-            if number == 1:
-                learner.standardise(rounds[0])
-            error = learner.error(rounds[-1])
-            learner.fit(rounds, PASSES * positions, (rate, last_rate))
-            rate = last_rate
-            np.save(out, learner.export())
-            print(
-                f"round {number} of {len(ROUNDS)}: error on new positions {error:.4f}", flush=True
-            )
+    general = fitted(WHOLE_GAMES)
+    np.save(out, [general, fitted(ENDINGS, general, ENDING + 4)])
 
 
 if __name__ == "__main__":

@@ -18,13 +18,13 @@ from minebot.solver.counting.tally import tally
 from minebot.solver.guessing.book import BOOK_FILE, MOST_OPEN, mirrored_keys
 from minebot.solver.guessing.mind import Budget
 
-RAREST = {"expert": 1e-4, "intermediate": 2e-4, "beginner": 2e-4}
+RAREST = {"expert": 4e-5, "intermediate": 2e-4, "beginner": 2e-4}
 """The least share of games in which a position must come up."""
 
 
 def budget_for(share: float) -> Budget:
-    stages = 3 + (share > 3e-4) + (share > 3e-3) + (share > 3e-2)
-    return Budget(0, 0, candidates=20, stages=stages, lookahead_effort=10**9)
+    stages = 3 + sum(share > common for common in (1e-4, 7e-4, 5e-3, 3e-2))
+    return Budget(0, 0, candidates=24, stages=stages, lookahead_effort=10**10)
 
 
 def lines_for(level: Level, rarest: float) -> Iterator[str]:

@@ -5,10 +5,11 @@ carry far-off risks back. Around each guess, side branches get exact one-move ba
 noise and teach the fine differences between rival guesses.
 """
 
-from typing import NamedTuple
+import math
 
 import numpy as np
 
+from benchmarks.fitting.samples import Samples, record, room_for
 from minebot.solver.counting import (
     BORDER,
     SAFE,
@@ -30,51 +31,43 @@ from minebot.solver.guessing.coin_flips import find_coin_flip
 from minebot.solver.guessing.features import describe
 from minebot.solver.guessing.layouts import WHOLE_BOARD
 from minebot.solver.guessing.lookahead import list_moves, merit_of
-from minebot.solver.guessing.mind import CELL_INPUTS, WHOLE_INPUTS, Budget, new_mind
-from minebot.solver.guessing.value import judge, number_in
+from minebot.solver.guessing.mind import MIND, NETWORK, Budget, aligned
+from minebot.solver.guessing.network import judge
 from minebot.solver.jit import inner, kernel
 
-ROW_SCALE = 65535.0
-_ROWS_A_POSITION = 32
+_ROWS_A_POSITION = 80
 _SPARE_POSITIONS = 3000
 _GAME_WEIGHT = 0.3  # returns are noisier than backups
+_SLACK = 0.04  # how much more than the least a weighed guess may cost
+_HOPELESS = 0.92  # of the best merit: below it, a rough figure will do
 _RIVALS = 2  # a level of the candidates that a one-move search leaves alone
 
 
-class Samples(NamedTuple):
-    wholes: np.ndarray
-    rows: np.ndarray
-    starts: np.ndarray
-    """Position i has the rows from starts[i] to starts[i + 1]."""
-    labels: np.ndarray
-    weights: np.ndarray
+def play(
+    network: np.ndarray, positions: int, seed: int, trace: float, log_layouts: float = math.inf
+) -> Samples:
+    """About so many positions, with at most so many layouts.
 
-
-def play(network: np.ndarray, positions: int, seed: int, trace: float) -> Samples:
-    """About so many positions. `trace` is lambda: 1 trusts the outcome, 0 the network."""
+    `trace` is lambda: 1 trusts the outcome, 0 the network.
+    """
     room = positions + _SPARE_POSITIONS
-    samples = Samples(
-        np.empty((room, WHOLE_INPUTS), np.float32),
-        np.empty((room * _ROWS_A_POSITION, CELL_INPUTS), np.uint16),
-        np.zeros(room + 1, np.int64),
-        np.empty(room, np.float32),
-        np.empty(room, np.float32),
-    )
-    minds = new_mind(network)
+    samples = room_for(room, room * _ROWS_A_POSITION)
+    minds = aligned(MIND)
+    minds["network"] = network.view(NETWORK)
     minds["budget"] = Budget(1000, 500_000, candidates=0, stages=0, lookahead_effort=0)
-    count = _play(new_workspace(), minds, samples, positions, seed, trace)
-    wholes, rows, starts, labels, weights = samples
-    return Samples(wholes[:count], rows, starts[: count + 1], labels[:count], weights[:count])
+    count = _play(new_workspace(), minds, samples, positions, seed, trace, log_layouts)
+    return samples._replace(positions=samples.positions[:count])
 
 
 @kernel
-def _play(space, minds, samples, positions, seed, trace):
+def _play(space, minds, samples, positions, seed, trace, log_layouts):
     work, mind = space[0], minds[0]
     work.random = seed
     mined, steps = np.zeros(2000, np.int8), np.empty((_SPARE_POSITIONS, 4))
     count = 0
-    while count < positions and samples.starts[count] < positions * _ROWS_A_POSITION:
+    while count < positions and samples.positions[count].first_row < positions * _ROWS_A_POSITION:
         _start_game(work)
+        _skip_ahead(work, mind, mined, log_layouts)
         count = _play_game(work, mind, samples, count, mined, steps, trace)
     return count
 
@@ -101,11 +94,35 @@ def _start_game(work):
 
 
 @inner
-def _play_game(work, mind, samples, count, mined, steps, trace):
-    """A step holds: its sample or -1, the network's value, its backup or -1, and its trace."""
+def _skip_ahead(work, mind, mined, log_layouts):
+    """Deal, and play by first impressions and good luck until few enough layouts remain."""
     conclude(work)
     draw_layout(work, mined)
-    mind.trail_start = length = 0
+    mind.trail_start = 0
+    while work.log_layouts > log_layouts:
+        if has_safe_cell(work, mind.trail_start):
+            _open_safe_cells(work, mind, mined)
+        else:
+            mind.trail_start = work.trail_end
+            describe(work, mind, mind.trail_start)
+            list_moves(work, mind, 1, 1, 0.0)
+            _survive(work, mined, mind.candidates[1, 0].cell)
+        conclude(work)
+
+
+@inner
+def _survive(work, mined, cell):
+    """Open a cell in doubt, on a new layout in which it is safe."""
+    set_cell(work, cell, SAFE)
+    conclude(work)
+    draw_layout(work, mined)
+    _show(work, mined, cell)
+
+
+@inner
+def _play_game(work, mind, samples, count, mined, steps, trace):
+    """A step holds: its sample or -1, the network's value, its backup or -1, and its trace."""
+    length = 0
     while True:
         value = _look(work, mind)
         if not work.unknown:
@@ -116,16 +133,17 @@ def _play_game(work, mind, samples, count, mined, steps, trace):
         is_stuck = not has_safe_cell(work, mind.trail_start)
         if random_fraction(work) < (1 if is_stuck and not is_early else 0.3):
             steps[length - 1, 0] = count
-            count = _record(mind, samples, count, _GAME_WEIGHT)
+            count = record(mind, samples, count, _GAME_WEIGHT)
         if not is_stuck:
             _open_safe_cells(work, mind, mined)
             continue
         mind.trail_start = work.trail_end
-        cell, merit, is_exact = _best_move(work, mind, 12)
+        sample = samples.positions[int(steps[length - 1, 0])]  # the spare last one if none was made
+        cell, merit, is_exact = _best_move(work, mind, 6, sample)
         is_greedy = not is_exact
         if not is_exact:
             _look(work, mind)
-            rivals = list_moves(work, mind, _RIVALS, 16, 0.12)
+            rivals = list_moves(work, mind, _RIVALS, 10, 0.08)
             if random_fraction(work) < 0.15:
                 cell, is_greedy = _draw_rival(work, mind, rivals), False
             for _ in range(2 if is_early else 8):
@@ -142,10 +160,7 @@ def _play_game(work, mind, samples, count, mined, steps, trace):
         steps[length - 1, 3] = trace**3 * safety / survival if is_greedy and survives else 0
         if not survives:
             break
-        set_cell(work, cell, SAFE)
-        conclude(work)
-        draw_layout(work, mined)
-        _show(work, mined, cell)
+        _survive(work, mined, cell)
     _label_game(samples, steps, length, trace)
     return count
 
@@ -161,7 +176,7 @@ def _label_game(samples, steps, length, trace):
             label, backup = trace * label + (1 - trace) * next_backup, value
         next_value, next_backup = value, backup
         if steps[index, 0] >= 0:
-            samples.labels[int(steps[index, 0])] = label
+            samples.positions[int(steps[index, 0])].label = label
 
 
 @inner
@@ -177,12 +192,13 @@ def _branch(work, mind, samples, count, mined, cell):
         _look(work, mind)
         if not work.unknown:
             break
-        count = _record(mind, samples, count, 1.0)
+        count = record(mind, samples, count, 1.0)
+        position = samples.positions[count - 1]
         if mind.whole.none_proves < 0.2:
-            samples.labels[count - 1] = _run_on(work, mind, mined)
+            position.label = _run_on(work, mind, mined)
             break
         is_stuck = not mind.whole.one_safe
-        cell, samples.labels[count - 1], _ = _best_move(work, mind, 7)
+        cell, position.label, _ = _best_move(work, mind, 3, position)
         if is_stuck:
             break
     rollback(work, mark)
@@ -202,18 +218,39 @@ def _run_on(work, mind, mined):
 
 
 @inner
-def _best_move(work, mind, most):
-    """In the position just described: the cell, its merit, and whether that is exact."""
+def _best_move(work, mind, most, position):
+    """In the position just described: the cell, its merit, and whether that is exact.
+
+    The guesses weighed are noted in the `position`. One is drawn from further down the list.
+    """
     if not has_safe_cell(work, mind.trail_start) and solve_region(work, mind, WHOLE_BOARD):
         best = mind.candidates[0, mind.weighed - 1]
         return best.cell, best.merit, True
+    listed = list_moves(work, mind, 1, 24, 1.0)
+    count = 1
+    while count < min(most, listed) and _lag(mind, count) < _SLACK:
+        count += 1
+    if count < listed and random_fraction(work) < 0.6:
+        outsider = count + int(random_fraction(work) ** 2.5 * (listed - count))
+        mind.candidates[1, count] = mind.candidates[1, outsider]
+        count += 1
+    for rank in range(count):
+        row = mind.candidates[1, rank].row
+        position.moves[rank].row, position.moves[rank].cost = row, mind.rows[row].cost
+    position.move_count = count
     cell, merit, log_layouts = 0, 0.0, work.log_layouts
-    for rank in range(list_moves(work, mind, 1, most, 0.09)):
+    for rank in range(count):
         move = mind.candidates[1, rank]
-        value = merit_of(work, mind, move, log_layouts, 1, 0.0, merit)
+        value = merit_of(work, mind, move, log_layouts, 1, 0.0, _HOPELESS * merit)
+        position.moves[rank].log_merit = math.log(value)
         if value > merit:
             cell, merit = move.cell, value
     return cell, merit, False
+
+
+@inner
+def _lag(mind, rank):
+    return mind.candidates[1, rank].cost - mind.candidates[1, 0].cost
 
 
 @inner
@@ -228,18 +265,6 @@ def _look(work, mind):
         return 1.0
     describe(work, mind, mind.trail_start)
     return judge(mind)
-
-
-@inner
-def _record(mind, samples, count, weight):
-    start = samples.starts[count]
-    for index in range(WHOLE_INPUTS):
-        samples.wholes[count, index] = number_in(mind.whole, index)
-    for row in range(mind.row_count):
-        for index in range(CELL_INPUTS):
-            samples.rows[start + row, index] = min(number_in(mind.rows[row], index), 1) * ROW_SCALE
-    samples.starts[count + 1], samples.weights[count] = start + mind.row_count, weight
-    return count + 1
 
 
 @inner

@@ -56,7 +56,7 @@ def search_within(budget: Budget, tiles: Tiles, mines: int) -> Guess | None:
         return None
     stride = tiles.shape[1] + 2
     weighed = minds["candidates"][0, 0, : minds["weighed"][0]].tolist()
-    merits = {_unpadded(cell, stride): merit for cell, _, _, merit in weighed}
+    merits = {_unpadded(cell, stride): merit for cell, *_, merit in weighed}
     return Guess(_KINDS[kind], _unpadded(chosen, stride), merits)
 
 

@@ -8,23 +8,23 @@ import math
 
 from minebot.solver.counting import (
     COUNTED,
-    UNKNOWN,
     Work,
-    cell_at,
+    chance_of,
     checkpoint,
     conclude,
     open_cell,
     rollback,
 )
-from minebot.solver.guessing.features import cost_of, describe, describe_cell
-from minebot.solver.guessing.mind import MAX_DEPTH, Mind
-from minebot.solver.guessing.value import judge, set_scale
+from minebot.solver.guessing.features import describe
+from minebot.solver.guessing.mind import CLUE_ROWS, ENDING, FRONTIER_ROWS, MAX_DEPTH, Mind
+from minebot.solver.guessing.network import appeal, choose_network, judge, set_scale
 from minebot.solver.jit import inner
 
-_SLACK = 0.11  # how much more than the least a candidate may cost
-_FOLLOW_UPS, _FOLLOW_UP_SLACK = 3, 0.08
+_SLACK = 0.08  # how much more than the least a candidate may cost
+_FOLLOW_UPS, _FOLLOW_UP_SLACK = 3, 0.015
 _FIRST_REACH, _REACH_GROWTH = 5.0, 4.0
 _FIRST_MARGIN, _MARGIN_DECAY = 0.025, 0.7  # how far behind the best a candidate is still close
+_ENDING_BREADTH = 2  # there the network errs most, and a line is cheap to follow
 _NEGLIGIBLE = 0.003
 _TIE = 1e-6
 
@@ -34,10 +34,13 @@ def look_ahead(work: Work, mind: Mind) -> None:
     """Give the likeliest candidates their merits, best first."""
     budget, started, log_layouts = mind.budget, work.effort, work.log_layouts
     mind.trail_start = work.trail_end
+    mind.breadth = _ENDING_BREADTH if log_layouts < ENDING else 1
+    choose_network(mind, log_layouts < ENDING)
     describe(work, mind, mind.trail_start)
     set_scale(mind)
-    count = list_moves(work, mind, 0, budget.candidates, _SLACK)
-    reach, margin = 0.0, _FIRST_MARGIN
+    candidates = budget.candidates * mind.breadth
+    count = list_moves(work, mind, 0, candidates, _SLACK * mind.breadth)
+    reach, margin = 0.0, _FIRST_MARGIN * mind.breadth
     for stage in range(1 + budget.stages):
         bar, weighed = 0.0, 0
         while weighed < count and work.effort - started <= budget.lookahead_effort:
@@ -47,7 +50,7 @@ def look_ahead(work: Work, mind: Mind) -> None:
             weighed += 1
         _sort_by_merit(mind, weighed)
         mind.weighed, count = max(mind.weighed, weighed), 1
-        most = min(weighed, max(2, budget.candidates // 3 - stage))
+        most = min(weighed, max(2, candidates // 3 - stage))
         while count < most and mind.candidates[0, count].merit > bar:
             count += 1
         if count == 1 or work.effort - started > budget.lookahead_effort // 4:
@@ -101,7 +104,7 @@ def _appraise(work: Work, mind: Mind, level: int, reach: float) -> tuple[float, 
     # A safe cell is cheap to follow, but tells little if progress is all but sure.
     interest = 8 * (mind.whole.none_proves + 0.05) if mind.whole.one_safe else 1.0
     if reach * interest > 1 and level + 1 < MAX_DEPTH:
-        return 0.0, list_moves(work, mind, level, _FOLLOW_UPS, _FOLLOW_UP_SLACK)
+        return 0.0, list_moves(work, mind, level, _FOLLOW_UPS, _FOLLOW_UP_SLACK * mind.breadth)
     return judge(mind), 0
 
 
@@ -109,60 +112,31 @@ def _appraise(work: Work, mind: Mind, level: int, reach: float) -> tuple[float, 
 def list_moves(work: Work, mind: Mind, level: int, most: int, slack: float) -> int:
     """In a position just described: the most telling safe cell, or the guesses of least cost."""
     count = 0
-    for index in range(mind.row_count):
-        row, cell = mind.rows[index], mind.row_cells[index]
-        if row.is_safe:
-            count = _enlist(mind, level, count, 1, cell, -row.promise, 0.0)
-        elif mind.whole.one_safe:
-            break
-        else:
-            count = _enlist(mind, level, count, most, cell, cost_of(row), work.chance[cell])
-    if not mind.whole.one_safe and work.inland:
-        least = mind.candidates[level, 0].cost if count else 1.0
-        if work.inland_chance < least + slack:
-            count = _enlist_inland(work, mind, level, count, most)
+    if mind.whole.one_safe:
+        for row in range(1, mind.starts[FRONTIER_ROWS]):
+            count = _enlist(work, mind, level, count, 1, row, -mind.rows[row].promise)
+        return count
+    judge(mind)
+    for row in range(1, mind.starts[CLUE_ROWS]):
+        count = _enlist(
+            work, mind, level, count, most, row, mind.rows[row].cost - appeal(mind, row)
+        )
     while mind.candidates[level, count - 1].cost > mind.candidates[level, 0].cost + slack:
         count -= 1
     return count
 
 
 @inner
-def _enlist_inland(work: Work, mind: Mind, level: int, count: int, most: int) -> int:
-    kinds_seen = 0
-    for cell in range(cell_at(work, work.height, 0)):
-        if work.state[cell] != UNKNOWN or work.clues[cell]:
-            continue
-        if not _is_beside_frontier(work, cell):
-            # Far from all clues, cells differ only in their number of neighbours: fewer is better.
-            kind = 1 << work.free[cell]
-            if kinds_seen & (kind | kind - 1 >> 1 & ~7):
-                continue
-            kinds_seen |= kind
-        cost = cost_of(describe_cell(work, mind, cell, work.inland_chance))
-        count = _enlist(mind, level, count, most, cell, cost, work.inland_chance)
-    work.effort += work.inland
-    return count
-
-
-@inner
-def _is_beside_frontier(work: Work, cell: int) -> bool:
-    beside = False
-    for index in range(8):
-        other = cell + work.around[index]
-        beside |= (work.state[other] == UNKNOWN) & (work.clues[other] != 0)
-    return beside
-
-
-@inner
 def _enlist(
-    mind: Mind, level: int, count: int, most: int, cell: int, cost: float, risk: float
+    work: Work, mind: Mind, level: int, count: int, most: int, row: int, cost: float
 ) -> int:
     place = count
     while place and mind.candidates[level, place - 1].cost > cost + _TIE:
         mind.candidates[level, place] = mind.candidates[level, place - 1]
         place -= 1
     candidate = mind.candidates[level, place]
-    candidate.cell, candidate.cost, candidate.risk = cell, cost, risk
+    candidate.cell, candidate.row, candidate.cost = mind.row_cells[row], row, cost
+    candidate.risk = chance_of(work, candidate.cell)
     return min(count + 1, most)
 
 
