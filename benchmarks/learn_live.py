@@ -40,7 +40,7 @@ def calibrate(display: Display, game: str) -> tuple[int, str]:
     for line in process.stderr:
         said += line
         if line.startswith("Outlined"):
-            display.xdotool("sleep", 0.3, "key", "F9")
+            display.xdotool("key", "F9")
         elif line.startswith("Show minebot"):
             if "dialog" in line:
                 _close_dialogs(display, game)

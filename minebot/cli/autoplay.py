@@ -121,14 +121,15 @@ def _count_down(brake: Brake) -> None:
 def _confirm(sight: Sight, brake: Brake) -> None:
     from minebot.display.overlay import Overlay, run_with_overlay
 
-    def ask(overlay: Overlay) -> bool:
-        overlay.outline(sight.view.grid, sight.frame)
-        return brake.wait_for_consent(_CONSENT_SECONDS)
-
-    tell(
+    prompt = (
         f"Press {brake.pause_key.upper()} if the outlined grid is the game, and minebot will click"
         f" in it. {brake.panic_key.upper()} cancels, and later stops play."
     )
+
+    def ask(overlay: Overlay) -> bool:
+        overlay.outline(sight.view.grid, sight.frame)
+        return bool(brake.await_answer([brake.pause_key], _CONSENT_SECONDS, prompt))
+
     if not run_with_overlay(ask):
         raise MinebotError(
             "No skin knows this game and its board was not confirmed, so nothing was clicked:"

@@ -8,7 +8,7 @@ import queue
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from minebot.errors import MinebotError, Resumed, Stopped
 from minebot.geometry import Point
@@ -71,11 +71,16 @@ class Brake:
         with contextlib.suppress(Resumed):
             self.sleep(seconds)
 
-    def next_key(self, seconds: float) -> str | None:
-        """The next key that the person presses. For this once, it neither stops nor pauses."""
+    def next_key(self, seconds: float, prompt: str = "") -> str | None:
+        """The next key that the person presses. For this once, it neither stops nor pauses.
+
+        The `prompt` is said once we listen, so that no answer can come too soon.
+        """
         self._keys = queue.SimpleQueue()
         deadline = time.monotonic() + seconds
         try:
+            if prompt:
+                self.say(prompt)
             while self._keys.empty() and time.monotonic() < deadline:
                 self._check_stop()
                 time.sleep(_TICK)
@@ -83,14 +88,15 @@ class Brake:
         finally:
             self._keys = None
 
-    def wait_for_consent(self, seconds: float) -> bool:
-        """Whether the person presses the pause key, which here means "go ahead", in time."""
+    def await_answer(self, keys: Collection[str], seconds: float, prompt: str) -> str | None:
+        """The first of these keys to be pressed in time. Any other keeps its usual meaning."""
         deadline = time.monotonic() + seconds
-        while key := self.next_key(deadline - time.monotonic()):
-            if key == self.pause_key:
-                return True
+        while key := self.next_key(deadline - time.monotonic(), prompt):
+            if key in keys:
+                return key
             self.key_pressed(key)
-        return False
+            prompt = ""
+        return None
 
     def expect_pointer(self, point: Point) -> None:
         """We are about to move there. From the first call on, any other move is the person's."""

@@ -115,7 +115,7 @@ def _agreed_grid(grid: Grid, skin: Skin, sitting: Sitting, brake: Brake) -> Grid
     screen = sitting.desktop.screen
     while True:
         frame = screen.grab()
-        if run_with_overlay(partial(_consents, grid, frame, brake, sitting.say)):
+        if run_with_overlay(partial(_consents, grid, frame, brake)):
             brake.sleep(0.2)
             return grid
         from minebot.learning.windows import drag_region
@@ -128,20 +128,16 @@ def _agreed_grid(grid: Grid, skin: Skin, sitting: Sitting, brake: Brake) -> Grid
         brake.sleep(0.2)
 
 
-def _consents(
-    grid: Grid, frame: Frame, brake: Brake, say: Callable[[str], None], overlay: Overlay
-) -> bool:
+def _consents(grid: Grid, frame: Frame, brake: Brake, overlay: Overlay) -> bool:
     """False if the person would rather drag out another grid."""
     overlay.outline(grid, frame)
-    say(
+    prompt = (
         f"Outlined: {_describe(grid)}. With the game in front, press {brake.pause_key.upper()}"
         f" to let minebot click in it, {DRAG_KEY.upper()} to drag out another, or"
         f" {brake.panic_key.upper()} to stop."
     )
-    while key := brake.next_key(_ANSWER_SECONDS):
-        if key in (brake.pause_key, DRAG_KEY):
-            return key == brake.pause_key
-        brake.key_pressed(key)
+    if key := brake.await_answer((brake.pause_key, DRAG_KEY), _ANSWER_SECONDS, prompt):
+        return key == brake.pause_key
     raise Stopped("the outlined board was not confirmed, so nothing was clicked.")
 
 

@@ -1,5 +1,3 @@
-import threading
-
 import pytest
 
 from minebot.desktop import brake as brake_module
@@ -61,22 +59,15 @@ def test_a_dead_listener_stops_play():
         brake.check()
 
 
-@pytest.mark.parametrize(("key", "expected"), [("f9", True), ("a", False), ("f8", Stopped)])
-def test_consent_takes_the_right_key(key, expected):
-    brake, has_pressed = Brake(), threading.Event()
-
-    def press_once():
-        if not has_pressed.is_set():
-            has_pressed.set()
-            brake.key_pressed(key)
-        return True
-
-    brake.is_listening = press_once
+@pytest.mark.parametrize(("key", "expected"), [("f9", "f9"), ("a", None), ("f8", Stopped)])
+def test_consent_takes_the_right_key_however_soon_it_comes(key, expected):
+    brake = Brake()
+    brake.say = lambda prompt: brake.key_pressed(key)
     if expected is Stopped:
         with pytest.raises(Stopped):
-            brake.wait_for_consent(5)
+            brake.await_answer(["f9"], 5, "Press F9.")
     else:
-        assert brake.wait_for_consent(0.3) is expected
+        assert brake.await_answer(["f9"], 0.3, "Press F9.") == expected
 
 
 @pytest.mark.parametrize(
