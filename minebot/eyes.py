@@ -107,11 +107,10 @@ def find_boards(frame: Frame, skins: Iterable[Skin], mines: int | None = None) -
         if not any(_is_explained(grid, fit) for fit in fits):
             fits += fit_skins(frame, grid, learnt, leaps=6)
     views: list[View] = []
-    for fit in sorted(fits, key=lambda fit: -fit.merit):
-        if all(_overlap(fit.grid, view.grid) < 0.2 for view in views):
-            view = View(fit.skin, fit.grid, mines)
-            view.trouble = trouble_with(frame, fit)
-            views.append(view)
+    for fit in _best_at_each_place(fits):
+        view = View(fit.skin, fit.grid, mines)
+        view.trouble = trouble_with(frame, fit)
+        views.append(view)
     return sorted(views, key=lambda view: view.trouble is not None)
 
 
@@ -139,7 +138,8 @@ def choose_board(views: list[View], choice: int | None = None) -> View:
     if not views:
         raise NoBoard(
             "No board was found. If the game is paused or obscured, bring its board into view; if "
-            "it is a new game to minebot, teach it with `minebot calibrate NAME --auto`."
+            "you gave --skin, check that it is this game's; if the game is new to minebot, teach "
+            "it with `minebot calibrate NAME --auto`."
         )
     whole = [view for view in views if view.trouble is None]
     if not whole:
@@ -165,8 +165,16 @@ def doubtful_cells(reading: Reading, previous: Reading | None) -> list[Cell]:
     return cells_of(doubtful)
 
 
+def _best_at_each_place(fits: list[Fit]) -> list[Fit]:
+    best: list[Fit] = []
+    for fit in sorted(fits, key=lambda fit: -fit.merit):
+        if all(_overlap(fit.grid, other.grid) < 0.2 for other in best):
+            best.append(fit)
+    return [fit for fit in best if not fit.is_tiny]
+
+
 def _has_a_clear_one(fits: list[Fit]) -> bool:
-    return any(fit.readable.mean() > 0.9 for fit in fits)
+    return any(fit.readable.mean() > 0.9 and not fit.is_tiny for fit in fits)
 
 
 def _is_explained(grid: Grid, fit: Fit) -> bool:

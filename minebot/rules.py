@@ -9,6 +9,8 @@ from typing import ClassVar, Literal, NamedTuple, get_args
 from minebot.errors import BoardError
 
 MAX_SIDE = 200
+SHORTEST_SIDE_SEEN, FEWEST_CELLS_SEEN = 3, 12
+"""The eyes take nothing smaller for a board."""
 
 FirstClick = Literal["safe", "opening", "any"]
 Player = Literal["red", "blue"]

@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 
 from minebot.board import Board, Tile, cells_of
+from minebot.desktop.memory import MemoryDesktop
 from minebot.errors import MinebotError
 from minebot.eyes import NoBoard, View, doubtful_cells, find_boards, the_board
 from minebot.game.table import Table
 from minebot.geometry import Box, Frame
 from minebot.reading import Panel
-from minebot.rules import FLAGS_LEVEL, Flags, Level
+from minebot.rules import FLAGS_LEVEL, Classic, Flags, Level
 from minebot.vision.pictures import load_picture
 from scripts.labelled_pictures import load_labelled
 from scripts.make_skins import SOURCES, drawn_tiles
@@ -206,6 +207,14 @@ def test_the_parts_alone_read_the_same(name):
         kept.crop(box).pixels[:], kept.crop(box).hidden[:] = frame.crop(box).pixels, False
     assert View(view.skin, view.grid).read(kept).board == whole.board
     assert view.read(frame.crop(view.area)).board == whole.board
+
+
+@pytest.mark.parametrize("size", [24, 32])
+@pytest.mark.parametrize(("columns", "found"), [(3, []), (4, [(4, 3)])])
+def test_a_tiny_board_is_not_read_in_quarter_cells(columns, found, size):
+    table = Table(Level(columns, 3, 1), Classic(), 0, cell_size=size)
+    views = find_boards(MemoryDesktop(table).desktop.screen.grab(), shipped().values())
+    assert [(view.grid.columns, view.grid.rows) for view in views] == found
 
 
 def test_the_total_comes_from_the_person_the_counter_memory_or_the_levels():

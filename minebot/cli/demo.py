@@ -5,11 +5,17 @@ from pathlib import Path
 import click
 
 from minebot.cli import options
-from minebot.rules import FLAGS_LEVEL, LEVELS, BombRule, Level, RulesName
+from minebot.rules import (
+    FEWEST_CELLS_SEEN,
+    FLAGS_LEVEL,
+    LEVELS,
+    SHORTEST_SIDE_SEEN,
+    BombRule,
+    Level,
+    RulesName,
+)
 
 _WATCHABLE_DELAY = {"classic": 0.04, "flags": 0.25}
-_SHORTEST_SIDE, _FEWEST_CELLS = 3, 12
-"""The eyes take nothing smaller for a board."""
 
 
 @click.command()
@@ -44,10 +50,12 @@ def demo(
     as_json: bool,
 ) -> None:
     """Start the built-in game, and play it by pixels and clicks."""
-    if level and (min(level[:2]) < _SHORTEST_SIDE or level.width * level.height < _FEWEST_CELLS):
+    if level and (
+        min(level[:2]) < SHORTEST_SIDE_SEEN or level.width * level.height < FEWEST_CELLS_SEEN
+    ):
         raise click.UsageError(
             f"{level} is too small to be found on a screen: give a --level of at least"
-            f" {_SHORTEST_SIDE} cells a side and {_FEWEST_CELLS} in all."
+            f" {SHORTEST_SIDE_SEEN} cells a side and {FEWEST_CELLS_SEEN} in all."
         )
     from minebot.cli.autoplay import Run
     from minebot.cli.showcase import Show, demonstrate

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from minebot.board import Board, Cell, Mask, Tile
 from minebot.geometry import Box, Frame, Grid, Point
-from minebot.rules import MAX_SIDE
+from minebot.rules import FEWEST_CELLS_SEEN, MAX_SIDE, SHORTEST_SIDE_SEEN
 from minebot.vision.cells import cell_boxes, cut, side_boxes
 from minebot.vision.matching import Glimpse, Indices, Matcher, Matches, matcher_for
 from minebot.vision.sense import broken_clues
@@ -24,7 +24,6 @@ _COLOUR_SLACK = 26
 _GLANCE = 16
 """How many cells are tried before a skin is given more time."""
 _LEAST_READABLE = 0.45
-_LEAST_CELLS = 12
 _PLAINLY_ALIKE = 0.6
 """The typical misfit of a board that has no digits to vouch for it."""
 _FAR, _FAR_SHARE = 90, 0.15
@@ -47,6 +46,11 @@ class Fit(NamedTuple):
     @property
     def readable(self) -> Mask:
         return np.asarray(self.matches.tiles.reshape(self.grid.rows, -1) != Tile.UNREADABLE)
+
+    @property
+    def is_tiny(self) -> bool:
+        """Too few cells to trust. It still keeps their quarters from passing for a board."""
+        return bool(self.readable.sum() < FEWEST_CELLS_SEEN)
 
     @property
     def merit(self) -> float:
@@ -110,11 +114,11 @@ def _is_a_game(fit: Fit) -> bool:
     """A spreadsheet's blank cells pass for 0s, and half of a chessboard's for covered cells."""
     readable = fit.readable
     board = fit.board
-    block = np.ones(np.minimum(readable.shape, 3), np.uint8)
+    block = np.ones(np.minimum(readable.shape, SHORTEST_SIDE_SEEN), np.uint8)
     if not cv2.erode(readable.view(np.uint8), block, borderValue=(0,)).any():
         return False
     telling = readable[board.tiles != 0]
-    if readable.sum() < _LEAST_CELLS or len(telling) < 3 or telling.mean() < _LEAST_READABLE:
+    if len(telling) < 3 or telling.mean() < _LEAST_READABLE:
         return False
     digits, broken = np.count_nonzero(board.opened & (board.tiles > 0)), broken_clues(board).sum()
     if broken > max(digits / 2, 2):
