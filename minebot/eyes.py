@@ -129,7 +129,8 @@ def refuse_if_hidden(frame: Frame, skins: Iterable[Skin]) -> None:
     """Where no board was found, say so if a known game is there with its board out of sight."""
     if skin := skin_with_sign_in(frame, skins):
         raise MinebotError(
-            f"The board of {skin.name} is obscured: resume the game, or close the dialog over it."
+            f"The board of {skin.name} is obscured: the game is paused, or a dialog is over it."
+            " Resume the game, or close the dialog."
         )
 
 
