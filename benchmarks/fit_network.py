@@ -2,7 +2,7 @@
 
     python -m benchmarks.fit_network
 
-It takes about 100 CPU minutes on two threads, and 6 GB. Remake the opening book afterwards.
+It takes about 100 CPU minutes on two threads, and several GB. Remake the opening book afterwards.
 """
 
 import math

@@ -91,7 +91,7 @@ _MEMO = record(key="i8", search="i4", wins="i4")
 
 MIND = record(
     # Judging a position. Vectors come first, to be aligned.
-    networks=(NETWORK, 2),  # for the most of a game, and for its ending
+    networks=(NETWORK, 2),  # for most of a game, and for its ending
     network=NETWORK,  # the one in use
     whole=_WHOLE,
     rows=(CELL, MAX_CELLS),
