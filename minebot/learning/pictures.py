@@ -87,7 +87,7 @@ def _grid_in(name: str, frame: Frame, skin: Skin, region: Box | None) -> Grid:
 def _fitted(shot: Shot, skin: Skin, region: Box | None) -> Grid:
     frame = shot.frame if region is None else shot.frame.crop(region.grown(2))
     fits = fit_skins(frame, shot.grid, [skin]) if skin.looks else []
-    return fits[0].grid if fits else shot.grid
+    return fits[0].grid if fits and not fits[0].is_tiny else shot.grid
 
 
 def _is_another(grid: Grid, other: Grid) -> bool:

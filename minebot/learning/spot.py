@@ -94,7 +94,7 @@ def learn_digits(view: View, frame: Frame, reading: Reading) -> View | None:
 def _view_with(skin: Skin, lesson: Lesson, mines: int | None) -> View | None:
     frame = lesson.shots[0].frame
     fits = fit_skins(frame, lesson.shots[0].grid, [taught(skin, lesson)])
-    if not fits:
+    if not fits or fits[0].is_tiny:
         return None
     view = View(fits[0].skin, fits[0].grid, mines)
     view.trouble = trouble_with(frame, fits[0])
