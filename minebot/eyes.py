@@ -24,7 +24,7 @@ from minebot.vision.repeats import find_repeats
 from minebot.vision.sense import broken_clues, pressed_cells, state_of
 from minebot.vision.signs import skin_with_sign_in
 from minebot.vision.skin import Skin
-from minebot.vision.skins import is_shipped
+from minebot.vision.skins import learnt_among
 from minebot.vision.totals import CounterWatcher
 from minebot.vision.watching import CellWatcher
 from minebot.vision.wholeness import trouble_with
@@ -102,7 +102,7 @@ def find_boards(frame: Frame, skins: Iterable[Skin], mines: int | None = None) -
             halved = Grid.even(grid.box, 2 * grid.columns, 2 * grid.rows)
             fits += fit_skins(frame, halved, candidates, leaps=4)
     # The shipped games all have lines, but a learnt one may have none.
-    learnt = [skin for skin in candidates if not is_shipped(skin)]
+    learnt = learnt_among(candidates)
     for grid in find_repeats(frame) if learnt and not _has_a_clear_one(fits) else ():
         if not any(_is_explained(grid, fit) for fit in fits):
             fits += fit_skins(frame, grid, learnt, leaps=6)

@@ -32,7 +32,7 @@ from minebot.settings import (
     remembered_panic_key,
 )
 from minebot.vision.skin import Skin
-from minebot.vision.skins import is_shipped
+from minebot.vision.skins import learnt_among
 
 _KEY_TEST_SECONDS = 60
 
@@ -96,7 +96,7 @@ def learning(looking: Looking, rules: RulesName | None = None) -> Looking:
 
         return on_the_spot(frame, looking.mines, rules or "classic")
 
-    learnt = [skin for skin in looking.skins if not is_shipped(skin)]
+    learnt = learnt_among(looking.skins)
 
     def stretch(frame: Frame) -> View | None:
         from minebot.learning import at_another_size

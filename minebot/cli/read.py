@@ -70,10 +70,10 @@ def view_in_picture(
     """The picture's board. Learning is slow to load, so it waits until the skins fall short."""
     from minebot.board import Tile
     from minebot.eyes import choose_board, find_boards, refuse_if_hidden
-    from minebot.vision.skins import is_shipped
+    from minebot.vision.skins import learnt_among
 
     views = find_boards(frame, skins, mines)
-    learnt = [skin for skin in skins if not is_shipped(skin)]
+    learnt = learnt_among(skins)
     if learnt and all(view.trouble for view in views):
         from minebot.learning import at_another_size
 

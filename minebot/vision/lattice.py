@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebot.geometry import Frame, Grid
-from minebot.rules import MAX_SIDE
+from minebot.rules import MAX_SIDE, SHORTEST_SIDE_SEEN
 from minebot.vision.periods import EdgeMap, Seed, edge_maps, find_seeds
 from minebot.vision.spacing import tidy_lines
 
@@ -23,7 +23,6 @@ Line = NDArray[np.float64]
 _MOST_TRACES = 44
 _NEIGHBOURHOOD = 120
 _HAD_A_TURN = 0.15
-_LEAST_SIDE = 3
 _CROSSING = 36
 """By how much a line must stand out from the inside of its cells: more than a photo's grain."""
 _ENOUGH_CROSSINGS = 0.4
@@ -129,7 +128,7 @@ class _Tracer:
             # An axis can go further only if the other has changed since its turn.
             if not self._grow(turn % 2) and turn:
                 break
-        if not self._trim() or min(map(len, self._lines)) <= _LEAST_SIDE:
+        if not self._trim() or min(map(len, self._lines)) <= SHORTEST_SIDE_SEEN:
             return None
         self._lines = [self._settled_lines(0), self._settled_lines(1)]
         if abs(self._steps[0] / self._steps[1] - 1) > 0.1:
@@ -244,7 +243,7 @@ class _Tracer:
             square = (lines[0] + lines[-1]) / 2 + step * (np.arange(count + 1) - count / 2)
             pattern = _fold(places, strength, square[1:-1], step)
             own = _fold(places, strength, np.array(lines[1:-1]), self._steps[axis])
-            if count >= _LEAST_SIDE and np.ptp(pattern) > np.ptp(own):
+            if count >= SHORTEST_SIDE_SEEN and np.ptp(pattern) > np.ptp(own):
                 square += _centre_of_lines(pattern, step)
                 self._lines[axis], self._steps[axis] = square.round(2).tolist(), step
                 return
@@ -267,7 +266,7 @@ class _Tracer:
         enough = _ENOUGH_IF_ALL_CLEAR if min(inner) > 0.85 else _ENOUGH_CROSSINGS / 2
         for end, next_in in ((0, 1), (-1, -2)):
             is_faint = self._crossings(axis, lines[end], lines[next_in]) < enough
-            if is_faint and len(lines) > _LEAST_SIDE + 1:
+            if is_faint and len(lines) > SHORTEST_SIDE_SEEN + 1:
                 lines.pop(end)
         return float(np.mean(inner))
 

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from minebot.geometry import Box, Frame, Grid
+from minebot.rules import SHORTEST_SIDE_SEEN
 from minebot.vision.periods import Floats, Seed, edge_maps, find_seeds
 
 _MOST_SEEDS = 10
-_LEAST_SIDE = 3
 _FAINTEST_PATTERN = 3
 _SAME = 0.3
 """Tiles are alike if they differ by this share of what a tile differs from itself, half turned."""
@@ -56,7 +56,7 @@ def _run(strip: Floats, start: int, rough_pitch: float) -> tuple[float, ...]:
     # The last tile is the one that has no like after it.
     first, last = breaks[breaks <= start].max() + 1, breaks[breaks >= start].min() + pitch
     count = round((last - first) / pitch)
-    if count < _LEAST_SIDE:
+    if count < SHORTEST_SIDE_SEEN:
         return ()
     return tuple(((first + last) / 2 + pitch * (np.arange(count + 1) - count / 2)).tolist())
 

@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 import textwrap
+from collections.abc import Iterable
 from pathlib import Path
 
 import filelock
@@ -52,6 +53,10 @@ def pick_skins(name: str | None, extra_file: Path | None = None) -> list[Skin]:
         known = f"use one of {', '.join(skins)}, or " if skins else ""
         raise SkinError(f"There is no skin {name!r}: {known}make it with `minebot calibrate`.")
     return [skins[name]]
+
+
+def learnt_among(skins: Iterable[Skin]) -> list[Skin]:
+    return [skin for skin in skins if not is_shipped(skin)]
 
 
 def origin_of(skin: Skin) -> str:
