@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from minebot.desktop.arming import armed
 from minebot.desktop.brake import NUDGE, Brake
-from minebot.desktop.mouse import RealMouse
+from minebot.desktop.control import armed
+from minebot.desktop.mouse import open_mouse
 from minebot.desktop.ports import Desktop
 from minebot.desktop.system import open_desktop, require_tk, scale_of
 from minebot.errors import MinebotError
@@ -92,17 +93,14 @@ class Checkup:
 
     def _pointer(self) -> str:
         screen, windows = self._desktop
-        mouse, start, middle = (
-            RealMouse(scale_of(self._desktop)),
-            windows.pointer(),
-            screen.grab().box.centre,
-        )
+        start, middle = windows.pointer(), screen.grab().box.centre
         x, y = start.point
         target = x + (_STEP if x < middle[0] else -_STEP), y
-        mouse.move(target)
-        time.sleep(0.05)
-        reached = windows.pointer().point
-        mouse.move(start.point)
+        with contextlib.closing(open_mouse(self._desktop)) as mouse:
+            mouse.move(target)
+            time.sleep(0.05)
+            reached = windows.pointer().point
+            mouse.move(start.point)
         if math.dist(reached, target) > NUDGE:
             raise MinebotError(
                 "The pointer did not go where it was sent: keep the mouse still and try again. On"

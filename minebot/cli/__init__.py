@@ -17,6 +17,7 @@ COMMANDS = (
     "demo",
     "advise",
     "play",
+    "stop",
     "read",
     "calibrate",
     "replay",

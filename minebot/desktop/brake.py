@@ -10,6 +10,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Collection
 
+from minebot.desktop.signals import CTRL_C
 from minebot.errors import MinebotError, Resumed, Stopped
 from minebot.geometry import Point
 
@@ -30,7 +31,7 @@ class Brake:
         self.say: Callable[[str], None] = lambda _: None
         self._reason: str | None = None
         self._paused = False
-        self._keys: queue.SimpleQueue[str] | None = None
+        self._question: tuple[Collection[str] | None, queue.SimpleQueue[str]] | None = None
         self._pause_key_is_down = False
         self._our_points: deque[tuple[Point, float]] = deque()
         self._last_seen: Point | None = None
@@ -39,6 +40,10 @@ class Brake:
     @property
     def is_pulled(self) -> bool:
         return self._reason is not None
+
+    @property
+    def reason(self) -> str | None:
+        return self._reason
 
     @property
     def lets_go(self) -> bool:
@@ -72,31 +77,26 @@ class Brake:
             self.sleep(seconds)
 
     def next_key(self, seconds: float, prompt: str = "") -> str | None:
-        """The next key that the person presses. For this once, it neither stops nor pauses.
+        """The next key that the person presses. For this once, it neither stops nor pauses."""
+        return self.await_answer(None, seconds, prompt)
 
-        The `prompt` is said once we listen, so that no answer can come too soon.
+    def await_answer(self, keys: Collection[str] | None, seconds: float, prompt: str) -> str | None:
+        """The first of these keys to be pressed in time. Any other keeps its usual meaning.
+
+        The `prompt` is said with the time limit, once we listen, so that no answer comes too soon.
         """
-        self._keys = queue.SimpleQueue()
+        answers: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self._question = keys, answers
         deadline = time.monotonic() + seconds
         try:
             if prompt:
-                self.say(prompt)
-            while self._keys.empty() and time.monotonic() < deadline:
-                self._check_stop()
+                self.say(f"{prompt} You have {seconds:g} s.")
+            while answers.empty() and time.monotonic() < deadline:
                 time.sleep(_TICK)
-            return None if self._keys.empty() else self._keys.get()
+                self._check_stop()
+            return None if answers.empty() else answers.get()
         finally:
-            self._keys = None
-
-    def await_answer(self, keys: Collection[str], seconds: float, prompt: str) -> str | None:
-        """The first of these keys to be pressed in time. Any other keeps its usual meaning."""
-        deadline = time.monotonic() + seconds
-        while key := self.next_key(deadline - time.monotonic(), prompt):
-            if key in keys:
-                return key
-            self.key_pressed(key)
-            prompt = ""
-        return None
+            self._question = None
 
     def expect_pointer(self, point: Point) -> None:
         """We are about to move there. From the first call on, any other move is the person's."""
@@ -127,12 +127,18 @@ class Brake:
         # A held key repeats, and must not flip the pause to and fro.
         repeated = key == self.pause_key and self._pause_key_is_down
         self._pause_key_is_down |= key == self.pause_key
-        if (keys := self._keys) is not None:
-            keys.put(key)
+        wanted, answers = self._question or ((), None)
+        if answers and (wanted is None or key in wanted):
+            answers.put(key)
         elif key == self.panic_key:
             self.stop(f"you pressed {key.upper()}.")
         elif key == self.pause_key and not repeated:
             self._paused = not self._paused
+
+    def ctrl_c_pressed(self) -> None:
+        """In any window. During a pause the keyboard is the person's, and there it means copy."""
+        if not self._paused:
+            self.stop(CTRL_C)
 
     def key_released(self, key: str) -> None:
         self._pause_key_is_down &= key != self.pause_key

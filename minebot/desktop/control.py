@@ -4,65 +4,104 @@ from __future__ import annotations
 
 import contextlib
 import os
-import re
-import tempfile
-from collections.abc import Iterator
-from pathlib import Path
+import threading
+import time
+from collections.abc import Callable, Iterator
 
-import filelock
-
-from minebot.desktop.arming import armed
 from minebot.desktop.brake import Brake
-from minebot.desktop.mouse import RealMouse
+from minebot.desktop.listening import Ears, Input, listening
+from minebot.desktop.lock import sole_player
+from minebot.desktop.mouse import open_mouse
 from minebot.desktop.ports import Desktop, Mouse
+from minebot.desktop.signals import on_request_to_end, requests_to_end
 from minebot.desktop.system import scale_of
-from minebot.errors import MinebotError
+from minebot.desktop.terminal import muted_terminal
 
-_MODIFIERS = ("ctrl", "shift", "alt")
+EXIT_STOPPED = 130
+_GRACE_SECONDS = 4
+_RESCUE_SECONDS = 2
+_DEAF = (
+    "The panic key cannot be armed ({cause}), so autoplay will not start:"
+    " `minebot advise` still works, and `minebot doctor` checks this computer."
+)
 
 
 @contextlib.contextmanager
 def take_control(desktop: Desktop, brake: Brake) -> Iterator[Mouse]:
     """The only way to get the real mouse."""
-    with _sole_player() as last_run_was_killed, armed(brake, scale_of(desktop)):
-        mouse = RealMouse(scale_of(desktop))
-        if last_run_was_killed:
-            _release_everything(desktop, mouse)
+    with (
+        sole_player() as turn,
+        # Signals only pull the brake: an exception in mid-click could leave a button held.
+        on_request_to_end(brake.stop),
+        _watchdog(brake, turn.is_asked_to_stop) as rescues,
+        armed(brake, scale_of(desktop)) as ears,
+        muted_terminal(ears.keys_down) as restore_terminal,
+        contextlib.closing(open_mouse(desktop)) as mouse,
+    ):
+        rescues += [mouse.release_all, restore_terminal]
+        if turn.last_run_was_killed:
+            mouse.release_all()
         yield mouse
 
 
 @contextlib.contextmanager
-def _sole_player() -> Iterator[bool]:
-    """Lock this display's mouse. Yields whether the last holder died without cleaning up."""
-    user = os.getuid() if hasattr(os, "getuid") else ""
-    display = re.sub(r"\W", "_", re.sub(r"\.\d+$", "", os.environ.get("DISPLAY", "")))
-    stem = Path(tempfile.gettempdir()) / f"minebot-{user}-{display}"
-    lock, playing = filelock.FileLock(f"{stem}.lock"), Path(f"{stem}.playing")
-    try:
-        lock.acquire(timeout=0)
-        was_killed = playing.exists()
-        playing.unlink(missing_ok=True)
-        playing.touch(exist_ok=False)
-    except filelock.Timeout:
-        raise MinebotError(
-            "Another minebot is already using this mouse: stop it with its panic key first."
-        ) from None
-    except OSError as error:
-        raise MinebotError(
-            f"The lock that keeps two bots off one mouse cannot be made ({error}):"
-            " set TMPDIR to a folder that you can write to."
-        ) from error
-    try:
-        yield was_killed
-    finally:
-        playing.unlink(missing_ok=True)
-        lock.release()
+def armed(brake: Brake, scale: float = 1) -> Iterator[Ears]:
+    """Keep the brake listening. If it cannot be, this raises, and autoplay does not start."""
+
+    def hear(heard: Input) -> None:
+        if heard == Input("c", ("ctrl",)):
+            brake.ctrl_c_pressed()
+        elif heard.point is None:
+            brake.key_pressed(heard.name)
+
+    ears = Ears(scale, hear, brake.key_released, brake.pointer_seen)
+    with listening(ears, _DEAF) as is_listening:
+        brake.is_listening = is_listening
+        yield ears
 
 
-def _release_everything(desktop: Desktop, mouse: Mouse) -> None:
-    pointer = desktop.windows.pointer()
-    # Only those that are held: on Windows a stray release of the right button opens a menu.
-    for button in pointer.held:
-        mouse.button_up(pointer.point, button)
-    for key in _MODIFIERS:
-        mouse.key_up(key)
+@contextlib.contextmanager
+def _watchdog(
+    brake: Brake, is_asked_to_stop: Callable[[], bool]
+) -> Iterator[list[Callable[[], None]]]:
+    """Ends the process if the block goes on after the brake is pulled. Yields what to do first."""
+    rescues: list[Callable[[], None]] = []
+    has_left = threading.Event()
+
+    def watch() -> None:
+        while not (brake.is_pulled or has_left.wait(0.02)):
+            if reason := next_request():
+                brake.stop(reason)
+            elif is_asked_to_stop():
+                brake.stop("you ran `minebot stop`.")
+        if not has_left.wait(_GRACE_SECONDS):
+            message = (
+                f"Stopped: {brake.reason} minebot was busy or stuck for {_GRACE_SECONDS} s more,"
+                " so it quit by force."
+            )
+            _attempt([*rescues, lambda: brake.say(message)])
+            os._exit(EXIT_STOPPED)
+
+    with requests_to_end() as next_request:
+        thread = threading.Thread(target=watch, name="watchdog", daemon=True)
+        thread.start()
+        try:
+            yield rescues
+        finally:
+            has_left.set()
+            thread.join()
+
+
+def _attempt(steps: list[Callable[[], None]]) -> None:
+    """Each on a thread of its own, since any may fail or hang as the main thread did."""
+
+    def quietly(step: Callable[[], None]) -> None:
+        with contextlib.suppress(Exception):
+            step()
+
+    threads = [threading.Thread(target=quietly, args=[step], daemon=True) for step in steps]
+    deadline = time.monotonic() + _RESCUE_SECONDS
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join(deadline - time.monotonic())

@@ -1,25 +1,30 @@
-"""Hearing what the person does, so that they can show how a game is worked. Sends no input."""
+"""Hearing every key and mouse event of the desktop. Sends no input."""
 
 from __future__ import annotations
 
 import contextlib
+import logging
+import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from minebot.desktop.hooks import Callbacks, hooked
+from minebot.desktop.system import ON_X11
+from minebot.desktop.terminal import muted_terminal
+from minebot.errors import MinebotError
 from minebot.geometry import Point
+from minebot.settings import MODIFIERS, usual_name
 
-_DEAF = (
-    "The keys and the mouse cannot be heard ({cause}): run `minebot doctor`, or calibrate from"
-    " screenshots with --image."
-)
-_MODIFIERS = ("ctrl", "shift", "alt")
-_KEY_NAMES = {"esc": "escape"}
+_MAC_KEYS = "asdfhgzxcv bqweryt123465=97-80]ou[ip lj'k;\\,/nm"
+"""What a US keyboard has at each of macOS's key codes."""
 
 
 class Input(NamedTuple):
-    """A key, or "left" or "right" with the `point` clicked. `held` is how long the button was."""
+    """A key, or "left" or "right" with the `point` clicked. `held` is how long the button was.
+
+    A modifier is an input of its own only if it is tapped alone.
+    """
 
     name: str
     modifiers: tuple[str, ...] = ()
@@ -27,47 +32,121 @@ class Input(NamedTuple):
     held: float = 0
 
 
-@contextlib.contextmanager
-def overhear(scale: float = 1) -> Iterator[list[Input]]:
-    """A list that grows with each key and click. `scale` is captured pixels per mouse unit."""
-    ears = _Ears(scale)
-    keys: Callbacks = {"on_press": ears.pressed, "on_release": ears.released}
-    with hooked(keys, {"on_click": ears.clicked}, _DEAF):
-        yield ears.heard
+@dataclass
+class Ears:
+    """Turns a back end's events into inputs. `scale` is captured pixels per unit of the mouse."""
 
+    scale: float
+    on_input: Callable[[Input], None]
+    on_release: Callable[[str], None] = lambda _: None
+    on_move: Callable[[Point], None] = lambda _: None
+    keys_down: set[str] = field(default_factory=set)
+    _alone: str | None = None
+    _pressed_at: float = 0
 
-class _Ears:
-    def __init__(self, scale: float) -> None:
-        self.heard: list[Input] = []
-        self._scale = scale
-        self._down: set[str] = set()
-        self._pressed_at = 0.0
+    def key(self, name: str, is_down: bool) -> None:
+        """`name` is empty for a key that has none."""
+        if is_down:
+            if name not in self.keys_down:
+                self._alone = None if self.keys_down else name
+            self.keys_down.add(name)
+            if name and name not in MODIFIERS:
+                self.on_input(Input(name, self._modifiers()))
+        else:
+            self.keys_down.discard(name)
+            if name == self._alone and name in MODIFIERS:
+                self._alone = None
+                self.on_input(Input(name))
+            self.on_release(name)
 
-    def pressed(self, key: Any) -> None:
-        name = _name_of(key)
-        if name in _MODIFIERS:
-            self._down.add(name)
-        elif name:
-            self.heard.append(Input(name, self._modifiers()))
-
-    def released(self, key: Any) -> None:
-        self._down.discard(_name_of(key))
-
-    def clicked(self, x: int, y: int, button: Any, is_down: bool) -> None:
+    def button(self, x: float, y: float, name: str, is_down: bool) -> None:
+        self._alone = None
         if is_down:
             self._pressed_at = time.monotonic()
-        elif button.name in ("left", "right"):
-            point = round(x * self._scale), round(y * self._scale)
+        elif name in ("left", "right"):
             held = time.monotonic() - self._pressed_at
-            self.heard.append(Input(button.name, self._modifiers(), point, held))
+            self.on_input(Input(name, self._modifiers(), self._in_pixels(x, y), held))
+
+    def move(self, x: float, y: float) -> None:
+        self.on_move(self._in_pixels(x, y))
+
+    def _in_pixels(self, x: float, y: float) -> Point:
+        return round(x * self.scale), round(y * self.scale)
 
     def _modifiers(self) -> tuple[str, ...]:
-        return tuple(name for name in _MODIFIERS if name in self._down)
+        return tuple(name for name in MODIFIERS if name in self.keys_down)
 
 
-def _name_of(key: Any) -> str:
-    if character := getattr(key, "char", None):
-        # Windows reports Ctrl+N as the control character 14.
-        return chr(ord(character) + 96) if character < " " else str(character).lower()
-    name = str(getattr(key, "name", "")).removesuffix("_l").removesuffix("_r").replace("_", "")
-    return _KEY_NAMES.get(name, name)
+@contextlib.contextmanager
+def listening(ears: Ears, failure: str) -> Iterator[Callable[[], bool]]:
+    """Yields a test of whether events still come.
+
+    `failure` is the message if they cannot be heard, with a place for the {cause}.
+    """
+    with contextlib.ExitStack() as stack:
+        try:
+            if ON_X11:
+                from minebot.desktop.input_x11 import recording
+
+                is_alive = stack.enter_context(recording(ears))
+            else:
+                is_alive = stack.enter_context(_hooked(ears))
+        except Exception as error:  # each back end fails in a way of its own
+            cause = (str(error).splitlines() or [type(error).__name__])[0]
+            raise MinebotError(failure.format(cause=cause)) from error
+        yield is_alive
+
+
+@contextlib.contextmanager
+def overhear(scale: float = 1) -> Iterator[list[Input]]:
+    """A list that grows with each key and click, so that the person can show how a game works."""
+    heard: list[Input] = []
+    ears = Ears(scale, heard.append)
+    failure = (
+        "The keys and the mouse cannot be heard ({cause}): run `minebot doctor`, or calibrate from"
+        " screenshots with --image."
+    )
+    with listening(ears, failure), muted_terminal(ears.keys_down):
+        yield heard
+
+
+@contextlib.contextmanager
+def _hooked(ears: Ears) -> Iterator[Callable[[], bool]]:
+    """Listen by pynput, on Windows and macOS."""
+    from pynput import keyboard, mouse
+
+    # pynput logs a listener's death with a traceback. The brake says it in one line.
+    logging.getLogger("pynput").addHandler(logging.NullHandler())
+    keys = keyboard.Listener(
+        on_press=lambda key: ears.key(pynput_name(key, sys.platform), True),
+        on_release=lambda key: ears.key(pynput_name(key, sys.platform), False),
+    )
+    pointer = mouse.Listener(
+        on_move=lambda x, y: ears.move(x, y),  # pynput would fill any further parameter
+        on_click=lambda x, y, button, is_down: ears.button(x, y, button.name, is_down),
+    )
+    with contextlib.ExitStack() as stack:
+        for listener in (keys, pointer):
+            listener.start()
+            stack.callback(listener.stop)
+            listener.join(0.2)  # its `wait` never returns if it fails to start
+        if sys.platform == "darwin" and not keys.IS_TRUSTED:
+            raise RuntimeError(
+                "allow your terminal under System Settings > Privacy & Security > Accessibility"
+            )
+        if not (keys.is_alive() and pointer.is_alive()):
+            raise RuntimeError("the desktop does not report key presses")
+        yield lambda: keys.is_alive() and pointer.is_alive()
+
+
+def pynput_name(key: Any, platform: str) -> str:
+    """On a layout without Latin letters, a key goes by the letter that shortcuts give it."""
+    if name := getattr(key, "name", None):
+        return usual_name(name)
+    character, code = getattr(key, "char", None) or "", getattr(key, "vk", None)
+    if code is not None:
+        if platform == "win32" and (ord("0") <= code <= ord("9") or ord("A") <= code <= ord("Z")):
+            return chr(code).lower()
+        if platform == "darwin" and not " " < character <= "~":
+            return _MAC_KEYS[code : code + 1].strip()
+    return character.lower()

@@ -1,77 +1,93 @@
-"""Real mouse and key input, by pyautogui."""
+"""Real mouse and key input: by XTEST on X11, and by pyautogui elsewhere."""
 
 from __future__ import annotations
 
 import sys
 import warnings
-from typing import Any
+from typing import Any, Protocol
 
-from minebot.desktop.ports import Button
-from minebot.desktop.system import ON_X11, quiet_xlib, reporting_lost_display
-from minebot.errors import MinebotError
+from minebot.desktop.ports import Button, Desktop, Mouse
+from minebot.desktop.system import ON_X11, UnknownKey, scale_of
 from minebot.geometry import Point
+from minebot.settings import MODIFIERS, usual_name
 
 # Windows swaps injected buttons too for a left-handed person; these names allow for that.
 _BUTTONS = {"left": "primary", "right": "secondary"} if sys.platform == "win32" else {}
 
 
-class RealMouse:
-    def __init__(self, scale: float = 1) -> None:
-        self._scale = scale
+class RealMouse(Mouse, Protocol):
+    def release_all(self) -> None:
+        """Let go of every button and key. It may be called while another thread hangs in here."""
+
+    def close(self) -> None: ...
+
+
+def open_mouse(desktop: Desktop) -> RealMouse:
+    if ON_X11:
+        from minebot.desktop.input_x11 import X11Mouse
+
+        return X11Mouse()
+    return PyAutoGuiMouse(desktop)
+
+
+class PyAutoGuiMouse:
+    def __init__(self, desktop: Desktop) -> None:
+        self._scale, self._windows = scale_of(desktop), desktop.windows
         self._gui = _import_pyautogui()
+        self._keys_down: set[str] = set()
 
     def move(self, point: Point) -> None:
-        self._send(self._gui.moveTo, *self._in_units(point))
+        self._gui.moveTo(*self._in_units(point), _pause=False)
 
     def click(self, point: Point, button: Button) -> None:
-        if ON_X11:
-            self._click_in_one_write(point, button)
-        else:
-            self._send(self._gui.click, *self._in_units(point), button=_BUTTONS.get(button, button))
+        self._gui.click(*self._in_units(point), button=_BUTTONS.get(button, button), _pause=False)
 
     def button_down(self, point: Point, button: Button) -> None:
-        self._send(self._gui.mouseDown, *self._in_units(point), _BUTTONS.get(button, button))
+        self._gui.mouseDown(*self._in_units(point), _BUTTONS.get(button, button), _pause=False)
 
     def button_up(self, point: Point, button: Button) -> None:
-        self._send(self._gui.mouseUp, *self._in_units(point), _BUTTONS.get(button, button))
+        self._gui.mouseUp(*self._in_units(point), _BUTTONS.get(button, button), _pause=False)
 
     def key_down(self, key: str) -> None:
-        if not self._gui.isValidKey(key):
-            raise MinebotError(f"The skin names a key, {key!r}, that this computer lacks: edit it.")
-        self._send(self._gui.keyDown, key)
+        self._keys_down.add(key)
+        self._send_key(key, is_down=True)
 
     def key_up(self, key: str) -> None:
-        self._send(self._gui.keyUp, key)
+        self._send_key(key, is_down=False)
+        self._keys_down.discard(key)
 
-    def _click_in_one_write(self, point: Point, button: Button) -> None:
-        """pyautogui waits for the server after each part of a click. We wait once, at the end.
+    def release_all(self) -> None:
+        pointer = self._windows.pointer()
+        # Only those that are held: on Windows a stray release of the right button opens a menu.
+        for button in pointer.held:
+            self.button_up(pointer.point, button)
+        for key in self._keys_down.union(MODIFIERS):
+            self.key_up(key)
 
-        Then no move of the person's can come between our move and our press, nor a kill between
-        press and release.
-        """
-        backend = self._gui.platformModule
-        backend._display.sync = lambda: None
-        try:
-            backend._click(*self._in_units(point), button)
-        finally:
-            del backend._display.sync
-        with reporting_lost_display():
-            backend._display.sync()
+    def close(self) -> None:
+        pass
+
+    def _send_key(self, key: str, is_down: bool) -> None:
+        name = key if self._gui.isValidKey(key) else usual_name(key).replace("_", "")
+        if sys.platform == "win32" and len(name) == 1 and name.isascii() and name.isalnum():
+            # pyautogui seeks the letter in the layout, which may lack it. Its key code is fixed.
+            from pynput.keyboard import Controller, KeyCode
+
+            Controller().touch(KeyCode.from_vk(ord(name.upper())), is_down)
+        elif self._gui.isValidKey(name):
+            (self._gui.keyDown if is_down else self._gui.keyUp)(name, _pause=False)
+        else:
+            raise UnknownKey(key)
 
     def _in_units(self, point: Point) -> Point:
         return round(point[0] / self._scale), round(point[1] / self._scale)
-
-    @staticmethod
-    def _send(function: Any, *arguments: object, **options: object) -> None:
-        with reporting_lost_display():
-            function(*arguments, **options, _pause=False)
 
 
 def _import_pyautogui() -> Any:
     # Its helper mouseinfo ends the process where Tk is missing, and we have no use for it.
     sys.modules.setdefault("mouseinfo", None)  # type: ignore[arg-type]
     # Where an installer leaves no bytecode, Python warns of the library's own source.
-    with quiet_xlib(), warnings.catch_warnings():
+    with warnings.catch_warnings():
         warnings.simplefilter("ignore", SyntaxWarning)
         import pyautogui
 

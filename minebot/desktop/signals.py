@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import signal
+import socket
 import threading
 from collections.abc import Callable, Iterator
 
@@ -33,6 +34,32 @@ def on_request_to_end(react: Callable[[str], None]) -> Iterator[None]:
     finally:
         for number, handler in zip(numbers, before, strict=True):
             signal.signal(number, handler)
+
+
+@contextlib.contextmanager
+def requests_to_end() -> Iterator[Callable[[], str | None]]:
+    """Yields a poll by which any thread hears the signals that `on_request_to_end` handles.
+
+    A handler runs only when the main thread is back in Python, and it may never be.
+    """
+    if threading.current_thread() is not threading.main_thread():
+        yield lambda: None
+        return
+
+    def poll() -> str | None:
+        with contextlib.suppress(BlockingIOError, ValueError):
+            return _REASONS.get(signal.Signals(reader.recv(1)[0]).name)
+        return None
+
+    reader, writer = socket.socketpair()
+    with reader, writer:
+        reader.setblocking(False)
+        writer.setblocking(False)
+        before = signal.set_wakeup_fd(writer.fileno(), warn_on_full_buffer=False)
+        try:
+            yield poll
+        finally:
+            signal.set_wakeup_fd(before)
 
 
 def interrupt(reason: str) -> None:

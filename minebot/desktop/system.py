@@ -31,6 +31,11 @@ class DisplayLost(MinebotError):
         )
 
 
+class UnknownKey(MinebotError):
+    def __init__(self, key: str) -> None:
+        super().__init__(f"The skin names a key, {key!r}, that this computer lacks: edit it.")
+
+
 def open_desktop() -> Desktop:
     """The real screen and windows. This can send no input."""
     prepare()

@@ -70,6 +70,20 @@ def test_consent_takes_the_right_key_however_soon_it_comes(key, expected):
         assert brake.await_answer(["f9"], 0.3, "Press F9.") == expected
 
 
+def test_a_prompt_shows_its_time_limit():
+    brake, said = Brake(), []
+    brake.say = said.append
+    brake.next_key(0.05, "Press a key.")
+    assert said == ["Press a key. You have 0.05 s."]
+
+
+def test_the_panic_key_is_not_lost_behind_another_key_at_a_prompt():
+    brake = Brake()
+    brake.say = lambda _: [brake.key_pressed(key) for key in ("a", "f8")]
+    with pytest.raises(Stopped):
+        brake.await_answer(["f9"], 1, "Press F9.")
+
+
 @pytest.mark.parametrize(
     ("typed", "name"),
     [("F8", "f8"), ("<f12>", "f12"), ("Escape", "esc"), ("Scroll Lock", "scroll_lock")]

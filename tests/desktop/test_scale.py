@@ -26,10 +26,9 @@ class OddDesk(MemoryDesktop):
         self.scale = scale
         pretended = SimpleNamespace(monitors=[MONITORS] * 2, grab=self._grab, close=lambda: None)
         monkeypatch.setattr(screen.mss, "MSS", lambda: pretended)
-        monkeypatch.setattr(mouse, "ON_X11", False)
         monkeypatch.setattr(mouse, "_import_pyautogui", lambda: SimpleNamespace(click=self._click))
         self._screen = screen.RealScreen()
-        self._mouse = mouse.RealMouse(self._screen.scale)
+        self._mouse = mouse.PyAutoGuiMouse(self.desktop)
 
     @property
     def desktop(self):
