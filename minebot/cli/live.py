@@ -27,7 +27,6 @@ from minebot.rules import RulesName
 from minebot.settings import (
     DEFAULT_PANIC_KEY,
     DEFAULT_PAUSE_KEY,
-    key_name,
     remember_panic_key,
     remembered_panic_key,
 )
@@ -35,6 +34,12 @@ from minebot.vision.skin import Skin
 from minebot.vision.skins import learnt_among
 
 _KEY_TEST_SECONDS = 60
+_FIT_KEYS = ("f8", "f9", "pause", "insert", "scroll_lock", *(f"f{n}" for n in range(13, 21)))
+_UNFIT_KEYS = {
+    "f2": "games restart on it",
+    **dict.fromkeys(("home", "end"), "browsers scroll the page on it"),
+    **{f"f{n}": "browsers act on it" for n in (1, 3, 4, 5, 6, 7, 10, 11, 12)},
+}
 
 
 def look(
@@ -146,20 +151,23 @@ def controlling(
 
 def _try_panic_key(brake: Brake) -> None:
     """On a laptop F8 may need Fn, and mid-game is too late to find that out."""
-    tell(
+    others = "Pause, Insert, Scroll Lock or F9"
+    prompt = (
         f"Press the panic key, {brake.panic_key.upper()}, once to show that it works (a laptop may"
-        " need Fn). Or press another to use instead: an F key, Pause, Insert, Home or End."
+        f" need Fn). Or press another to use instead: {others}."
     )
-    while key := brake.next_key(_KEY_TEST_SECONDS):
-        # Not a key that gets pressed by the way, nor one that games restart with.
-        is_special = key in ("pause", "insert", "home", "end") or (key[0] == "f" and len(key) > 1)
-        if is_special and key_name(key) and key not in ("f2", "f5"):
-            tell(
-                f"The panic key is {key.upper()}. That is remembered in {remember_panic_key(key)}."
-            )
-            # Let the key come up before it counts.
-            while brake.next_key(0.6):
-                pass
-            brake.panic_key = key
-            return
-    raise MinebotError("The panic key was not heard, so autoplay will not start: try --panic-key.")
+    unfit = dict(_UNFIT_KEYS)
+    while (key := brake.await_answer([*_FIT_KEYS, *unfit], _KEY_TEST_SECONDS, prompt)) in unfit:
+        prompt = (
+            f"{key.upper()} would reach the game too, and {unfit.pop(key)}: press"
+            f" {brake.panic_key.upper()}, {others}."
+        )
+    if key is None:
+        raise MinebotError(
+            "The panic key was not heard, so autoplay will not start: try --panic-key."
+        )
+    # Let the key come up before it counts.
+    while brake.await_answer([key], 0.6, ""):
+        pass
+    brake.panic_key = key
+    tell(f"The panic key is {key.upper()}. That is remembered in {remember_panic_key(key)}.")

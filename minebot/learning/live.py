@@ -24,11 +24,13 @@ from minebot.learning.teaching import remembering, with_restart
 from minebot.learning.trial import Trial
 from minebot.learning.watching import Spectator
 from minebot.rules import Classic
+from minebot.settings import MODIFIERS
 from minebot.vision.fitting import align
 from minebot.vision.skin import Area, Skin
 
-DRAG_KEY = "f7"
-_NO_GESTURES = ("right", "tab")
+_DRAG_KEYS = {"shift", "f7"}
+"""F7 is not announced, because browsers act on it."""
+_NO_GESTURES = ("right", "tab", *MODIFIERS)
 _ANSWER_SECONDS = 60
 _SHOWING_SECONDS = 30
 
@@ -70,7 +72,10 @@ def learn_by_watching(skin: Skin, sitting: Sitting, stop_key: str) -> tuple[Skin
         )
         skin = spectator.watch(sitting.say)
         if spectator.saw_the_end and sitting.asks:
-            sitting.say("Now start a new game as you usually do, so that minebot can do the same.")
+            sitting.say(
+                "Now start a new game as you usually do, so that minebot can do the same."
+                f" After {_SHOWING_SECONDS} s it goes on without."
+            )
             shown = _gestures_until(spectator.sees_new_game, heard, grid, windows, game, time.sleep)
             skin = with_restart(skin, shown)
     if sitting.mines is not None:
@@ -94,7 +99,9 @@ def _wait_for_grid(skin: Skin, sitting: Sitting, sleep: Callable[[float], None])
                 " it is with --region."
             )
         if grid is None and not has_asked:
-            sitting.say("Waiting for a board: bring the game forward.")
+            sitting.say(
+                f"Waiting for a board: bring the game forward. You have {sitting.wait:g} s."
+            )
             has_asked = True
         last = grid
         sleep(0.3)
@@ -133,10 +140,11 @@ def _consents(grid: Grid, frame: Frame, brake: Brake, overlay: Overlay) -> bool:
     overlay.outline(grid, frame)
     prompt = (
         f"Outlined: {_describe(grid)}. With the game in front, press {brake.pause_key.upper()}"
-        f" to let minebot click in it, {DRAG_KEY.upper()} to drag out another, or"
+        f" to let minebot click in it, tap Shift to drag out another, or press"
         f" {brake.panic_key.upper()} to stop."
     )
-    if key := brake.await_answer((brake.pause_key, DRAG_KEY), _ANSWER_SECONDS, prompt):
+    answers = {brake.pause_key, *_DRAG_KEYS} - {brake.panic_key}
+    if key := brake.await_answer(answers, _ANSWER_SECONDS, prompt):
         return key == brake.pause_key
     raise Stopped("the outlined board was not confirmed, so nothing was clicked.")
 

@@ -25,11 +25,12 @@ def test_an_animated_chequered_page_is_learnt_and_then_played(display):
     assert (summary["games"], summary["lost_on_safe"]) == (2, 0)
 
 
-def test_nothing_is_clicked_before_consent_and_another_grid_can_be_dragged(display):
+@pytest.mark.parametrize("key", ["Shift_L", "F7"])
+def test_nothing_is_clicked_before_consent_and_another_grid_can_be_dragged(display, key):
     game = start_game(display, "minebot", "beginner")
     process = display.start_minebot("calibrate", "new", "--auto")
     assert "the 9x9 board" in process.stderr.readline()
-    display.xdotool("key", "F7")
+    display.xdotool("key", key)
     display.wait_for_window("^Drag")
     box = display.window_box(game.window)
     display.xdotool(

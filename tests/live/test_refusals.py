@@ -3,12 +3,15 @@
 import json
 import os
 import pty
+import re
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from tests.support.commands import json_lines, minebot_env, run_minebot, wait_for
+from tests.support.display import Display
 from tests.support.input_log import InputLog
 from tests.support.real_games import start_game
 
@@ -61,11 +64,18 @@ def run_without(module, display, *arguments):
 
 
 @pytest.mark.live
-def test_no_autoplay_without_a_panic_key_but_no_need_for_tk(display):
+def test_no_autoplay_without_a_panic_key(tmp_path, monkeypatch):
+    deaf = tmp_path / "Xvfb"
+    deaf.write_text(f'#!/bin/sh\nexec {shutil.which("Xvfb")} "$@" -extension RECORD\n')
+    deaf.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    with Display(tmp_path) as display:
+        assert_refused(display.minebot("play", "--yes"), "cannot be armed")
+
+
+@pytest.mark.live
+def test_no_need_for_tk(display):
     start_game(display, "sgt-mines")
-    log = InputLog(display)
-    assert_refused(run_without("pynput", display, "play", "--yes"), "cannot be armed")
-    assert log.inputs == []
     assert json.loads(run_without("tkinter", display, "play", "--yes", "--json").stdout)["won"] == 1
     assert "in memory" in run_without("tkinter", display, "demo", "--level", "beginner").stderr
 
@@ -76,15 +86,22 @@ def test_the_first_interactive_play_has_the_panic_key_tried_and_remembers_it(dis
     log = InputLog(display)
     terminal, keyboard = pty.openpty()
     first = display.start_minebot("play", "--delay", 0.1, stdin=keyboard)
-    assert "Press the panic key" in first.stderr.readline()
-    wait_for(lambda: log.press("F7") or (display.folder / "config/minebot").exists(), "the key")
-    assert "The panic key is F7" in first.stderr.readline()
-    wait_for(lambda: log.clicks, "play", 200)
+    assert re.match("Press the panic key.* 60 s", first.stderr.readline())
     log.press("F7")
+    assert re.match("F7 .* browsers act on it", first.stderr.readline())
+    log.press("Pause")
+    assert "The panic key is PAUSE" in first.stderr.readline()
+    wait_for(lambda: log.clicks, "play", 200)
+    log.press("Pause")
     assert first.wait(60) == 130
-    second = display.start_minebot("play", stdin=keyboard)
+    remembered = display.folder / "config/minebot/panic-key.txt"
+    assert remembered.read_text() == "pause\n"
+    remembered.write_text("f7\n")
+    second = display.start_minebot("play", "--delay", 0.1, stdin=keyboard)
     assert second.stderr.readline().startswith("Found")
     assert "press F7" in second.stderr.readline()
+    log.press("F7")
+    assert second.wait(60) == 130
     os.close(terminal)
     os.close(keyboard)
 
