@@ -19,6 +19,7 @@ skins:
   minebot:
     about: The built-in game
     rules: classic
+    programs: [minebot, python]
     controls:
       first_click: safe
       flag: [right-click, mode-switch]
@@ -59,6 +60,7 @@ skins:
   minebot-flags:
     about: The built-in game of Flags
     rules: flags
+    programs: [minebot, python]
     controls:
       first_click: any
       flag: []
@@ -131,11 +133,12 @@ skins:
   classic:
     about: The grey look of Windows XP, minesweeper.online and minesweeper-for-web
     rules: classic
+    programs: [mine, sweep, arbiter]
     controls:
       first_click: any
       flag: [right-click, ctrl-click]
       restart: [f2, f5]
-      dismiss: [escape]
+      dismiss: []
       win_needs_flags: false
       deals_by_clock: false
       click_ms: 0
@@ -171,6 +174,7 @@ skins:
   gnome-mines:
     about: GNOME Mines, in its usual and its classic theme
     rules: classic
+    programs: [mines]
     controls:
       first_click: opening
       flag: [right-click]
@@ -219,6 +223,7 @@ skins:
   kmines:
     about: KMines, in its default theme
     rules: classic
+    programs: [kmines]
     controls:
       first_click: opening
       flag: [right-click]
@@ -260,6 +265,7 @@ skins:
   sgt-mines:
     about: Mines, from Simon Tatham's puzzles
     rules: classic
+    programs: [mines]
     controls:
       first_click: opening
       flag: [right-click]
@@ -307,6 +313,7 @@ skins:
   winemine:
     about: WineMine, which comes with Wine
     rules: classic
+    programs: [winemine]
     controls:
       first_click: safe
       flag: [right-click]
@@ -348,6 +355,7 @@ skins:
   xdemineur:
     about: xdemineur
     rules: classic
+    programs: [xdemineur]
     controls:
       first_click: any
       flag: [right-click]

@@ -29,3 +29,7 @@ class Interrupted(MinebotError):
 
 class Resumed(Interrupted):
     """The person paused the bot, and may have changed anything before letting it go on."""
+
+
+class OffTarget(Exception):
+    """The picture no longer shows what a click was aimed at, so the click was not made."""

@@ -1,7 +1,8 @@
 """The hands: actions become mouse and key input, each one behind the safety checks.
 
 Before every input: the person has not stopped us, and it will reach the game's own window, which
-lies where it was when we looked. After it: nothing is held.
+lies where it was when we looked. Before a click on a cell: the pixels still show that cell. After
+it: nothing is held. A board that may be a mere picture gets two clicks at most, and no key.
 """
 
 from __future__ import annotations
@@ -9,16 +10,31 @@ from __future__ import annotations
 import contextlib
 import time
 from collections.abc import Iterator, Sequence
+from typing import Protocol
 
 from minebot.controls import Action, Controls, FlagMethod, Gesture
 from minebot.desktop.brake import Brake
 from minebot.desktop.ports import Button, Mouse, Window, Windows
-from minebot.errors import Interrupted
+from minebot.errors import Interrupted, MinebotError, OffTarget
 from minebot.geometry import Box, Grid, Point, Spot
 
 LONG_PRESS_SECONDS = 0.8
 _FOCUS_SECONDS = 1.0
 _DELIVERY_SECONDS = 2.0
+_TRIAL_CLICKS = 2
+
+
+class Target(Protocol):
+    """The cell that a click is aimed at, as the screen shows it now."""
+
+    @property
+    def hold_seconds(self) -> float:
+        """How long the window may take to show that its layout changed. 0 if it never does."""
+
+    def is_there(self, pressed: bool = False) -> bool: ...
+
+    def shows_press(self) -> bool:
+        """Whether the last `is_there` saw the cell react, and so a picture newer than the press."""
 
 
 class Hands:
@@ -32,6 +48,12 @@ class Hands:
         self.delay = delay
         """The least time between clicks, in seconds."""
         self.in_flag_mode = False
+        self.is_trusted = False
+        """Whether the board has answered a click, or the person has confirmed it."""
+        self.has_right_clicked = False
+        """Whether the last click was one that opens a menu in a browser."""
+        self._may_send_keys = False
+        self._clicks = 0
         self._mouse = mouse
         self._windows = windows
         self._game: Window | None = None
@@ -57,25 +79,47 @@ class Hands:
         while not self._game_has_focus() and time.monotonic() < deadline:
             self.brake.idle(0.005)
 
-    def perform(self, action: Action, flag_method: FlagMethod = "right-click") -> None:
+    @property
+    def window(self) -> Window:
+        assert self._game
+        return self._game
+
+    def trust(self, clicks: bool) -> None:
+        """There is evidence that this is a game: enough for keys, and maybe for any clicks."""
+        self._may_send_keys = True
+        self.is_trusted |= clicks
+
+    def perform(
+        self, action: Action, flag_method: FlagMethod = "right-click", target: Target | None = None
+    ) -> None:
         """Click a cell. For a bomb, arm it first with `gesture`."""
         point = self._grid.centre(action.cell)
-        marking = action.kind == "mark"
-        self._set_flag_mode(marking and flag_method == "mode-switch")
-        if not marking or flag_method == "mode-switch":
-            self._click(point)
-        elif flag_method == "right-click":
+        method = flag_method if action.kind == "mark" else None
+        self._set_flag_mode(method == "mode-switch")
+        self.keep_pace()
+        if target and not target.is_there():
+            raise OffTarget
+        if method == "right-click":
             self._click(point, "right")
-        elif flag_method == "long-press":
-            self._long_press(point)
-        else:
+        elif method == "long-press":
+            self._press(point, LONG_PRESS_SECONDS, target)
+        elif method not in (None, "mode-switch"):
             self._click(point, modifier=flag_method.removesuffix("-click"))
+        elif target and target.hold_seconds:
+            self._press(point, 0, target)
+        else:
+            self._click(point)
 
     def gesture(self, gesture: Gesture) -> None:
         """Press one of the skin's keys, or click one of its spots."""
         if isinstance(gesture, Spot):
             self._click(gesture.on(self._grid), dialogs_too=True)
             return
+        if not self._may_send_keys:
+            raise MinebotError(
+                "This may be only a picture of a finished game, so no key was pressed: start a new"
+                " game yourself, or leave out --yes and confirm the board."
+            )
         self._check_person()
         if not self._game_has_focus():
             raise Interrupted(self.obstacle() or "The game does not have the keyboard's focus.")
@@ -86,12 +130,10 @@ class Hands:
 
     def park(self) -> None:
         """Move just off the board, because many games light up the cell under the pointer."""
-        assert self._game
-        board = self._grid.box
-        x = max(board.left - round(self._grid.pitch / 3), self._game.box.left + 1, board.left - 20)
+        point = self._beside_board(self._grid.box.centre[1])
         self._check_person()
-        self.brake.expect_pointer((x, board.centre[1]))
-        self._mouse.move((x, board.centre[1]))
+        self.brake.expect_pointer(point)
+        self._mouse.move(point)
 
     def has_dialog(self) -> bool:
         return self._dialog() is not None
@@ -140,24 +182,41 @@ class Hands:
         dialogs_too: bool = False,
     ) -> None:
         self._get_ready(point, dialogs_too)
+        self.has_right_clicked = button == "right"
         with self._holding([modifier] if modifier else []):
             self._mouse.click(point, button)
             self._await_delivery()
 
-    def _long_press(self, point: Point) -> None:
+    def _press(self, point: Point, seconds: float, target: Target | None) -> None:
+        """Hold the button down, and let go away from the board if the click must not count.
+
+        A browser moves its layout before it paints. But it counts a click only if the press and
+        the release meet the same thing, so a look between the two closes that gap.
+        """
         self._get_ready(point)
-        # Cut short on the cell, the press would open it, and it is probably a mine.
-        release_at = self._grid.box.left - 2, point[1]
-        deadline = time.monotonic() + LONG_PRESS_SECONDS
+        release_at = self._beside_board(point[1])
         self._mouse.button_down(point, "left")
+        began = time.monotonic()
         try:
-            while self.brake.lets_go and time.monotonic() < deadline:
-                time.sleep(0.005)
-            release_at = point if self.brake.lets_go else release_at
+            while self.brake.lets_go:
+                time.sleep(0.004)
+                held = time.monotonic() - began
+                if target and not target.is_there(pressed=True):
+                    break
+                is_checked = not target or held >= target.hold_seconds or target.shows_press()
+                if held >= seconds and is_checked:
+                    release_at = point
+                    break
         finally:
             self.brake.expect_pointer(release_at)
             self._mouse.button_up(release_at, "left")
         self._await_delivery()
+        if release_at != point:
+            raise OffTarget
+
+    def _beside_board(self, y: int) -> Point:
+        left = self._grid.box.left
+        return max(left - round(self._grid.pitch / 3), self.window.box.left + 1, left - 20), y
 
     def _set_flag_mode(self, wanted: bool) -> None:
         if self.in_flag_mode != wanted and self._controls.flag_switch:
@@ -176,6 +235,13 @@ class Hands:
         if lost_focus or not reaches_game:
             raise Interrupted(self.obstacle() or "Another window covers part of the game.")
         self._check_person()
+        self._clicks += 1
+        self.has_right_clicked = False
+        if self._clicks > _TRIAL_CLICKS and not self.is_trusted:
+            raise MinebotError(
+                f"The board did not answer {_TRIAL_CLICKS} clicks: it is a picture, or the game is"
+                " frozen or paused. Bring a running game forward and start again."
+            )
         self.brake.expect_pointer(point)
 
     def _await_delivery(self) -> None:

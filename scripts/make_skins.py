@@ -62,6 +62,7 @@ SKINS = (
     Skin(
         "minebot",
         (),
+        programs=("minebot", "python"),
         about="The built-in game",
         controls=Controls(
             flag=("right-click", "mode-switch"),
@@ -75,6 +76,7 @@ SKINS = (
     Skin(
         "minebot-flags",
         (),
+        programs=("minebot", "python"),
         about="The built-in game of Flags",
         rules="flags",
         controls=Controls(
@@ -92,16 +94,16 @@ SKINS = (
     Skin(
         "classic",
         (),
+        programs=("mine", "sweep", "arbiter"),
         about="The grey look of Windows XP, minesweeper.online and minesweeper-for-web",
-        controls=Controls(
-            "any", flag=("right-click", "ctrl-click"), restart=("f2", "f5"), dismiss=("escape",)
-        ),
+        controls=Controls("any", flag=("right-click", "ctrl-click"), restart=("f2", "f5")),
         levels=(*USUAL, Level(8, 8, 10)),
         counters=(Counter("mines-left", "segments", area(TOP_LEFT, -0.2, -2.9, 3.3, -0.6)),),
     ),
     Skin(
         "gnome-mines",
         (),
+        programs=("mines",),
         about="GNOME Mines, in its usual and its classic theme",
         controls=Controls("opening", restart=("ctrl+r",), dismiss=("escape",), settle_ms=150),
         levels=(Level(8, 8, 10), *USUAL[1:]),
@@ -110,6 +112,7 @@ SKINS = (
     Skin(
         "kmines",
         (),
+        programs=("kmines",),
         about="KMines, in its default theme",
         controls=Controls("opening", restart=("ctrl+n",), dismiss=("escape",), settle_ms=40),
         levels=USUAL,
@@ -118,6 +121,7 @@ SKINS = (
     Skin(
         "sgt-mines",
         (),
+        programs=("mines",),
         about="Mines, from Simon Tatham's puzzles",
         controls=Controls("opening", restart=("n",)),
         levels=USUAL,
@@ -126,6 +130,7 @@ SKINS = (
     Skin(
         "winemine",
         (),
+        programs=("winemine",),
         about="WineMine, which comes with Wine",
         controls=Controls(restart=("f2",), dismiss=("escape",), settle_ms=30, deals_by_clock=True),
         levels=USUAL,
@@ -134,6 +139,7 @@ SKINS = (
     Skin(
         "xdemineur",
         (),
+        programs=("xdemineur",),
         about="xdemineur",
         controls=Controls(
             "any",

@@ -20,6 +20,7 @@ from minebot.playing.autoplayer import Autoplayer
 from minebot.playing.lookout import Lookout
 from minebot.playing.position import Sight
 from minebot.playing.tactics import Thinking
+from minebot.playing.trust import has_played_in, is_games_own
 from minebot.recording import Recorder
 from minebot.settings import key_name
 from minebot.text import counted
@@ -39,6 +40,7 @@ class Run:
     as_json: bool
     yes: bool
     command: str = "play"
+    fast: bool = False
 
 
 def autoplay(run: Run, lookout: Lookout, hands: Hands) -> None:
@@ -52,7 +54,11 @@ def autoplay(run: Run, lookout: Lookout, hands: Hands) -> None:
     brake.idle(0)  # the person may have stopped us while we compiled
     tell(_describe(sight))
     if lookout.is_improvised:
-        _confirm(sight, brake)
+        _confirm(sight, brake, "No skin knows this game")
+        hands.trust(clicks=True)
+    elif not run.yes and _may_be_a_picture(sight, lookout):
+        _confirm(sight, brake, "This may be only a picture of a finished game")
+        hands.trust(clicks=True)
     elif not run.yes:
         _count_down(brake)
     # The person had time to move the window, and we click only a board that we have just seen.
@@ -61,12 +67,26 @@ def autoplay(run: Run, lookout: Lookout, hands: Hands) -> None:
         listeners: list[Listener] = [_narrate] if run.no_record else [_narrate, recorder]
         loop = Loop(listeners, run.thinking.strategy)
         try:
-            player = Autoplayer(lookout, hands, run.thinking, run.flag_mines)
+            player = Autoplayer(lookout, hands, run.thinking, run.flag_mines, run.fast)
             loop.run(player, run.games)
             with contextlib.suppress(Interrupted):
                 player.tidy_up()
         finally:
             _summarise(loop.results, recorder.path, run.as_json)
+    if abandoned := sum(result.outcome == "stopped" for result in loop.results):
+        raise MinebotError(
+            f"{counted(abandoned, 'game was', 'games were')} left unfinished, as another board"
+            " appeared in mid-game: leave the game alone while minebot plays."
+        )
+
+
+def _may_be_a_picture(sight: Sight, lookout: Lookout) -> bool:
+    """A finished board cannot answer a click, and starting another takes a key."""
+    grid = sight.view.grid
+    window = lookout.desktop.windows.at(grid.box.centre)
+    if window is None or sight.reading.state not in ("won", "lost"):
+        return False
+    return not (is_games_own(window, grid, sight.view.skin) or has_played_in(window, grid))
 
 
 def _describe(sight: Sight) -> str:
@@ -118,12 +138,12 @@ def _count_down(brake: Brake) -> None:
     brake.idle(_COUNTDOWN_SECONDS)
 
 
-def _confirm(sight: Sight, brake: Brake) -> None:
+def _confirm(sight: Sight, brake: Brake, doubt: str) -> None:
     from minebot.display.overlay import Overlay, run_with_overlay
 
     prompt = (
-        f"Press {brake.pause_key.upper()} if the outlined grid is the game, and minebot will click"
-        f" in it. {brake.panic_key.upper()} cancels, and later stops play."
+        f"{doubt}. Press {brake.pause_key.upper()} if the outlined grid is the game, and minebot"
+        f" will play it. {brake.panic_key.upper()} cancels, and later stops play."
     )
 
     def ask(overlay: Overlay) -> bool:
@@ -132,8 +152,8 @@ def _confirm(sight: Sight, brake: Brake) -> None:
 
     if not run_with_overlay(ask):
         raise MinebotError(
-            "No skin knows this game and its board was not confirmed, so nothing was clicked:"
-            " confirm it next time, or teach it with `minebot calibrate NAME --auto`."
+            f"{doubt}, and the board was not confirmed, so no input was sent: start again, and"
+            f" press {brake.pause_key.upper()}."
         )
     brake.idle(0.3)  # for the game to paint over the outline
 

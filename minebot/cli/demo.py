@@ -26,6 +26,7 @@ _WATCHABLE_DELAY = {"classic": 0.04, "flags": 0.25}
 @options.bomb
 @options.yes
 @options.flag
+@options.fast
 @options.delay
 @options.strategy
 @options.panic_key
@@ -41,6 +42,7 @@ def demo(
     bomb: BombRule,
     yes: bool,
     flag_mines: bool,
+    fast: bool,
     delay: float | None,
     strategy: str,
     panic_key: str | None,
@@ -67,5 +69,7 @@ def demo(
         level or usual_level, seed, _WATCHABLE_DELAY[rules_name] if delay is None else delay
     )
     thinking = Thinking(strategy, rules_name, me="red", bomb=bomb)
-    run = Run(games, thinking, flag_mines, delay or 0, record, no_record, as_json, yes, "demo")
+    run = Run(
+        games, thinking, flag_mines, delay or 0, record, no_record, as_json, yes, "demo", fast
+    )
     demonstrate(show, run, panic_key, pause_key)

@@ -180,6 +180,9 @@ games = click.option(
     help="How many games to play.",
 )
 flag = click.option("--flag", "flag_mines", is_flag=True, help="Also flag the mines.")
+fast = click.option(
+    "--fast", is_flag=True, help="Click in bursts even in a browser, whose page may shift."
+)
 delay = click.option(
     "--delay",
     type=click.FloatRange(0, 60),

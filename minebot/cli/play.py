@@ -12,6 +12,7 @@ from minebot.cli.output import tell
 @options.games
 @options.yes
 @options.flag
+@options.fast
 @options.delay
 @options.strategy
 @options.skin
@@ -39,7 +40,8 @@ def play(yes: bool, panic_key: str | None, pause_key: str | None, **given: Any) 
 
     looking, thinking = options.looking_from(given), options.thinking_from(given)
     plain = {
-        name: given[name] for name in ("games", "flag_mines", "record", "no_record", "as_json")
+        name: given[name]
+        for name in ("games", "flag_mines", "record", "no_record", "as_json", "fast")
     }
     run = Run(thinking=thinking, delay=given["delay"] or 0, yes=yes, **plain)
     with controlling(panic_key, yes, pause_key) as (desktop, hands):

@@ -15,6 +15,8 @@ class Window(NamedTuple):
     id: int
     owner: int
     box: Box
+    program: str = ""
+    """Its program's name in lower case, if the desktop tells. Never the title."""
 
 
 class Pointer(NamedTuple):

@@ -78,4 +78,4 @@ class MacWindows:
     def _describe(self, facts: Any) -> Window:
         bounds, number = facts["kCGWindowBounds"], int(facts["kCGWindowNumber"])
         sides = (round(bounds[side] * self._scale) for side in ("X", "Y", "Width", "Height"))
-        return Window(number, number, Box(*sides))
+        return Window(number, number, Box(*sides), str(facts.get("kCGWindowOwnerName", "")).lower())

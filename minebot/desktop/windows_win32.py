@@ -5,6 +5,8 @@ from __future__ import annotations
 import ctypes
 import sys
 from ctypes import wintypes
+from functools import lru_cache
+from pathlib import PureWindowsPath
 from typing import Literal
 
 from minebot.desktop.ports import Button, Pointer, Window
@@ -15,6 +17,7 @@ assert sys.platform == "win32"
 _GA_ROOT, _GA_ROOTOWNER = 2, 3
 _BUTTON_KEYS: dict[Button, int] = {"left": 0x01, "right": 0x02}
 _KEY_IS_DOWN = 0x8000
+_QUERY_LIMITED_INFORMATION = 0x1000
 
 
 class Win32Windows:
@@ -58,4 +61,18 @@ class Win32Windows:
         if not top or not self._user32.GetWindowRect(wintypes.HWND(top), ctypes.byref(edges)):
             return None
         owner = self._user32.GetAncestor(top, _GA_ROOTOWNER) or top
-        return Window(top, owner, Box.between(edges.left, edges.top, edges.right, edges.bottom))
+        box = Box.between(edges.left, edges.top, edges.right, edges.bottom)
+        process = wintypes.DWORD()
+        self._user32.GetWindowThreadProcessId(wintypes.HWND(top), ctypes.byref(process))
+        return Window(top, owner, box, _program_of(process.value))
+
+
+@lru_cache(maxsize=32)
+def _program_of(process: int) -> str:
+    kernel32 = ctypes.WinDLL("kernel32")
+    kernel32.OpenProcess.restype = wintypes.HANDLE
+    handle = wintypes.HANDLE(kernel32.OpenProcess(_QUERY_LIMITED_INFORMATION, False, process))
+    path, length = ctypes.create_unicode_buffer(1024), wintypes.DWORD(1024)
+    kernel32.QueryFullProcessImageNameW(handle, 0, path, ctypes.byref(length))
+    kernel32.CloseHandle(handle)
+    return PureWindowsPath(path.value).name.lower()

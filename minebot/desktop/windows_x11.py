@@ -92,7 +92,9 @@ class X11Windows:
     def _describe(self, frame: Any) -> Window:
         shape, client = frame.get_geometry(), self._client_in(frame) or frame
         box = Box(shape.x, shape.y, shape.width, shape.height)
-        return Window(client.id, self._opener_of(frame) or self._owner_of(client), box)
+        owner = self._opener_of(frame) or self._owner_of(client)
+        # The first name is the instance's, which a browser takes from the page.
+        return Window(client.id, owner, box, (client.get_wm_class() or ("",))[-1].lower())
 
     def _frame_of(self, window: Any) -> Any:
         while (parent := window.query_tree().parent).id != self._root.id:

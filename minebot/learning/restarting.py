@@ -9,7 +9,7 @@ from typing import NamedTuple
 from minebot.controls import Gesture
 from minebot.hands import Hands
 from minebot.learning.notebook import Notebook
-from minebot.learning.teaching import is_usable, with_dismissal, with_restart
+from minebot.learning.teaching import is_usable, with_restart
 
 _MOST_DIALOGS = 3
 
@@ -85,7 +85,7 @@ class Restarts:
         shown = self._shown("close the game's dialog", is_closed)
         if shown:
             self._dismiss = tuple(shown[-1:])
-            self._notebook.set_controls(dismiss=with_dismissal(shown[-1]))
+            self._notebook.set_controls(dismiss=self._dismiss)
         return bool(shown)
 
     def _has_restart_shown(self, is_new: Callable[[], bool]) -> bool:

@@ -25,13 +25,11 @@ _USUAL_LEVELS = (*LEVELS.values(), Level(8, 8, 10))
 _MOST_UNKNOWN_LOOKS = 16
 _TRUSTED = 0.8
 _TRUE_COPY = 1.0
-_USUAL_DISMISSAL = "escape"
-"""For `play`, where nothing else was shown. Calibration does not try it."""
 
 
 def blank_skin(name: str, rules: RulesName = "classic") -> Skin:
     levels = (FLAGS_LEVEL,) if rules == "flags" else _USUAL_LEVELS
-    return Skin(name, (), rules, Controls(dismiss=(_USUAL_DISMISSAL,)), levels)
+    return Skin(name, (), rules, Controls(), levels)
 
 
 def shot_through(skin: Skin, shot: Shot, aligned: bool = False) -> Shot:
@@ -120,13 +118,8 @@ def with_restart(skin: Skin, shown: Sequence[Gesture]) -> Skin:
     """The last thing that a person did started the game, and the one before it closed a dialog."""
     controls = replace(skin.controls, restart=tuple(shown[-1:]) or skin.controls.restart)
     if len(shown) > 1:
-        controls = replace(controls, dismiss=with_dismissal(shown[-2]))
+        controls = replace(controls, dismiss=(shown[-2],))
     return replace(skin, controls=controls)
-
-
-def with_dismissal(shown: Gesture) -> tuple[Gesture, ...]:
-    """A button closes only the dialog that it was shown on, and a game may have others."""
-    return (shown,) if isinstance(shown, str) else (shown, _USUAL_DISMISSAL)
 
 
 def knows_total(skin: Skin, grid: Grid) -> bool:

@@ -156,12 +156,16 @@ class Trial:
 
     def _open(self, cells: list[Cell], proved: bool) -> Ending | None:
         before, board = self._shot, self._board
-        shot = self._click_all(cells)
+        shot = self._click_all(cells if self._hands.is_trusted else cells[:1])
         if not touched(before, shot).any() and not self._hands.has_dialog():
             # The first click may only have woken the game, or it is slow.
             shot = self._click_all(cells[:1], patience=1.5)
-        if not touched(before, shot).any():
-            return self._end("lost")
+        if not touched(before, shot).any() and not self._hands.has_dialog():
+            raise MinebotError(
+                "The board does not answer clicks, so nothing was saved: it is a picture, or the"
+                " game is paused or over. Start a new game and try again."
+            )
+        self._hands.trust(clicks=True)
         shot, now = self._read_at_rest(shot)
         if self._is_interrupted(shot):
             return self._end("won" if proved else "lost")

@@ -15,6 +15,7 @@ from minebot.errors import ImpossibleBoard, MinebotError
 from minebot.events import BoardGone, Event
 from minebot.eyes import doubtful_cells
 from minebot.playing.doubts import describe_doubt
+from minebot.playing.endings import was_uncovered_by_a_loss
 from minebot.playing.lookout import Lookout
 from minebot.playing.position import Position, Sight, is_new_game, newly_unreadable
 from minebot.playing.tactics import Thinking
@@ -53,7 +54,10 @@ class Adviser:
         if starts_game:
             self._tactics = self._thinking.tactics_for(sight, playing=False)
         self._shown, self._must_repeat = sight, False
-        return Position(sight, starts_game, self._tactics.outcome(sight))
+        outcome = self._tactics.outcome(sight)
+        if outcome and before and was_uncovered_by_a_loss(before.board, (), sight.board):
+            outcome = "lost"
+        return Position(sight, starts_game, outcome)
 
     def rules(self, sight: Sight) -> Rules:
         return self._tactics.rules(sight)

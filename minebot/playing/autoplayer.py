@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -12,25 +11,25 @@ import numpy as np
 
 from minebot.board import Board, Cell, Tile, cells_of, name_cell
 from minebot.controls import Action
-from minebot.errors import ImpossibleBoard, Interrupted, MinebotError, Resumed
+from minebot.errors import ImpossibleBoard, Interrupted, MinebotError, OffTarget, Resumed
 from minebot.events import Outcome
 from minebot.eyes import doubtful_cells
+from minebot.geometry import Grid
 from minebot.hands import Hands
 from minebot.playing.doubts import describe_doubt
-from minebot.playing.endings import infer_ending, only_mines_are_left
+from minebot.playing.endings import infer_ending, only_mines_are_left, was_uncovered_by_a_loss
 from minebot.playing.lookout import Lookout
 from minebot.playing.marker import Marker
-from minebot.playing.position import Position, Sight, is_new_game, newly_unreadable
+from minebot.playing.position import Position, Sight, is_displaced, is_new_game, newly_unreadable
 from minebot.playing.restart import Restarter
 from minebot.playing.tactics import Thinking
-from minebot.playing.watch import Watch, unanswered
+from minebot.playing.trust import has_played_in, note_played_in
+from minebot.playing.watch import CellTarget, Watch, unanswered
 from minebot.rules import Flags, Rules
 
 if TYPE_CHECKING:
     from minebot.brain import Analysis
 
-FRESH_SECONDS = 0.1
-"""Clicks go out for at most this long after a look at the board."""
 _SECOND_LOOK_SECONDS = 0.3
 _MOST_TRIES = 4
 _MOST_MARKS = 8
@@ -40,8 +39,14 @@ _OPPONENT_POLL = 0.02
 
 class Autoplayer:
     def __init__(
-        self, lookout: Lookout, hands: Hands, thinking: Thinking, flag_mines: bool = False
+        self,
+        lookout: Lookout,
+        hands: Hands,
+        thinking: Thinking,
+        flag_mines: bool = False,
+        fast: bool = False,
     ) -> None:
+        """With `fast`, clicks go out in bursts even where the window holds more than the game."""
         assert lookout.view
         self._lookout = lookout
         self._hands = hands
@@ -56,12 +61,16 @@ class Autoplayer:
         self._ignored: Counter[Cell] = Counter()
         self._marks: Counter[Cell] = Counter()
         self._interruption: Interrupted | None = None
-        self._doubts = 0
+        self._doubts = self._lost_in_a_row = 0
         self._setbacks = 0
         """Looks in a row that brought no progress."""
+        self._fast = fast
+        self._played_at: Grid | None = None
         lookout.commit()
         lookout.sleep = hands.brake.sleep
         hands.hold(lookout.view.grid, lookout.view.skin.controls)
+        if self._watch.is_games_own or has_played_in(hands.window, lookout.view.grid):
+            hands.trust(clicks=False)
 
     def sense(self) -> Position:
         while True:
@@ -82,19 +91,20 @@ class Autoplayer:
         """Send what the analysis allows, and yield each action once it has gone out."""
         self._analysis = analysis
         self._doubts = 0
+        is_careful = not (self._fast or self._watch.is_games_own)
+        hold_seconds = self._watch.hold_seconds if is_careful else 0
         try:
             plan = self._plan(sight, analysis)
-            self._hands.keep_pace()
-            # A long think, or --delay, leaves time for the picture to change.
-            is_stale = time.monotonic() - self._lookout.looked_at > FRESH_SECONDS
-            if is_stale and not self._lookout.look().shows_same(sight):
-                return
-            for action in plan:
-                self._perform(action, sight, analysis)
+            for action in plan[:1] if is_careful or not self._hands.is_trusted else plan:
+                target = CellTarget(self._lookout, sight, action.cell, hold_seconds)
+                try:
+                    self._perform(action, sight, analysis, target)
+                except OffTarget:
+                    if is_displaced(self._lookout.look(), sight):
+                        return
+                    continue  # an opening has cleared it
                 self._sent.append(action)
                 yield action
-                if time.monotonic() + self._hands.delay - self._lookout.looked_at > FRESH_SECONDS:
-                    return
         except Interrupted as interruption:
             self._interruption = interruption
 
@@ -149,10 +159,15 @@ class Autoplayer:
                 return self._begin(self._watch.new_board())
             tries = max((self._ignored[action.cell] for action in sent), default=0)
             sight = self._watch.after(before, sent, at_least, tries)
+            if is_displaced(sight, before) and self._watch.relocate():
+                self._lookout.say("The board moved, and was found again.")
+                continue
+            self._note_answer(before, sight)
             if before.reading.state == "fresh":
                 self._restarter.note_deal()
             if outcome := tactics.outcome(sight):
-                return Position(sight, outcome=outcome)
+                has_blown_up = was_uncovered_by_a_loss(before.board, sent, sight.board)
+                return Position(sight, outcome="lost" if has_blown_up else outcome)
             if is_new_game(sight.reading, before.reading):
                 return self._begin(self._watch.new_board())
             if sight.board.count(Tile.UNREADABLE):
@@ -168,6 +183,16 @@ class Autoplayer:
             self._watch.find_again()
         self._review(before, sight)
         return Position(sight, needs_move=tactics.is_my_turn(sight, before, sent))
+
+    def _note_answer(self, before: Sight, sight: Sight) -> None:
+        grid = sight.view.grid
+        if grid != self._played_at and len(unanswered(before, sight, self._sent)) < len(self._sent):
+            # Zooming or hiding a picture changes the clicked cell too, but most others with it.
+            is_game = newly_unreadable(sight.board, before.board).mean() < 0.9
+            if is_game:
+                self._hands.trust(clicks=True)
+                self._played_at = grid
+                note_played_in(self._hands.window, grid)
 
     def _puzzle_over(self, before: Sight, sight: Sight) -> tuple[Sight, Outcome | None]:
         """Unreadable cells may be a digit that is new to the skin, or an ending that is."""
@@ -193,7 +218,8 @@ class Autoplayer:
         hands.delay = max(pace, self._least_delay)
         if not sight.shows_same(before):
             self._setbacks = 0
-        if len(lost) > 1 and len(lost) == len(self._sent):
+        self._lost_in_a_row = (self._lost_in_a_row + len(lost)) * sight.shows_same(before)
+        if lost and self._lost_in_a_row > _MOST_TRIES:
             self._set_back(lambda: _FROZEN)
 
     def _plan(self, sight: Sight, analysis: Analysis) -> list[Action]:
@@ -209,14 +235,16 @@ class Autoplayer:
             self._hands.brake.sleep(0.2)
         return plan
 
-    def _perform(self, action: Action, sight: Sight, analysis: Analysis) -> None:
+    def _perform(
+        self, action: Action, sight: Sight, analysis: Analysis, target: CellTarget
+    ) -> None:
         if action.kind == "bomb" and isinstance(analysis.rules, Flags):
             button = sight.view.skin.controls.bomb_button(analysis.rules.me)
             assert button
             self._hands.gesture(button)
             self._hands.brake.sleep(self._watch.settle_seconds)
+        self._hands.perform(action, self._marker.method or "right-click", target)
         self._marks[action.cell] += action.kind == "mark"
-        self._hands.perform(action, self._marker.method or "right-click")
 
     def _await_opponent(self, before: Sight) -> None:
         while self._lookout.look().shows_same(before):

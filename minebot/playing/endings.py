@@ -1,4 +1,4 @@
-"""Telling how a game ended when its last picture cannot be wholly read."""
+"""How a classic game ended, from what the clicks imply and what the board shows."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from minebot.board import Board, Mask, Tile, count_around
+from minebot.board import Board, Mask, Tile, count_around, with_floods
 from minebot.controls import Action
 from minebot.events import Outcome
 from minebot.playing.position import newly_unreadable
@@ -23,11 +23,11 @@ def infer_ending(analysis: Analysis, sent: Sequence[Action], now: Board) -> Outc
     A banner may hide a win, and a skin may never have seen a mine or one of the digits.
     """
     before = analysis.board
-    clicked = np.zeros(before.tiles.shape, np.bool_)
-    for kind, cell in sent:
-        clicked[cell] = kind == "open"
+    clicked = _opened_by(sent, before)
     if not isinstance(analysis.rules, Classic) or not clicked.any():
         return None
+    if was_uncovered_by_a_loss(before, sent, now):
+        return "lost"
     if _has_flagged_the_rest(before, now, sent):
         return "won"
     strange = newly_unreadable(now, before)
@@ -40,9 +40,37 @@ def infer_ending(analysis: Analysis, sent: Sequence[Action], now: Board) -> Outc
     return "won" if is_cleared or _was_last_click(analysis, now, clicked) else None
 
 
+def was_uncovered_by_a_loss(before: Board, sent: Sequence[Action], now: Board) -> bool:
+    """Some games uncover every cell on a loss, which by itself looks just like a win.
+
+    A win opens only what was clicked. With no clicks to go by, that is one area at most.
+    """
+    if now.count(Tile.COVERED) or before.tiles.shape != now.tiles.shape:
+        return False
+    clicked, opened = _opened_by(sent, before), now.opened & ~before.opened
+    if (clicked & now.showing(Tile.MINE)).any():
+        return True
+    if sent:
+        unasked = opened & ~with_floods(clicked, now.tiles == 0)
+        has_gone_off = now.count(Tile.MINE) or (clicked & ~now.opened).any()
+        return bool(clicked.any() and has_gone_off and unasked.any())
+    lone_digits = opened & (now.tiles > 0) & (count_around(now.tiles == 0) == 0)
+    return bool(now.count(Tile.MINE) and lone_digits.sum() > _MOST_IN_A_CHORD)
+
+
+_MOST_IN_A_CHORD = 7
+
+
 def only_mines_are_left(analysis: Analysis) -> bool:
     is_all_read = not analysis.board.count(Tile.UNREADABLE)
     return isinstance(analysis.rules, Classic) and is_all_read and analysis.move is None
+
+
+def _opened_by(sent: Sequence[Action], board: Board) -> Mask:
+    clicked = np.zeros(board.tiles.shape, np.bool_)
+    for kind, cell in sent:
+        clicked[cell] = kind == "open"
+    return clicked
 
 
 def _has_flagged_the_rest(before: Board, now: Board, sent: Sequence[Action]) -> bool:
@@ -63,10 +91,14 @@ def _is_complete(board: Board) -> bool:
 
 
 def _shows_strange_mines(before: Board, now: Board, strange: Mask, clicked: Mask) -> bool:
-    """An unknown digit changes one cell, and an opening shows zeros. A loss shows other mines."""
+    """An unknown digit changes one cell, an opening shows zeros, and a banner is solid.
+
+    A loss shows other mines, scattered.
+    """
     far_off = strange & before.covered & ~clicked & (count_around(clicked) == 0)
+    scattered = far_off & (count_around(strange) < 3)
     has_opened = (now.opened & ~before.opened).any()
-    return bool(before.opened.any() and not has_opened and far_off.sum() > 1)
+    return bool(before.opened.any() and not has_opened and scattered.sum() > 1)
 
 
 def _was_last_click(analysis: Analysis, now: Board, clicked: Mask) -> bool:

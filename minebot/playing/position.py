@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from minebot.board import Board, Mask, Tile
 from minebot.events import Outcome
 from minebot.eyes import View
-from minebot.geometry import Frame
+from minebot.geometry import Box, Frame
 from minebot.reading import Reading
+from minebot.vision.cells import beside
+from minebot.vision.skin import SIDES
 
 
 class Sight(NamedTuple):
@@ -61,6 +64,43 @@ def newly_unreadable(now: Board, before: Board | None) -> Mask:
     if before is None or before.tiles.shape != now.tiles.shape:
         return unreadable
     return unreadable & ~before.showing(Tile.UNREADABLE)
+
+
+def is_displaced(now: Sight, before: Sight) -> bool:
+    """Whether something else may lie under the grid now: clues or both margins have changed."""
+    if now is before or now.view.grid != before.view.grid:
+        return False
+    board, was = now.board, before.board
+    changed = _revealed(was) & (board.tiles != was.tiles)
+    if changed.sum() > 1 or newly_unreadable(board, was).sum() >= min(board.tiles.shape):
+        return True
+    grid = now.view.grid
+    left, top, right, bottom = (
+        _share_changed(now.frame, before.frame, beside(grid.box, side, 0, grid.pitch)) > 0.08
+        for side in SIDES
+    )
+    return (left and right) or (top and bottom)
+
+
+def is_in_place(now: Sight, before: Sight) -> bool:
+    """Whether the same game is still there, if dimmed or partly under a banner: its edges are."""
+    if now.shows_same(before):
+        return True
+    box = now.frame.box & before.frame.box
+    if now.view.grid != before.view.grid or not box.area:
+        return False
+    was, edges = (
+        cv2.Laplacian(sight.frame.crop(box).pixels[..., 1], cv2.CV_16S) for sight in (before, now)
+    )
+    strong = np.abs(was) > 12
+    return bool(strong.any() and (np.sign(was) == np.sign(edges))[strong].mean() > 0.3)
+
+
+def _share_changed(frame: Frame, other: Frame, box: Box) -> float:
+    box &= frame.box & other.box
+    if not box.area:
+        return 0
+    return float(np.mean(cv2.absdiff(frame.crop(box).pixels, other.crop(box).pixels) > 12))
 
 
 def _revealed(board: Board) -> Mask:

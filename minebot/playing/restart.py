@@ -7,11 +7,14 @@ import time
 
 from minebot.controls import Gesture
 from minebot.errors import Interrupted, MinebotError
-from minebot.playing.position import Sight, is_new_game
+from minebot.playing.position import Sight, is_in_place, is_new_game
 from minebot.playing.watch import Watch
 
+RELOADS = ("f5", "ctrl+r")
 _TRY_SECONDS = (1.5, 4.0, 8.0)
 """How long each round of tries waits. A game may ignore input while it shows its ending."""
+_RELOAD_SECONDS = 30.0
+_SEARCH_SECONDS = 1.0
 
 
 class Restarter:
@@ -25,7 +28,7 @@ class Restarter:
         self._dealt_by = time.time()
 
     def restart(self, finished: Sight) -> None:
-        skin = finished.view.skin
+        skin, watch = finished.view.skin, self._watch
         ways = sorted(skin.controls.restart, key=lambda gesture: gesture != self._worked)
         if not ways:
             raise MinebotError(
@@ -33,18 +36,23 @@ class Restarter:
                 " start one yourself, or teach it with `minebot calibrate --auto --add`."
             )
         # An end-of-game dialog may still be on its way, and would swallow the key.
-        self._watch.hands.brake.sleep(2 * self._watch.settle_seconds)
+        watch.hands.brake.sleep(2 * watch.settle_seconds)
         if skin.controls.deals_by_clock:
             # Or we would lose the same game in the same way, again and again.
-            self._watch.hands.brake.sleep(min(math.ceil(self._dealt_by) - time.time(), 1))
+            watch.hands.brake.sleep(min(math.ceil(self._dealt_by) - time.time(), 1))
         for seconds in _TRY_SECONDS:
             for gesture in ways:
-                if self._try(gesture, finished, seconds):
+                reloads = gesture in RELOADS and not watch.is_games_own
+                if self._try(gesture, finished, _RELOAD_SECONDS if reloads else seconds):
                     self._worked = gesture
                     return
+                if reloads:
+                    raise MinebotError(
+                        "The page was reloaded, but no new game came: start one yourself."
+                    )
             # A dialog drawn inside the game's own window shows only by being in the way.
-            for gesture in skin.controls.dismiss:
-                self._watch.hands.gesture(gesture)
+            for gesture in skin.controls.dismiss if watch.is_games_own else ():
+                watch.hands.gesture(gesture)
         raise MinebotError(
             f"The game did not start again. Check `restart` in the skin {skin.name}, or start"
             " each game yourself."
@@ -52,18 +60,35 @@ class Restarter:
 
     def _try(self, gesture: Gesture, finished: Sight, seconds: float) -> bool:
         watch = self._watch
-        deadline = time.monotonic() + seconds
+        began = searched = time.monotonic()
         must_send = True
-        while time.monotonic() < deadline:
+        while time.monotonic() < began + seconds:
             try:
-                if watch.dismiss_dialogs() or must_send:
-                    watch.hands.gesture(gesture)
+                if (watch.dismiss_dialogs() and watch.is_games_own) or must_send:
+                    self._send(gesture, finished)
                     must_send = False
                 watch.hands.brake.sleep(0.01)
-                reading = watch.lookout.look().reading
-                is_unplayed = reading.state == "playing" and is_new_game(reading, finished.reading)
-                if reading.state == "fresh" or is_unplayed:
+                sight = watch.lookout.look()
+                if _is_unplayed(sight, finished):
                     return True
+                if time.monotonic() > searched + _SEARCH_SECONDS:
+                    searched = time.monotonic()
+                    if not is_in_place(sight, finished):
+                        watch.relocate()
             except Interrupted as interruption:
-                watch.regain(interruption, needs_board=False)
+                watch.regain(interruption, needs_board=must_send and not watch.is_games_own)
         return False
+
+    def _send(self, gesture: Gesture, finished: Sight) -> None:
+        """In a shared window, another tab or page may have taken the game's place by now."""
+        watch = self._watch
+        if not watch.is_games_own and not is_in_place(watch.lookout.look(), finished):
+            raise Interrupted("The game is no longer in its window.")
+        watch.hands.gesture(gesture)
+
+
+def _is_unplayed(sight: Sight, finished: Sight) -> bool:
+    """A few games open some cells themselves. A blank page is unreadable, and no game."""
+    reading = sight.reading
+    is_dealt = reading.state == "playing" and reading.board.covered.mean() > 0.3
+    return reading.state == "fresh" or (is_dealt and is_new_game(reading, finished.reading))

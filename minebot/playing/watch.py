@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
 import time
 from collections.abc import Callable, Sequence
 
-from minebot.board import Tile, count_around
+import numpy as np
+
+from minebot.board import Cell, Tile, count_around
 from minebot.controls import Action
 from minebot.desktop.system import DisplayLost
 from minebot.errors import Interrupted, MinebotError, Resumed
 from minebot.eyes import doubtful_cells
 from minebot.hands import Hands
 from minebot.playing.lookout import Lookout
-from minebot.playing.position import Sight, newly_unreadable
+from minebot.playing.position import Sight, is_displaced, newly_unreadable
+from minebot.playing.trust import is_games_own, is_host
 
 REGAIN_SECONDS = 5.0
 _LEAST_PATIENCE = 0.25
@@ -21,6 +25,29 @@ _UNCLEAR_PATIENCE = 0.7
 _LONGEST_ANIMATION = 5.0
 _REDRAW_SECONDS = 0.4
 _MOST_DIALOGS = 4
+_HOLD_SECONDS = (0.05, 0.3)
+"""The longest is still too short for a long press, which plants a flag in many games."""
+
+
+class CellTarget:
+    """A cell of the board as it was `seen`, checked against the screen around its click."""
+
+    def __init__(self, lookout: Lookout, seen: Sight, cell: Cell, hold_seconds: float) -> None:
+        self.hold_seconds = hold_seconds
+        self._lookout, self._seen, self._cell = lookout, seen, cell
+        self._unpressed = self._now = seen
+
+    def is_there(self, pressed: bool = False) -> bool:
+        now = self._now = self._lookout.look()
+        if not pressed:
+            self._unpressed = now
+        is_same = pressed or now.board.tiles[self._cell] == self._seen.board.tiles[self._cell]
+        return is_same and not is_displaced(now, self._seen)
+
+    def shows_press(self) -> bool:
+        box = self._seen.view.grid.cell_box(self._cell)
+        before, now = (sight.frame.crop(box).pixels for sight in (self._unpressed, self._now))
+        return not np.array_equal(before, now)
 
 
 class Watch:
@@ -29,6 +56,18 @@ class Watch:
         self.hands = hands
         self._answer_seconds = 0.0
         """How long the game has lately taken to answer. A slow game has not lost our clicks."""
+        self._paint_seconds = _HOLD_SECONDS[1]
+        """The same until the first pixel changes."""
+
+    @property
+    def is_games_own(self) -> bool:
+        view = self.lookout.view
+        assert view
+        return is_games_own(self.hands.window, view.grid, view.skin)
+
+    @property
+    def hold_seconds(self) -> float:
+        return min(max(1.5 * self._paint_seconds, _HOLD_SECONDS[0]), _HOLD_SECONDS[1])
 
     @property
     def settle_seconds(self) -> float:
@@ -79,7 +118,13 @@ class Watch:
                 or doubtful_cells(sight.reading, before.reading)
             )
 
+        began, has_painted = time.monotonic(), False
+
         def is_complete(sight: Sight) -> bool:
+            nonlocal has_painted
+            if sent and not has_painted and not sight.shows_same(before):
+                has_painted = True
+                self._paint_seconds = max(time.monotonic() - began, 0.8 * self._paint_seconds)
             if sight.reading.state in ("won", "lost"):
                 return True
             answered = not unanswered(before, sight, sent)
@@ -105,6 +150,8 @@ class Watch:
     def dismiss_dialogs(self) -> bool:
         assert self.lookout.view
         gestures = self.lookout.view.skin.controls.dismiss
+        if self.hands.has_right_clicked and is_host(self.hands.window):
+            gestures = ("escape",)  # the browser's own menu, which our click opened
         for dismissed in range(_MOST_DIALOGS):
             if not gestures or not self.hands.has_dialog():
                 return dismissed > 0
@@ -141,6 +188,13 @@ class Watch:
         self.still()
         self.find_again()
         return self.still()
+
+    def relocate(self) -> bool:
+        """Whether the board turns up at another place in its window, as after a scroll."""
+        view = self.lookout.view
+        with contextlib.suppress(Interrupted):
+            self.find_again()
+        return self.lookout.view is not view
 
     def find_again(self) -> None:
         window = self.hands.window_box()

@@ -18,7 +18,9 @@ from minebot.solver.explain import percent
 from minebot.text import counted
 
 Mark = Literal["opening", "safe", "guess", "needless guess", "worse guess"]
-VerdictKind = Literal["forced guess", "avoidable guess", "misread", "lost click", "unknown"]
+VerdictKind = Literal[
+    "forced guess", "avoidable guess", "misread", "moved board", "lost click", "unknown"
+]
 
 _NOTICEABLY_RISKIER = 0.005
 
@@ -142,6 +144,10 @@ def verdict_on_loss(game: Game, plays: Sequence[Play | None]) -> Verdict:
         return Verdict("unknown", "The recording does not show the last move.")
     index = (acting or playing)[-1]
     last, play = game.moments[index], plays[index]
+    scenes = last.scene, game.moments[-1].scene
+    aimed_well = not any(final.shown_mines[cell] for kind, cell in last.actions if kind == "open")
+    if last.actions and aimed_well and len({scene and scene.grid.box for scene in scenes}) > 1:
+        return Verdict("moved board", "The board moved as a click was on its way to a safe cell.")
     if misread := _misreading(last, final):
         return Verdict("misread", misread)
     clicked = [cell for kind, cell in last.actions if kind == "open"]

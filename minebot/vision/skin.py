@@ -104,6 +104,8 @@ class Skin:
     """The file that it was loaded from."""
     signs: tuple[Pixels, ...] = ()
     """Scraps of what the game shows while its board is out of sight."""
+    programs: tuple[str, ...] = ()
+    """Parts of the names of the programs that are this game and nothing else."""
 
     @property
     def tiles(self) -> set[int]:

@@ -42,7 +42,7 @@ TILE_NAMES = {str(digit): digit for digit in range(9)} | {
     tile.name.lower().replace("_", "-"): int(tile) for tile in Tile
 }
 _HOVERED = "0-or-hovered"
-_KEYS = "about rules controls levels totals counters indicators borders sheet looks signs"
+_KEYS = "about rules programs controls levels totals counters indicators borders sheet looks signs"
 _KEY_PRESS = r"((ctrl|shift|alt)\+){0,3}[a-z0-9]{1,12}"
 
 
@@ -61,6 +61,7 @@ def read_skin(name: str, entry: Field) -> Skin:
         signs=tuple(_piece(place, sheet) for place in signs),
         rules=given["rules"].choice(get_args(RulesName)) if "rules" in given else "classic",
         controls=_controls(given["controls"]) if "controls" in given else Controls(),
+        programs=listed("programs", lambda field: field.text().lower()),
         levels=listed("levels", _level),
         totals=listed("totals", _level),
         counters=listed("counters", _counter),
@@ -221,6 +222,7 @@ def write_skin(skin: Skin, sheet: str, places: dict[str, list[list[int]]]) -> st
     entry = {
         "about": skin.about,
         "rules": skin.rules,
+        "programs": list(skin.programs),
         "controls": {key: _plain(value) for key, value in controls.items() if value is not None},
         "levels": [str(level) for level in skin.levels],
         "totals": [str(level) for level in skin.totals],

@@ -7,13 +7,13 @@ import pytest
 from minebot.board import Tile, cells_of
 from minebot.controls import Action
 from minebot.desktop.ports import Window
-from minebot.errors import MinebotError, Stopped
+from minebot.errors import MinebotError, OffTarget, Stopped
 from minebot.events import GameEnded, GameStarted, Step
 from minebot.game.artwork import classic_tile
 from minebot.game.table import Table
 from minebot.playing import autoplayer, watch
 from minebot.rules import LEVELS, Classic, Level
-from tests.support.faulty_game import DropsClicks, IgnoresACell
+from tests.support.faulty_game import DropsClicks, IgnoresACell, LaidBare, Shifts
 from tests.support.in_memory import Session, built_in_skin
 
 NO_GUESS = [
@@ -285,7 +285,8 @@ def test_a_pause_lets_go_of_a_long_press_away_from_the_cell():
     session = Session(table)
     session.hands.hold(table.grid, built_in_skin().controls)
     session.desk.button_down = lambda *_: session.brake.key_pressed("f9")
-    session.hands.perform(Action("mark", (2, 2)), "long-press")
+    with pytest.raises(OffTarget):
+        session.hands.perform(Action("mark", (2, 2)), "long-press")
     assert session.desk.pointer().point[0] < table.grid.box.left
     assert table.state == "fresh"
 
@@ -313,3 +314,34 @@ def test_once_a_game_is_agreed_on_no_board_in_another_window_will_do():
     session.desk.at = lambda _: Window(2, 2, table.grid.box)
     with pytest.raises(MinebotError, match="No board"):
         session.lookout.find_again()
+
+
+def test_a_loss_that_uncovers_every_cell_is_not_a_win():
+    table = LaidBare(Level(9, 9, 22), seed=2, cell_size=16)
+    results = Session(table).play(4)
+    assert outcomes(results) == [verdict["outcome"] for verdict in table.verdicts]
+    assert "lost" in outcomes(results)
+
+
+def test_a_board_that_never_answers_gets_two_clicks_and_no_outcome():
+    class Picture(Table):
+        received = 0
+
+        def click(self, x, y, button="left"):
+            self.received += 1
+
+    table = no_guess_table(Picture)
+    Table.click(table, *table.grid.centre((0, 0)))
+    session = Session(table)
+    with pytest.raises(MinebotError, match="it is a picture"):
+        session.play()
+    assert (table.received, outcomes(session.loop.results)) == (2, ["stopped"])
+
+
+@pytest.mark.parametrize("shift", [(0, 16), (16, 0), (5, 40)])
+@pytest.mark.parametrize("after", [1, 2, 3])
+def test_a_burst_ends_as_soon_as_the_board_moves(shift, after):
+    table = no_guess_table(Shifts)
+    table.shift, table.after = shift, after
+    (result,) = Session(table, fast=True).play()
+    assert (result.outcome, result.clicks) == ("won", table.verdicts[0]["clicks"])

@@ -2,7 +2,12 @@
 
 import sys
 
+import numpy as np
+
+from minebot.board import Tile, count_around
+from minebot.game.artwork import classic_tile
 from minebot.game.table import Table
+from minebot.geometry import Frame
 from minebot.rules import Classic, Level
 
 LEVEL = Level(12, 12, 20)
@@ -31,6 +36,37 @@ class IgnoresACell(Table):
             self.ignored = self.ignored or cell
         if cell != self.ignored:
             super().click(x, y, button)
+
+
+class LaidBare(Table):
+    """A loss uncovers every cell, flagged ones too."""
+
+    def draw(self):
+        pixels = super().draw().copy()
+        if self.state == "lost":
+            mines = self.sitting.game.field.mines
+            for cell, tile in np.ndenumerate(np.where(mines, Tile.MINE, count_around(mines))):
+                box = self.grid.cell_box(cell)
+                Frame(pixels).crop(box).pixels[:] = classic_tile(box.width, tile, False)
+        return pixels
+
+
+class Shifts(Table):
+    """Lies on a larger page, and moves by `shift` once it has had `after` clicks."""
+
+    shift, after, corner = (0, 16), 1, (0, 0)
+
+    def draw(self):
+        page, game = np.full((400, 400, 3), 255, np.uint8), super().draw()
+        x, y = self.corner
+        page[y : y + game.shape[0], x : x + game.shape[1]] = game
+        return page
+
+    def click(self, x, y, button="left"):
+        super().click(x - self.corner[0], y - self.corner[1], button)
+        self.after -= 1
+        if self.after == 0:
+            self.corner = self.shift
 
 
 def _touches_no_zero(board, mines, cell):

@@ -26,7 +26,7 @@ def built_in_skin(name="minebot", **controls):
 
 
 class Session:
-    def __init__(self, table, skin=None, thinking=None, flag_mines=False, mines=None, desk=None):
+    def __init__(self, table, skin=None, thinking=None, mines=None, desk=None, **options):
         self.events = []
         self.desk = desk or MemoryDesktop(table)
         self.brake = Brake()
@@ -36,10 +36,10 @@ class Session:
         self.lookout = Lookout(self.desk.desktop, looking, self.loop.say)
         self.lookout.find_again()
         self.hands = Hands(self.desk, self.desk, self.brake)
-        self.flag_mines = flag_mines
+        self.options = options
 
     def play(self, games=1):
-        self.loop.run(Autoplayer(self.lookout, self.hands, self.thinking, self.flag_mines), games)
+        self.loop.run(Autoplayer(self.lookout, self.hands, self.thinking, **self.options), games)
         return self.loop.results
 
     def of_kind(self, kind):

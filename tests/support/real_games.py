@@ -59,17 +59,22 @@ def start_game(display, name, level="beginner", *arguments, zoom=1.0, env=None):
     if name == "minebot":
         process, verdicts = _start_built_in(display, level, arguments)
     elif name == "minesweeper-for-web":
-        files = {"index.html": WEB_PAGE.format(*Level.parse(level)), "game.js": _web_game()}
+        files = {"index.html": WEB_PAGE.format(*Level.parse(level)), "game.js": web_game()}
         process, posts = open_page(display, files, zoom)
         verdicts = posts.copy
     else:
         home = wine_home(display) if name == "winemine" else tempfile.mkdtemp(dir=display.folder)
         command = ["sh", LAUNCHERS / f"{name}.sh", level]
         process, verdicts = display.start(command, {"GAME_HOME": str(home), **(env or {})}), None
-    window = display.wait_for_window(TITLES[name])
-    wait_for(lambda: _is_drawn(display, window), f"{name} to draw itself")
+    return Game(process, wait_until_drawn(display, TITLES[name]), verdicts, home and Path(home))
+
+
+def wait_until_drawn(display, title):
+    """The window of this title, once it shows a board."""
+    window = display.wait_for_window(title)
+    wait_for(lambda: _is_drawn(display, window), f"{title} to draw itself")
     display.wait_until_still()
-    return Game(process, window, verdicts, home and Path(home))
+    return window
 
 
 def wine_home(display):
@@ -102,7 +107,7 @@ def _is_drawn(display, window):
     return np.count_nonzero(np.abs(np.diff(grey, axis=1)) > 20) > 2500
 
 
-def _web_game():
+def web_game():
     folder = _downloads()
     archive = folder / f"{WEB_PACKAGE.replace('@', '-')}.tgz"
     with filelock.FileLock(f"{archive}.lock"):
