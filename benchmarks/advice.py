@@ -14,9 +14,9 @@ from pathlib import Path
 
 import numpy as np
 
-from minebot.eyes import the_board
+from minebot.eyes import SearchOptions, find_board
 from minebot.recording.recorder import folder_bytes
-from minebot.vision.skins import pick_skins
+from minebot.skins.store import pick_skins
 from tests.support.display import Display
 from tests.support.real_games import start_game
 
@@ -83,7 +83,7 @@ def main():
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Display(folder) as display:
         start_game(display, given.game, given.level)
-        view = the_board(display.capture(), pick_skins(None))
+        view = find_board(display.capture(), SearchOptions(pick_skins(None)))
         for options in ([], ["--overlay"]):
             figures = measure(display, view, given.clicks, *options)
             print("advise", *options, f"(load {os.getloadavg()[0]:.1f}):", figures)

@@ -18,13 +18,13 @@ import cv2
 import numpy as np
 
 from minebot.board import Tile, cells_of
+from minebot.core.geometry import Box, Frame
+from minebot.core.images import load_picture
 from minebot.errors import MinebotError
-from minebot.eyes import find_boards, the_board
+from minebot.eyes import SearchOptions, find_board
 from minebot.game.table import Table
-from minebot.geometry import Box, Frame
 from minebot.rules import LEVELS, Classic
-from minebot.vision.pictures import load_picture
-from minebot.vision.skin import SIDES
+from minebot.skins.model import SIDES
 from scripts.labelled_pictures import Labelled, load_labelled
 from tests.support.screens import (
     SCREENS,
@@ -56,12 +56,15 @@ def speed() -> None:
         screens = (
             pasted(desktop(seed), screen(game).frame, 300, 20) for seed, game in enumerate(SCREENS)
         )
-        times = [[milliseconds(find_boards, frame, skins) for _ in range(2)] for frame in screens]
+        times = [
+            [milliseconds(find_board, frame, SearchOptions(skins)) for _ in range(2)]
+            for frame in screens
+        ]
         for when, each in zip(("first", "again"), zip(*times, strict=True), strict=True):
             report(f"Find a board on a {name} 1920x1080 screen, {when}", list(each))
     for size in (16, 32):
         table = Table(LEVELS["expert"], Classic("opening"), seed=1, cell_size=size)
-        view = the_board(Frame(table.draw()), skins)
+        view = find_board(Frame(table.draw()), SearchOptions(skins))
         table.click(*table.grid.centre((8, 15)))
         changed, still = [], []
         while table.state == "playing":
@@ -89,7 +92,7 @@ def on_clutter(window: Frame, rng: np.random.Generator) -> Frame:
 def score(name: str, frame: Frame, labelled: Labelled, tally: Counter[str]) -> None:
     tally["pictures"] += 1
     try:
-        reading = the_board(frame, shipped().values()).read(frame)
+        reading = find_board(frame, SearchOptions(shipped().values())).read(frame)
     except MinebotError as error:
         print(f"  {name}: {error}")
         return
@@ -134,7 +137,7 @@ def screens(folder: Path, seed: int) -> None:
         print(f"{trial}: {dict(tally)}", flush=True)
     for file in sorted(folder.glob("obscured/*.png")):
         try:
-            the_board(load_picture(file), shipped().values())
+            find_board(load_picture(file), SearchOptions(shipped().values()))
             print(f"{file.stem}: NOT refused")
         except MinebotError as error:
             print(f"{file.stem}: {str(error)[:70]}")
@@ -152,10 +155,14 @@ def cuts(folder: Path, seed: int) -> None:
             cells = round(cells) if on_a_line else cells
             colour = rng.choice([0, 40, 128, 192, 240, 255]) if by == "window" else None
             shown = cut_off(frame, grid, side, cells, colour).crop(grid.box.grown(150))
-            views = [view for view in find_boards(shown, shipped().values()) if not view.trouble]
-            tallies[by]["read as smaller" if views else "refused"] += 1
-            if views:
-                size = f"{views[0].grid.columns}x{views[0].grid.rows}"
+            try:
+                size = "{1}x{0}".format(
+                    *find_board(shown, SearchOptions(shipped().values())).grid.shape
+                )
+            except MinebotError:
+                size = None
+            tallies[by]["read as smaller" if size else "refused"] += 1
+            if size:
                 print(
                     f"  {file.parent.name}/{file.stem}, {board.width}x{board.height} less"
                     f" {cells:.1f} at the {side} by the {by} ({colour}): read as {size}"

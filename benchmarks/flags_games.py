@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minebot.controls import Action
+from minebot.core.controls import Action
 from minebot.game import baselines
 from minebot.game.field import deal
 from minebot.game.flags import FlagsGame

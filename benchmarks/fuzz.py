@@ -26,7 +26,7 @@ from minebot.game.mbf import encode_mbf, read_mbf
 from minebot.recording.reader import Recording
 from minebot.recording.review import review
 from minebot.recording.verify import Verifier
-from minebot.vision.skins import read_skins_file
+from minebot.skins.store import read_skins_file
 
 SAMPLE = Path(__file__).parents[1] / "recordings" / "sgt-mines-advise"
 MOST_SECONDS, MOST_BYTES = 10, 2 << 30

@@ -21,13 +21,13 @@ import numpy as np
 
 from benchmarks.random_skins import RandomSkin, position
 from minebot.board import SYMBOLS, Board, Tile
-from minebot.cli.read import view_in_picture
+from minebot.calibration.from_screenshots import Picture, learn_from_pictures
+from minebot.core.geometry import Frame
+from minebot.core.images import load_picture
 from minebot.errors import MinebotError
-from minebot.geometry import Frame
-from minebot.learning.pictures import Picture, learn_from_pictures
-from minebot.learning.teaching import blank_skin
+from minebot.eyes import SearchOptions, read_picture
 from minebot.rules import LEVELS
-from minebot.vision.pictures import load_picture
+from minebot.vision.teaching import blank_skin
 
 MOST_UNREADABLE = 0.05
 Exam = tuple[Frame, Board]
@@ -63,7 +63,7 @@ def examine(lessons: Sequence[Frame], exams: Sequence[Exam]) -> Score:
     score = Score(seconds=time.process_time() - began)
     for number, (frame, truth) in enumerate(exams, 1):
         try:
-            seen = view_in_picture(frame, [skin], None, None, may_guess=False).read(frame).board
+            seen = read_picture(frame, SearchOptions([skin], may_guess=False)).board
         except MinebotError:
             seen = None
         if seen is None or seen.tiles.shape != truth.tiles.shape:
@@ -81,7 +81,7 @@ def examine(lessons: Sequence[Frame], exams: Sequence[Exam]) -> Score:
 
 def examine_random(seed: int, fonts: Sequence[str] = (), zooms: Sequence[float] = (1, 1)) -> Score:
     """Learn a fresh, a mid-game and a lost board in any order; read two other positions."""
-    skin, lot = RandomSkin.drawn_by_lot(seed, fonts), random.Random(seed)
+    skin, lot = RandomSkin.from_seed(seed, fonts), random.Random(seed)
     beginner, intermediate, expert = LEVELS.values()
     lessons = [
         skin.screenshot(position(beginner, seed, 0), lot.choice([1, 1.25]))[0],

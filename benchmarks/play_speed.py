@@ -15,14 +15,15 @@ import numpy as np
 
 from minebot import loop as loop_module
 from minebot.brain import warm_up
-from minebot.cli.live import controlling
-from minebot.events import GameEnded, GameStarted
-from minebot.eyes import View
+from minebot.desktop.system import open_desktop
+from minebot.eyes import BoardReader, SearchOptions
 from minebot.playing.autoplayer import Autoplayer
-from minebot.playing.lookout import Looking, Lookout
-from minebot.playing.tactics import Thinking
+from minebot.playing.events import GameEnded, GameStarted
+from minebot.playing.tactics import RuleOptions
+from minebot.playing.tracker import BoardTracker
 from minebot.recording import Recorder
-from minebot.vision.skins import pick_skins
+from minebot.skins.store import pick_skins
+from minebot.workflows.consent import ConsentOptions, controlling
 from tests.support.display import Display
 from tests.support.real_games import start_game
 
@@ -63,29 +64,29 @@ class Stopwatch:
         return statistics.median(game[name] for game in self.won)
 
 
-def blind_pace(lookout, hands):
+def blind_pace(tracker, hands):
     """The pause, and the seconds a click, of the fastest pace that loses none in three rounds."""
-    grid = lookout.view.grid
+    grid = tracker.reader.grid
     points = [grid.centre(divmod(index, grid.columns)) for index in range(BLIND_CLICKS)]
     for pause in BLIND_PAUSES_MS:
-        rounds = [_blind_round(lookout, hands, points, pause / 1000) for _ in range(3)]
+        rounds = [_blind_round(tracker, hands, points, pause / 1000) for _ in range(3)]
         if None not in rounds:
             return pause, statistics.median(rounds) / BLIND_CLICKS
     raise SystemExit("Clicks were lost at every pace.")
 
 
-def _blind_round(lookout, hands, points, pause):
+def _blind_round(tracker, hands, points, pause):
     """Seconds until every click shows as a flag, or None if any never does."""
     hands.gesture("f2")
     time.sleep(0.3)
-    before, began = lookout.look().board.tiles, time.perf_counter()
+    before, began = tracker.look().board.tiles, time.perf_counter()
     for point in points:
         hands.brake.expect_pointer(point)
         hands._mouse.click(point, "right")
         if pause:
             time.sleep(pause)
     while time.perf_counter() - began < 3:
-        if np.count_nonzero(lookout.look().board.tiles != before) == len(points):
+        if np.count_nonzero(tracker.look().board.tiles != before) == len(points):
             return time.perf_counter() - began
         time.sleep(0.001)
     return None
@@ -93,18 +94,22 @@ def _blind_round(lookout, hands, points, pause):
 
 def measure(games, folder):
     stopwatch = Stopwatch()
-    with controlling("f8", yes=True) as (desktop, hands), Recorder(folder, "play", print) as record:
-        lookout = Lookout(desktop, Looking(pick_skins("winemine", None)), print)
-        lookout.wait_for_board(30)
+    desktop = open_desktop()
+    with (
+        controlling(desktop, ConsentOptions(True, "f8"), print) as hands,
+        Recorder(folder, "play", print) as record,
+    ):
+        tracker = BoardTracker(desktop, SearchOptions(pick_skins("winemine", None)), print)
+        tracker.wait_for_board(30)
         stopwatch.wrap("capture", desktop.screen, "grab")
-        stopwatch.wrap("reading", View, "read")
+        stopwatch.wrap("reading", BoardReader, "read")
         stopwatch.wrap("thinking", loop_module, "analyze")
         stopwatch.wrap("thinking", Autoplayer, "_plan")
         stopwatch.wrap("clicking", hands, "perform")
-        player = Autoplayer(lookout, hands, Thinking())
+        player = Autoplayer(tracker, hands, RuleOptions())
         loop_module.Loop([stopwatch.timed("recording", record), stopwatch]).run(player, games)
         player.tidy_up()
-        return stopwatch, *blind_pace(lookout, hands)
+        return stopwatch, *blind_pace(tracker, hands)
 
 
 def main():

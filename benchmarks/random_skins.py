@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from minebot.board import Board, Mask, Tile, cells_of, count_around
-from minebot.geometry import Box, Frame, Grid
+from minebot.core.geometry import Box, Frame, Grid
 from minebot.rules import Level
 
 Colour = tuple[int, int, int]
@@ -40,7 +40,7 @@ class RandomSkin:
     mines_on_cover: bool
 
     @classmethod
-    def drawn_by_lot(cls, seed: int, fonts: Sequence[str] = ()) -> RandomSkin:
+    def from_seed(cls, seed: int, fonts: Sequence[str] = ()) -> RandomSkin:
         """Without `fonts`, the digits are in the font that comes with Pillow."""
         lot = random.Random(seed)
         dark = lot.random() < 0.3

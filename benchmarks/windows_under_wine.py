@@ -16,7 +16,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from minebot.folders import cache_folder
+from minebot.core.folders import cache_folder
 from tests.support.commands import ROOT, wait_for
 from tests.support.display import Display, end
 from tests.support.real_games import start_game

@@ -9,7 +9,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot.boardtext import parse_board_text
+from minebot.core.boardtext import parse_board_text
 from minebot.errors import BoardError
 from minebot.rules import check_size
 

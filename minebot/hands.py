@@ -12,11 +12,11 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from minebot.controls import Action, Controls, FlagMethod, Gesture
+from minebot.core.controls import Action, Controls, FlagMethod, Gesture
+from minebot.core.geometry import Box, Grid, Point, Spot
 from minebot.desktop.brake import Brake
 from minebot.desktop.ports import Button, Mouse, Window, Windows
 from minebot.errors import Interrupted, MinebotError, OffTarget
-from minebot.geometry import Box, Grid, Point, Spot
 
 LONG_PRESS_SECONDS = 0.8
 _FOCUS_SECONDS = 1.0
@@ -198,7 +198,7 @@ class Hands:
         self._mouse.button_down(point, "left")
         began = time.monotonic()
         try:
-            while self.brake.lets_go:
+            while self.brake.allows_input:
                 time.sleep(0.004)
                 held = time.monotonic() - began
                 if target and not target.is_there(pressed=True):
@@ -216,7 +216,7 @@ class Hands:
 
     def _beside_board(self, y: int) -> Point:
         left = self._grid.box.left
-        return max(left - round(self._grid.pitch / 3), self.window.box.left + 1, left - 20), y
+        return max(left - round(self._grid.cell_size / 3), self.window.box.left + 1, left - 20), y
 
     def _set_flag_mode(self, wanted: bool) -> None:
         if self.in_flag_mode != wanted and self._controls.flag_switch:
@@ -251,7 +251,9 @@ class Hands:
         looked at it. Moving on before that loses the click, or lands it on the next cell.
         """
         deadline = time.monotonic() + _DELIVERY_SECONDS
-        while self._windows.pointer().held and self.brake.lets_go and time.monotonic() < deadline:
+        while (
+            self._windows.pointer().held and self.brake.allows_input and time.monotonic() < deadline
+        ):
             time.sleep(0.0001)
         self._last_click = time.monotonic()
 

@@ -13,23 +13,33 @@ from typing import Protocol
 
 from minebot.board import Cell
 from minebot.brain import Analysis, analyze
-from minebot.controls import Action
+from minebot.core.controls import Action
 from minebot.errors import ImpossibleBoard
-from minebot.events import Event, GameEnded, GameStarted, Listener, Notice, Outcome, Result, Step
-from minebot.playing.position import Position, Sight
+from minebot.eyes import Observation
+from minebot.playing.changes import Turn
+from minebot.playing.events import (
+    Event,
+    GameEnded,
+    GameStarted,
+    Listener,
+    Notice,
+    Outcome,
+    Result,
+    Step,
+)
 from minebot.rules import Classic, Rules
 
 
 class Role(Protocol):
-    def sense(self) -> Position:
+    def sense(self) -> Turn:
         """Wait for the next position that has settled."""
 
-    def rules(self, sight: Sight) -> Rules: ...
+    def rules(self, seen: Observation) -> Rules: ...
 
-    def act(self, sight: Sight, analysis: Analysis) -> Iterator[Action]:
+    def act(self, seen: Observation, analysis: Analysis) -> Iterator[Action]:
         """Yield each input as it is sent. An adviser sends none."""
 
-    def distrust(self, sight: Sight, error: ImpossibleBoard) -> None:
+    def distrust(self, seen: Observation, error: ImpossibleBoard) -> None:
         """No layout fits what was read: look again, or give up."""
 
 
@@ -47,16 +57,16 @@ class Loop:
         """Go on until `games` have ended, for ever if None, or for one position if `once`."""
         try:
             while games is None or len(self.results) < games:
-                position = role.sense()
-                if position.starts_game:
+                turn = role.sense()
+                if turn.starts_game:
                     self._end_game("stopped")
                     if len(self.results) == games:
                         return
                     self._start_game()
-                if self._step(role, position) and once:
+                if self._step(role, turn) and once:
                     return
-                if position.outcome:
-                    self._end_game(position.outcome)
+                if turn.outcome:
+                    self._end_game(turn.outcome)
         finally:
             self._end_game("stopped")
 
@@ -67,28 +77,28 @@ class Loop:
     def say(self, text: str) -> None:
         self.emit(Notice(text))
 
-    def _step(self, role: Role, position: Position) -> bool:
-        sight, seen_at = position.sight, time.monotonic()
+    def _step(self, role: Role, turn: Turn) -> bool:
+        seen, seen_at = turn.seen, time.monotonic()
         if self._game is None:
-            if position.outcome:
+            if turn.outcome:
                 return False
             self._start_game()  # the person took back a losing move
         assert self._game
         analysis = None
-        if position.needs_move and not position.outcome:
+        if turn.needs_move and not turn.outcome:
             try:
-                analysis = analyze(sight.board, role.rules(sight), self._strategy)
+                analysis = analyze(seen.board, role.rules(seen), self._strategy)
             except ImpossibleBoard as error:
-                role.distrust(sight, error)
+                role.distrust(seen, error)
                 return False
         sent: list[Action] = []
         try:
-            sent.extend(role.act(sight, analysis) if analysis else ())
+            sent.extend(role.act(seen, analysis) if analysis else ())
         finally:
             # What went out before a stop belongs in the recording too.
             self._game.add(seen_at, analysis, sent)
             number, seconds = len(self.results) + 1, seen_at - self._began
-            self.emit(Step(number, seconds, *sight, analysis, tuple(sent)))
+            self.emit(Step(number, seconds, seen, analysis, tuple(sent)))
         return True
 
     def _start_game(self) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from minebot.board import Board, Tile
-from minebot.geometry import Box, Frame, Grid, Pixels
+from minebot.core.geometry import Box, Frame, Grid, Pixels
 
 GREY, SHADE, WHITE, BLACK, RED = (192,) * 3, (128,) * 3, (255,) * 3, (0,) * 3, (0, 0, 255)
 INKS = ((255, 0, 0), (0, 128, 0), RED, (128, 0, 0), (0, 0, 128), (128, 128, 0), BLACK, SHADE)

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from minebot.board import Board
-from minebot.geometry import Box, Frame, Grid
-from minebot.vision.pictures import load_picture
+from minebot.core.geometry import Box, Frame, Grid
+from minebot.core.images import load_picture
 
 
 class Labelled(NamedTuple):

@@ -15,16 +15,16 @@ import cv2
 import numpy as np
 
 from minebot.board import Board, Tile
-from minebot.controls import Controls
-from minebot.folders import shipped_skins_file
+from minebot.core.controls import Controls
+from minebot.core.folders import shipped_skins_file
+from minebot.core.geometry import Frame, Grid, Pixels, Spot
+from minebot.core.images import load_picture
 from minebot.game import artwork
 from minebot.game.table import Table
-from minebot.geometry import Frame, Grid, Pixels, Spot
 from minebot.rules import FLAGS_LEVEL, LEVELS, Classic, Flags, Level
-from minebot.vision.labelled import add_looks
-from minebot.vision.pictures import load_picture
-from minebot.vision.skin import Area, Counter, Indicator, Look, Skin
-from minebot.vision.skins import save_skin
+from minebot.skins.model import Area, Counter, Indicator, Look, Skin
+from minebot.skins.store import save_skin
+from minebot.vision.skin_builder import add_looks
 from scripts.classic_pixels import classic_picture
 from scripts.labelled_pictures import load_labelled
 
@@ -190,7 +190,7 @@ def pictures_of(skin: Skin) -> Iterator[tuple[Frame, Grid, Board]]:
     for file in sorted((SOURCES / skin.name).glob("*.png")):
         frame, grid, board, _ = load_labelled(file)
         yield frame, grid, board
-        if 15 <= grid.pitch <= 25:
+        if 15 <= grid.cell_size <= 25:
             yield *shrunk(frame, grid), board
 
 

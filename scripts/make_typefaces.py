@@ -10,11 +10,11 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from minebot.folders import shipped_skins_file
+from minebot.core.folders import shipped_skins_file
+from minebot.core.geometry import Pixels
+from minebot.core.images import encode_png
 from minebot.game.artwork import readout
-from minebot.geometry import Pixels
 from minebot.vision.lettering import CHARACTERS, TYPEFACES, glyphs_of
-from minebot.vision.pictures import encode_png
 
 FONTS = (
     "DejaVuSans.ttf",

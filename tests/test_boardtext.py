@@ -3,7 +3,7 @@ import random
 import pytest
 
 from minebot.board import SYMBOLS, Board
-from minebot.boardtext import parse_board_text, place_of
+from minebot.core.boardtext import parse_board_text, place_of
 from minebot.errors import BoardError
 
 ROWS = ["01F..", "012?.", "001.."]

@@ -7,14 +7,13 @@ import numpy as np
 import pytest
 
 from minebot.board import Board, Tile, cells_of
-from minebot.desktop.memory import MemoryDesktop
+from minebot.core.geometry import Box, Frame
+from minebot.core.images import load_picture
+from minebot.core.status import Panel
 from minebot.errors import MinebotError
-from minebot.eyes import NoBoard, View, doubtful_cells, find_boards, the_board
+from minebot.eyes import BoardReader, NoBoard, SearchOptions, doubtful_cells, find_board
 from minebot.game.table import Table
-from minebot.geometry import Box, Frame
-from minebot.reading import Panel
 from minebot.rules import FLAGS_LEVEL, Classic, Flags, Level
-from minebot.vision.pictures import load_picture
 from scripts.labelled_pictures import load_labelled
 from scripts.make_skins import SOURCES, drawn_tiles
 from tests.support.screens import (
@@ -41,7 +40,9 @@ SHOWS_NO_COUNTER = ("classic/", "sgt-mines/won")
 
 
 def view_of(frame, **options):
-    return the_board(frame, shipped().values(), **options)
+    return find_board(
+        frame, SearchOptions(list(shipped().values()), **{"may_guess": False} | options)
+    )
 
 
 def read(frame, **options):
@@ -53,8 +54,8 @@ def test_reads_exactly(name):
     frame, grid, board, state = screen(name)
     reading = read(frame)
     assert (reading.board.rows, reading.state) == (board.rows, state)
-    assert reading.skin == name.partition("/")[0]
-    assert np.abs(np.subtract(reading.grid.box, grid.box)).max() <= max(2, grid.pitch / 14)
+    assert reading.skin.name == name.partition("/")[0]
+    assert np.abs(np.subtract(reading.grid.box, grid.box)).max() <= max(2, grid.cell_size / 14)
     assert reading.confidence.min() >= 0.5
     counted = None if name.startswith(SHOWS_NO_COUNTER) else board.mine_count
     assert reading.board.mine_count == counted
@@ -98,7 +99,8 @@ def test_figures_on_paper_in_the_grey_of_covered_cells_are_no_board(cell, paper,
     for row, column, figure in np.random.default_rng(0).integers(1, (20, 20, 9), (30, 3)).tolist():
         at = column * cell + cell // 4, row * cell - cell // 5
         cv2.putText(frame.pixels, str(figure), at, 0, cell / 40, (90, 0, 0), 1, cv2.LINE_AA)
-    assert find_boards(frame, shipped().values()) == []
+    with pytest.raises(NoBoard):
+        view_of(frame)
 
 
 def test_a_small_board_in_front_of_a_finer_grid():
@@ -115,7 +117,8 @@ def test_jpeg_blocks_do_not_set_the_pitch(quality):
 @pytest.mark.parametrize("size", [(1, 1), (3, 500), (500, 17), (40, 40)])
 def test_a_scrap_of_a_picture_has_no_board(size):
     noise = np.random.default_rng(0).integers(0, 255, (*size, 3), np.uint8)
-    assert find_boards(Frame(noise), shipped().values()) == []
+    with pytest.raises(NoBoard):
+        view_of(Frame(noise))
 
 
 def test_a_monitor_left_of_the_main_one():
@@ -139,7 +142,7 @@ def test_two_boards_are_told_of_and_keep_their_own_counters():
 @pytest.mark.parametrize("cells", [2, 2.5])
 def test_a_board_cut_off_by_the_screen_is_refused(name, cells):
     frame, grid, _, _ = screen(name)
-    right = grid.x_edges[-1] - cells * grid.pitch
+    right = grid.x_edges[-1] - cells * grid.cell_size
     with pytest.raises(MinebotError, match="cut off or obscured at its right"):
         view_of(frame.crop(Box.between(0, 0, right, frame.box.bottom)))
 
@@ -163,7 +166,7 @@ def test_rows_under_a_window_in_nearly_the_border_colour_are_noticed(name, side,
 def test_a_whole_board_of_a_custom_size_is_not_taken_for_a_cut_one(name):
     frame, custom = screen(name).frame, replace(shipped()[name.partition("/")[0]], levels=())
     for picture in (frame, as_jpeg(frame)):
-        assert [view.trouble for view in find_boards(picture, [custom])] == [None]
+        assert find_board(picture, SearchOptions([custom])).skin is custom
 
 
 def test_an_expert_board_cut_to_sixteen_columns_is_not_intermediate():
@@ -205,16 +208,17 @@ def test_the_parts_alone_read_the_same(name):
     kept = Frame(np.zeros_like(frame.pixels), hidden=np.ones(frame.pixels.shape[:2], bool))
     for box in view.parts:
         kept.crop(box).pixels[:], kept.crop(box).hidden[:] = frame.crop(box).pixels, False
-    assert View(view.skin, view.grid).read(kept).board == whole.board
+    assert BoardReader(view.skin, view.grid).read(kept).board == whole.board
     assert view.read(frame.crop(view.area)).board == whole.board
 
 
 @pytest.mark.parametrize("size", [24, 32])
-@pytest.mark.parametrize(("columns", "found"), [(3, []), (4, [(4, 3)])])
-def test_a_tiny_board_is_not_read_in_quarter_cells(columns, found, size):
-    table = Table(Level(columns, 3, 1), Classic(), 0, cell_size=size)
-    views = find_boards(MemoryDesktop(table).desktop.screen.grab(), shipped().values())
-    assert [(view.grid.columns, view.grid.rows) for view in views] == found
+def test_a_tiny_board_is_not_read_in_quarter_cells(size):
+    tables = (Table(Level(columns, 3, 1), Classic(), 0, cell_size=size) for columns in (3, 4))
+    too_small, smallest = (Frame(table.draw()) for table in tables)
+    assert view_of(smallest).grid.shape == (3, 4)
+    with pytest.raises(NoBoard):
+        view_of(too_small)
 
 
 def test_the_total_comes_from_the_person_the_counter_memory_or_the_levels():
@@ -226,11 +230,11 @@ def test_the_total_comes_from_the_person_the_counter_memory_or_the_levels():
         return reading.total_source, reading.board.mine_count, reading.board.assumed_mines
 
     remembering = replace(skin, totals=(Level(9, 9, 15),))
-    assert total(View(skin, grid, 12), frame) == ("given", 12, None)
-    assert total(View(remembering, grid), frame) == ("counter", 10, None)
-    assert total(View(remembering, grid), bare) == ("remembered", 15, None)
-    assert total(View(skin, grid), bare) == ("level", None, 10)
-    assert total(View(replace(skin, levels=()), grid), bare) == ("unknown", None, None)
+    assert total(BoardReader(skin, grid, 12), frame) == ("given", 12, None)
+    assert total(BoardReader(remembering, grid), frame) == ("counter", 10, None)
+    assert total(BoardReader(remembering, grid), bare) == ("remembered", 15, None)
+    assert total(BoardReader(skin, grid), bare) == ("level", None, 10)
+    assert total(BoardReader(replace(skin, levels=()), grid), bare) == ("unknown", None, None)
 
 
 def test_more_mines_than_cells_is_a_clear_error():

@@ -11,7 +11,7 @@ import numpy as np
 from minebot.bench.intervals import rate_interval
 from minebot.board import Board
 from minebot.brain import analyze
-from minebot.controls import Action
+from minebot.core.controls import Action
 from minebot.game.baselines import Baseline, careful, greedy
 from minebot.game.field import deal
 from minebot.game.flags import FlagsGame

@@ -13,8 +13,8 @@ from minebot.errors import MinebotError
 from minebot.rules import RulesName
 
 if TYPE_CHECKING:
-    from minebot.geometry import Box, Grid
-    from minebot.vision.skin import Skin
+    from minebot.core.geometry import Box, Grid
+    from minebot.skins.model import Skin
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _MOST_PICTURES = 12
@@ -85,10 +85,10 @@ def calibrate(
 ) -> None:
     """Learn a new game: by watching you play, by playing (--auto), or from screenshots."""
     _check_usage(auto, len(images), len(boards), add and force)
-    from minebot.learning.keeping import check_enough, starting_skin
-    from minebot.learning.sheet import describe
-    from minebot.learning.teaching import corrected, in_order
-    from minebot.vision.skins import save_skin
+    from minebot.calibration.keeping import check_enough, starting_skin
+    from minebot.display.tile_sheet import describe
+    from minebot.skins.store import save_skin
+    from minebot.vision.teaching import corrected, in_order
 
     only_corrects = bool(tiles) and not images and not auto
     skin = starting_skin(name, rules_name, skins_file, add or only_corrects, force)
@@ -128,9 +128,9 @@ def _from_images(
     region: "Box | None",
     mines: int | None,
 ) -> "Skin":
-    from minebot.learning.pictures import Picture, board_from, learn_from_pictures
-    from minebot.vision.labelled import calibrate_labelled
-    from minebot.vision.pictures import load_picture
+    from minebot.calibration.from_screenshots import Picture, board_from, learn_from_pictures
+    from minebot.core.images import load_picture
+    from minebot.vision.skin_builder import calibrate_labelled
 
     pictures = [Picture(str(path), load_picture(path)) for path in images]
     for picture, text in zip(pictures, boards, strict=False):
@@ -148,10 +148,10 @@ def _from_screen(
     wait: float,
     yes: bool,
 ) -> tuple["Skin", "Grid"]:
-    from minebot.cli.live import controlling
+    from minebot.calibration.live import Sitting, learn_by_playing, learn_by_watching
+    from minebot.core.settings import DEFAULT_PANIC_KEY, remembered_panic_key
     from minebot.desktop.system import open_desktop
-    from minebot.learning.live import Sitting, learn_by_playing, learn_by_watching
-    from minebot.settings import DEFAULT_PANIC_KEY, remembered_panic_key
+    from minebot.workflows.consent import ConsentOptions, controlling
 
     if auto and skin.rules == "flags":
         raise MinebotError(
@@ -163,13 +163,13 @@ def _from_screen(
         return learn_by_watching(
             skin, sitting, panic_key or remembered_panic_key() or DEFAULT_PANIC_KEY
         )
-    with controlling(panic_key, yes, desktop=desktop) as (_, hands):
+    with controlling(desktop, ConsentOptions(yes, panic_key), tell) as hands:
         return learn_by_playing(skin, sitting, hands)
 
 
 def _write_sheet(skin: "Skin", file: Path) -> None:
-    from minebot.learning.sheet import draw_sheet
-    from minebot.vision.pictures import encode_png
+    from minebot.core.images import encode_png
+    from minebot.display.tile_sheet import draw_sheet
 
     try:
         file.write_bytes(encode_png(draw_sheet(skin)))
@@ -185,7 +185,7 @@ def _review(skin: "Skin") -> "Skin":
 
     tell(f"To correct a tile: minebot calibrate {skin.name} --tile NUMBER=MEANING")
     try:
-        from minebot.learning.windows import review_sheet
+        from minebot.display.dialogs import review_sheet
 
         return review_sheet(skin, None if sys.stdin.isatty() else _UNATTENDED_SECONDS)
     except (NoDisplay, ImportError):
@@ -194,7 +194,7 @@ def _review(skin: "Skin") -> "Skin":
 
 
 def _ask_total(skin: "Skin", grid: "Grid | None") -> "Skin":
-    from minebot.learning.teaching import knows_total, remembering
+    from minebot.vision.teaching import knows_total, remembering
 
     if grid is None or knows_total(skin, grid) or not sys.stdin.isatty():
         return skin

@@ -1,6 +1,6 @@
 """`minebot demo`."""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,9 +10,7 @@ from minebot.rules import (
     FLAGS_LEVEL,
     LEVELS,
     SHORTEST_SIDE_SEEN,
-    BombRule,
     Level,
-    RulesName,
 )
 
 _WATCHABLE_DELAY = {"classic": 0.04, "flags": 0.25}
@@ -34,23 +32,7 @@ _WATCHABLE_DELAY = {"classic": 0.04, "flags": 0.25}
 @options.record
 @options.no_record
 @options.as_json
-def demo(
-    games: int,
-    level: Level | None,
-    seed: int | None,
-    rules_name: RulesName | None,
-    bomb: BombRule,
-    yes: bool,
-    flag_mines: bool,
-    fast: bool,
-    delay: float | None,
-    strategy: str,
-    panic_key: str | None,
-    pause_key: str | None,
-    record: Path | None,
-    no_record: bool,
-    as_json: bool,
-) -> None:
+def demo(level: Level | None, seed: int | None, **given: Any) -> None:
     """Start the built-in game, and play it by pixels and clicks."""
     if level and (
         min(level[:2]) < SHORTEST_SIDE_SEEN or level.width * level.height < FEWEST_CELLS_SEEN
@@ -59,17 +41,15 @@ def demo(
             f"{level} is too small to be found on a screen: give a --level of at least"
             f" {SHORTEST_SIDE_SEEN} cells a side and {FEWEST_CELLS_SEEN} in all."
         )
-    from minebot.cli.autoplay import Run
-    from minebot.cli.showcase import Show, demonstrate
-    from minebot.playing.tactics import Thinking
+    from minebot.cli.autoplay import run_from
+    from minebot.playing.tactics import RuleOptions
+    from minebot.workflows.demo import DemoOptions, demonstrate
 
-    rules_name = rules_name or "classic"
+    rules_name, delay = given["rules_name"] or "classic", given["delay"]
     usual_level = FLAGS_LEVEL if rules_name == "flags" else LEVELS["intermediate"]
-    show = Show(
-        level or usual_level, seed, _WATCHABLE_DELAY[rules_name] if delay is None else delay
+    pace = _WATCHABLE_DELAY[rules_name] if delay is None else delay
+    rules = RuleOptions(
+        given["strategy"], given["rules_name"] or "classic", me="red", bomb=given["bomb"]
     )
-    thinking = Thinking(strategy, rules_name, me="red", bomb=bomb)
-    run = Run(
-        games, thinking, flag_mines, delay or 0, record, no_record, as_json, yes, "demo", fast
-    )
-    demonstrate(show, run, panic_key, pause_key)
+    with run_from(given, rules, "demo") as run:
+        demonstrate(DemoOptions(level or usual_level, seed, pace, not given["as_json"]), run)

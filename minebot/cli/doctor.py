@@ -6,8 +6,8 @@ import click
 
 from minebot.cli import options
 from minebot.cli.output import print_json, tell
+from minebot.core.text import counted, printable
 from minebot.errors import MinebotError
-from minebot.text import counted, printable
 
 
 @click.command()
@@ -16,7 +16,7 @@ from minebot.text import counted, printable
 @options.as_json
 def doctor(skins_file: Path | None, panic_key: str | None, as_json: bool) -> None:
     """Check that this computer can run minebot. It nudges the pointer, and clicks nothing."""
-    from minebot.checkup import Checkup
+    from minebot.workflows.doctor import Checkup
 
     failures = 0
     for finding in Checkup(skins_file, panic_key, tell).findings():

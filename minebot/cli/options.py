@@ -12,27 +12,38 @@ from minebot.errors import BoardError, MinebotError
 from minebot.rules import MAX_SIDE, BombRule, FirstClick, Level, Player, RulesName
 
 if TYPE_CHECKING:
-    from minebot.geometry import Box
-    from minebot.playing.lookout import Looking
-    from minebot.playing.tactics import Thinking
+    from minebot.core.geometry import Box
+    from minebot.eyes import SearchOptions
+    from minebot.playing.tactics import RuleOptions
 
 _FOR_FLAGS = ("me", "bomb", "my_bomb", "their_bomb", "miss_cost", "pace")
 
 
-def looking_from(given: Mapping[str, Any]) -> "Looking":
-    from minebot.playing.lookout import Looking
-    from minebot.vision.skins import pick_skins
+def search_from(given: Mapping[str, Any]) -> "SearchOptions":
+    from minebot.eyes import SearchOptions
+    from minebot.skins.store import pick_skins
 
     skins = pick_skins(given["skin"], given["skins_file"])
     place = given["region"], given["board_number"]
-    return Looking(skins, given["mines"], *place, given["wait"], may_guess=not given["skin"])
+    return SearchOptions(
+        skins, given["mines"], *place, given["wait"], not given["skin"], given.get("rules_name")
+    )
 
 
-def thinking_from(given: Mapping[str, Any]) -> "Thinking":
-    from minebot.playing.tactics import Thinking
+def rule_options_from(given: Mapping[str, Any]) -> "RuleOptions":
+    from minebot.playing.tactics import RuleOptions
 
-    names = ("strategy", "rules_name", "first_click", "me", "my_bomb", "their_bomb", "bomb")
-    return Thinking(**{name: given[name] for name in names})
+    names = (
+        "strategy",
+        "rules_name",
+        "first_click",
+        "me",
+        "my_bomb",
+        "their_bomb",
+        "bomb",
+        "mines",
+    )
+    return RuleOptions(**{name: given[name] for name in names})
 
 
 def ignored(*names: str, why: str) -> str | None:
@@ -75,7 +86,7 @@ class _RegionType(click.ParamType):  # type: ignore[type-arg]
     name = "L,T,W,H"
 
     def convert(self, value: Any, param: Any, ctx: Any) -> "Box":
-        from minebot.geometry import Box
+        from minebot.core.geometry import Box
 
         try:
             box = Box(*(int(part) for part in value.split(",")))
@@ -90,7 +101,7 @@ class _KeyType(click.ParamType):  # type: ignore[type-arg]
     name = "key"
 
     def convert(self, value: Any, param: Any, ctx: Any) -> str:
-        from minebot.settings import key_name
+        from minebot.core.settings import key_name
 
         name = key_name(value)
         if name is None:

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Mapping
+from pathlib import Path
 
 import click
 
-from minebot.text import printable
+from minebot.core.text import printable
 
 
 def tell(message: str) -> None:
@@ -15,3 +16,13 @@ def tell(message: str) -> None:
 
 def print_json(record: Mapping[str, object]) -> None:
     click.echo(json.dumps(record, allow_nan=False))
+
+
+def tell_of_recording(folder: Path | None) -> None:
+    """Say where a run was recorded, if it was, and a command that will find it."""
+    from minebot.core.folders import recordings_folder
+
+    if folder:
+        is_usual = folder.parent == recordings_folder()
+        words = "last" if is_usual else f'"{folder}"' if " " in str(folder) else folder
+        tell(f"Recorded in {folder}. `minebot replay {words}` plays it back.")

@@ -5,7 +5,6 @@ from typing import Any
 import click
 
 from minebot.cli import options
-from minebot.cli.output import tell
 
 
 @click.command()
@@ -32,19 +31,10 @@ from minebot.cli.output import tell
 @options.record
 @options.no_record
 @options.as_json
-def play(yes: bool, panic_key: str | None, pause_key: str | None, **given: Any) -> None:
+def play(**given: Any) -> None:
     """Play the game that is on the screen, with the mouse."""
-    from minebot.cli.autoplay import Run, autoplay
-    from minebot.cli.live import controlling, learning
-    from minebot.playing.lookout import Lookout
+    from minebot.cli.autoplay import run_from
+    from minebot.workflows.autoplay import play_on_screen
 
-    looking, thinking = options.looking_from(given), options.thinking_from(given)
-    plain = {
-        name: given[name]
-        for name in ("games", "flag_mines", "record", "no_record", "as_json", "fast")
-    }
-    run = Run(thinking=thinking, delay=given["delay"] or 0, yes=yes, **plain)
-    with controlling(panic_key, yes, pause_key) as (desktop, hands):
-        lookout = Lookout(desktop, learning(looking, thinking.rules_name), tell, hands.brake.idle)
-        lookout.wait_for_board(looking.wait)
-        autoplay(run, lookout, hands)
+    with run_from(given, options.rule_options_from(given), "play") as run:
+        play_on_screen(options.search_from(given), run)

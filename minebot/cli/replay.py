@@ -94,19 +94,9 @@ def replay(
             play_back(source, numbers, speed, paused)
 
 
-def tell_of_recording(folder: Path | None) -> None:
-    """Say where a run was recorded, if it was, and a command that will find it."""
-    from minebot.folders import recordings_folder
-
-    if folder:
-        is_usual = folder.parent == recordings_folder()
-        words = "last" if is_usual else f'"{folder}"' if " " in str(folder) else folder
-        tell(f"Recorded in {folder}. `minebot replay {words}` plays it back.")
-
-
 def _list(parents: list[Path], as_json: bool) -> None:
+    from minebot.core.text import counted, printable
     from minebot.recording.library import listing, none_in
-    from minebot.text import counted, printable
 
     runs = list(listing(parents))
     if not runs:
@@ -164,10 +154,10 @@ def _export(
 def _verify(
     source: Source, numbers: list[int], skin: str | None, skins_file: Path | None, as_json: bool
 ) -> None:
+    from minebot.core.text import counted
     from minebot.recording.reader import Recording
     from minebot.recording.verify import Verifier
-    from minebot.text import counted
-    from minebot.vision.skins import pick_skins
+    from minebot.skins.store import pick_skins
 
     if not isinstance(source, Recording):
         raise MinebotError("A replay file holds no frames to verify: review it with --html OUT.")

@@ -13,8 +13,8 @@ from minebot.cli.output import print_json, tell
 @options.as_json
 def skins(skins_file: Path | None, as_json: bool) -> None:
     """List the skins, and where each comes from."""
-    from minebot.text import printable
-    from minebot.vision.skins import load_skins, origin_of, user_skins_file
+    from minebot.core.text import printable
+    from minebot.skins.store import load_skins, origin_of, user_skins_file
 
     known = load_skins(skins_file)
     width = max(map(len, known), default=0)

@@ -3,7 +3,7 @@
 import click
 
 from minebot.cli.output import tell
-from minebot.text import counted
+from minebot.core.text import counted
 
 
 @click.command()

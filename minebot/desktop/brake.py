@@ -10,9 +10,9 @@ import time
 from collections import deque
 from collections.abc import Callable, Collection
 
+from minebot.core.geometry import Point
 from minebot.desktop.signals import CTRL_C
 from minebot.errors import MinebotError, Resumed, Stopped
-from minebot.geometry import Point
 
 NUDGE = 4
 """Pixels that the pointer may stray, as when the desk is bumped, before it counts as taken."""
@@ -46,7 +46,7 @@ class Brake:
         return self._reason
 
     @property
-    def lets_go(self) -> bool:
+    def allows_input(self) -> bool:
         """Whether input may go on. Unlike `check` this never waits, so a button may be down."""
         return not (self.is_pulled or self._paused)
 

@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, Any
 from Xlib import XK, X, Xatom, display, error
 from Xlib.ext import record
 
+from minebot.core.geometry import Point
+from minebot.core.settings import usual_name
 from minebot.desktop.ports import Button
 from minebot.desktop.system import UnknownKey, quiet_xlib, reporting_lost_display
 from minebot.errors import MinebotError
-from minebot.geometry import Point
-from minebot.settings import usual_name
 
 if TYPE_CHECKING:
     from minebot.desktop.listening import Ears

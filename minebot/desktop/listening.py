@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from minebot.core.geometry import Point
+from minebot.core.settings import MODIFIERS, usual_name
 from minebot.desktop.system import ON_X11
 from minebot.desktop.terminal import muted_terminal
 from minebot.errors import MinebotError
-from minebot.geometry import Point
-from minebot.settings import MODIFIERS, usual_name
 
 _MAC_KEYS = "asdfhgzxcv bqweryt123465=97-80]ou[ip lj'k;\\,/nm"
 """What a US keyboard has at each of macOS's key codes."""

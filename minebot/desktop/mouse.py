@@ -6,10 +6,10 @@ import sys
 import warnings
 from typing import Any, Protocol
 
+from minebot.core.geometry import Point
+from minebot.core.settings import MODIFIERS, usual_name
 from minebot.desktop.ports import Button, Desktop, Mouse
 from minebot.desktop.system import ON_X11, UnknownKey, scale_of
-from minebot.geometry import Point
-from minebot.settings import MODIFIERS, usual_name
 
 # Windows swaps injected buttons too for a left-handed person; these names allow for that.
 _BUTTONS = {"left": "primary", "right": "secondary"} if sys.platform == "win32" else {}

@@ -9,10 +9,10 @@ import tkinter as tk
 import numpy as np
 
 from minebot.board import Mask
+from minebot.core.geometry import Box, Frame, Pixels
 from minebot.desktop import overlay_win32
 from minebot.desktop.overlay_x11 import X11Shape
 from minebot.desktop.system import NoDisplay, prepare
-from minebot.geometry import Box, Frame, Pixels
 
 _KEY_COLOUR = (1, 1, 1)
 """On Windows, pixels of this colour are see-through. Nothing that we draw has it."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple, Protocol
 
-from minebot.geometry import Box, Frame, Point
+from minebot.core.geometry import Box, Frame, Point
 
 Button = Literal["left", "right"]
 

@@ -9,12 +9,12 @@ import cv2
 import mss
 import numpy as np
 
+from minebot.core.geometry import Box, Frame, Pixels
 from minebot.desktop.system import DisplayLost
-from minebot.geometry import Box, Frame, Pixels
 
 
 class RealScreen:
-    """`scale` is captured pixels per unit of the mouse: 2 where a Mac captures at Retina size."""
+    """`scale` is captured pixels per unit of the mouse: 2 where a Mac captures at Features size."""
 
     def __init__(self) -> None:
         self._open()

@@ -7,9 +7,9 @@ from typing import Any, Literal
 import AppKit
 import Quartz
 
+from minebot.core.geometry import Box, Point
 from minebot.desktop.ports import Button, Pointer, Window
 from minebot.errors import MinebotError
-from minebot.geometry import Box, Point
 
 _BUTTON_NUMBERS: dict[Button, int] = {"left": 0, "right": 1}
 _DOCK_LAYER = 20

@@ -9,8 +9,8 @@ from functools import lru_cache
 from pathlib import PureWindowsPath
 from typing import Literal
 
+from minebot.core.geometry import Box, Point
 from minebot.desktop.ports import Button, Pointer, Window
-from minebot.geometry import Box, Point
 
 assert sys.platform == "win32"
 

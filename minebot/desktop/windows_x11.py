@@ -9,9 +9,9 @@ from typing import Any, Literal
 from Xlib import X, Xatom, display, error
 from Xlib.protocol.event import ClientMessage
 
+from minebot.core.geometry import Box, Point
 from minebot.desktop.ports import Button, Pointer, Window
 from minebot.desktop.system import NoDisplay, quiet_xlib, reporting_lost_display
-from minebot.geometry import Box, Point
 
 _BUTTON_MASKS: dict[Button, int] = {"left": X.Button1Mask, "right": X.Button3Mask}
 _MAX_DIALOG_DEPTH = 8

@@ -7,21 +7,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot import duel
 from minebot.board import Board, Cell, Tile, name_cell
 from minebot.brain import Analysis
+from minebot.core import flags_rules
+from minebot.core.status import State
+from minebot.core.text import counted
 from minebot.errors import BoardError
-from minebot.reading import State
 from minebot.rules import Flags
 from minebot.solver.explain import Explanation, percent
-from minebot.text import counted
 
 _HINT_CANDIDATES = 24
 _WRONG_FLAGS_NAMED = 3
 
 
 @dataclass(frozen=True)
-class Coaching:
+class AdviceOptions:
     """What the person asked to see."""
 
     hint: bool = False
@@ -58,14 +58,14 @@ class Advice:
         return self.asked or self.move or min(self.clues, default=middle)
 
 
-def advice_on(analysis: Analysis, coaching: Coaching) -> Advice:
+def advice_on(analysis: Analysis, options: AdviceOptions) -> Advice:
     facts = _facts(analysis)
-    advice = _hint(analysis, facts) if coaching.hint else _with_move(analysis, facts)
-    if coaching.show_miss_cost and not coaching.hint:
+    advice = _hint(analysis, facts) if options.hint else _with_move(analysis, facts)
+    if options.show_miss_cost and not options.hint:
         advice = replace(advice, miss_cost=analysis.miss_cost)
-    if coaching.explain is not None:
-        advice = _with_answer(analysis, advice, coaching.explain)
-    return replace(advice, show_reading=coaching.show_reading)
+    if options.explain is not None:
+        advice = _with_answer(analysis, advice, options.explain)
+    return replace(advice, show_reading=options.show_reading)
 
 
 def odds_only(analysis: Analysis) -> Advice:
@@ -79,18 +79,18 @@ def odds_only(analysis: Analysis) -> Advice:
     )
 
 
-def without_advice(board: Board, state: State, coaching: Coaching | None = None) -> Advice:
+def without_advice(board: Board, state: State, options: AdviceOptions | None = None) -> Advice:
     """A position that has no move: the game is over, or it is the opponent's turn."""
-    is_duel = duel.has_found_mines(board)
+    is_duel = flags_rules.has_found_mines(board)
     headlines = {"won": "The game is won", "lost": "The game is lost"}
     headline = score_line(board) if is_duel else headlines.get(state, "No advice for this position")
-    show_reading = coaching is not None and coaching.show_reading
+    show_reading = options is not None and options.show_reading
     return Advice(board, headline, mines_wanted=is_duel, show_reading=show_reading)
 
 
 def score_line(board: Board) -> str:
-    score = f"Red {duel.score(board, 'red')}, blue {duel.score(board, 'blue')}"
-    winner = duel.winner(board)
+    score = f"Red {flags_rules.score(board, 'red')}, blue {flags_rules.score(board, 'blue')}"
+    winner = flags_rules.winner(board)
     return f"{score}: {winner} has won" if winner else score
 
 
@@ -154,7 +154,7 @@ def _with_move(analysis: Analysis, facts: Advice) -> Advice:
     if isinstance(rules, Flags):
         if analysis.bomb:
             headline = f"{score_line(board)}: {rules.me} should drop the bomb"
-            area = duel.bomb_area(board, move, rules.bomb)
+            area = flags_rules.bomb_area(board, move, rules.bomb)
     elif not board.opened.any():
         headline = "A new game"
     elif not analysis.safe:

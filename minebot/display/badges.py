@@ -9,7 +9,7 @@ from typing import Literal
 from PIL import Image, ImageDraw
 
 from minebot.display import palette
-from minebot.display.lettering import font, tiny_text
+from minebot.display.fonts import font, tiny_text
 from minebot.display.palette import Colour
 
 Symbol = Literal["tick", "mine", "prize", "cross", "alarm"]

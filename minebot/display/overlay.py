@@ -14,12 +14,12 @@ import numpy as np
 from PIL import Image
 
 from minebot.board import Mask
+from minebot.core.geometry import Box, Frame, Grid
 from minebot.display import palette
 from minebot.display.advice import Advice
-from minebot.display.marks import Sheet, draw_caption, draw_marks, ring_weight
+from minebot.display.annotations import Sheet, draw_caption, draw_marks, ring_weight
 from minebot.display.picture import annotate, to_image, to_pixels
 from minebot.errors import MinebotError, Stopped
-from minebot.geometry import Box, Frame, Grid
 
 if TYPE_CHECKING:
     from minebot.desktop.overlay import OverlayWindow
@@ -63,8 +63,8 @@ class Overlay:
             self._show_beside(annotate(advice, frame, grid), keep_clear)
             return
         box = grid.box.grown(ring_weight(grid))
-        size = min(max(round(0.45 * grid.pitch), 14), 20)
-        taken = keep_clear.grown(size) | box.grown(round(grid.pitch))
+        size = min(max(round(0.45 * grid.cell_size), 14), 20)
+        taken = keep_clear.grown(size) | box.grown(round(grid.cell_size))
         caption = self._caption(advice, taken, size, grid.box)
         sheet = self._sheet(box | caption[1] if caption else box)
         draw_marks(sheet, advice, grid)

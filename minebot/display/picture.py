@@ -12,13 +12,13 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from minebot.board import Board, Mask, Tile
+from minebot.core.geometry import Box, Frame, Grid, Pixels
 from minebot.display import palette
 from minebot.display.advice import Advice
-from minebot.display.lettering import font
-from minebot.display.marks import Sheet, draw_caption, draw_marks
+from minebot.display.annotations import Sheet, draw_caption, draw_marks
+from minebot.display.fonts import font
 from minebot.errors import MinebotError
 from minebot.game.artwork import classic_tile, flags_tile
-from minebot.geometry import Box, Frame, Grid, Pixels
 from minebot.vision.cells import cell_boxes
 
 _PITCH = 36
@@ -34,7 +34,7 @@ def annotate(advice: Advice, frame: Frame | None = None, grid: Grid | None = Non
     if frame is None or grid is None:
         frame, grid = draw_board(advice.board, advice.mines_wanted)
     board = to_image(for_viewing(frame, grid, advice.board).crop(grid.box).pixels)
-    zoom = max(min(ceil(30 / grid.pitch), _LARGEST_SIDE // max(board.size)), 1)
+    zoom = max(min(ceil(30 / grid.cell_size), _LARGEST_SIDE // max(board.size)), 1)
     board = board.resize((board.width * zoom, board.height * zoom), Image.Resampling.NEAREST)
     width = max(board.width + _RULER + 2 * _MARGIN, _NARROWEST)
     left, top = (width - board.width + _RULER) // 2, _MARGIN + _RULER - 8
@@ -121,7 +121,7 @@ def _sprite(tile: int, pitch: int, flags_rules: bool) -> Pixels:
 
 def _draw_rulers(image: Image.Image, grid: Grid, advice: Advice) -> None:
     draw, face, box = ImageDraw.Draw(image), font(13), grid.box
-    step = 1 if grid.pitch >= 24 else 5
+    step = 1 if grid.cell_size >= 24 else 5
     move_row, move_column = advice.move or (None, None)
     for column in range(step - 1, grid.columns, step):
         colour = palette.MOVE if column == move_column else palette.QUIET

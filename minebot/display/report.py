@@ -8,17 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebot.brain import Analysis
-from minebot.display.advice import Advice, Coaching
+from minebot.display.advice import Advice, AdviceOptions
 from minebot.rules import Flags
 
 
-def report(advice: Advice, analysis: Analysis | None, coaching: Coaching) -> dict[str, object]:
+def report(advice: Advice, analysis: Analysis | None, options: AdviceOptions) -> dict[str, object]:
     """Every key is there for a finished game too, with nothing in it."""
     board = advice.board
     if analysis is None:
         odds, reason = np.full(board.tiles.shape, np.nan), f"{advice.headline}."
     else:
-        is_about_the_move = not (advice.asked or coaching.hint)
+        is_about_the_move = not (advice.asked or options.hint)
         odds = analysis.probabilities
         reason = advice.reason if is_about_the_move else analysis.reason
     record: dict[str, object] = {
@@ -36,7 +36,7 @@ def report(advice: Advice, analysis: Analysis | None, coaching: Coaching) -> dic
         record |= {"miss_cost": None if costs is None else _table(costs), "bomb": analysis.bomb}
     if advice.asked:
         record["explanation"] = {"text": advice.reason, "clues": sorted(advice.clues)}
-    elif coaching.hint and analysis:
+    elif options.hint and analysis:
         record["hint"] = {"text": advice.reason, "clues": sorted(advice.clues)}
     return record
 

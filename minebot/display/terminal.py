@@ -10,9 +10,9 @@ from rich.console import Console
 from rich.live import Live
 from rich.segment import Segment, SegmentLines, Segments
 
+from minebot.core.text import printable
 from minebot.display.advice import Advice
 from minebot.display.textboard import Line, Room, render
-from minebot.text import printable
 
 _UNLIMITED = 10_000
 

@@ -13,10 +13,10 @@ from rich.segment import Segment
 from rich.style import Style
 
 from minebot.board import SYMBOLS, Cell, Tile, count_around
+from minebot.core.text import printable
 from minebot.display import palette
 from minebot.display.advice import Advice, short_percent
 from minebot.display.palette import Colour
-from minebot.text import printable
 
 Line = list[Segment]
 

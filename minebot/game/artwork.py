@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import Literal
 
 from minebot.board import Tile
+from minebot.core.geometry import Pixels
+from minebot.core.status import State
 from minebot.game.pen import Colour, Pen, Place, arc
-from minebot.geometry import Pixels
-from minebot.reading import State
 from minebot.rules import Player
 
 BACKGROUND = "#1b2233"

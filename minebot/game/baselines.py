@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from minebot import duel
 from minebot.board import Board, Cell, cells_of
-from minebot.controls import Action
+from minebot.core import flags_rules
+from minebot.core.controls import Action
 from minebot.rules import Flags
 from minebot.solver.flags.bombs import expected_yields
 from minebot.solver.flags.glance import Floats
@@ -34,7 +34,7 @@ def casual(board: Board, rules: Flags, chances: Floats, rng: np.random.Generator
 def greedy(board: Board, rules: Flags, chances: Floats, rng: np.random.Generator) -> Action:
     """Takes sure mines, then bombs as soon as it expects three, else takes the likeliest cell."""
     merit = np.where(board.covered, chances, -np.inf)
-    if merit.max() < 1 and duel.may_bomb(board, rules):
+    if merit.max() < 1 and flags_rules.may_bomb(board, rules):
         yields = expected_yields(board, chances, rules.bomb)
         if yields.max() >= _GREEDY_BOMB:
             return Action("bomb", _any_best(yields, rng))
@@ -46,8 +46,8 @@ def careful(board: Board, rules: Flags, chances: Floats, rng: np.random.Generato
     merit = np.where(board.covered, chances, -np.inf)
     if merit.max() == 1:
         return Action("open", _any_best(merit, rng))
-    if duel.may_bomb(board, rules):
-        standing = Standing.of(board, rules, duel.total_mines(board))
+    if flags_rules.may_bomb(board, rules):
+        standing = Standing.of(board, rules, flags_rules.total_mines(board))
         yields = expected_yields(board, chances, rules.bomb)
         enough = min(standing.my_need, _CAREFUL_BOMB)
         if yields.max() >= (1 if standing.their_need <= _CAREFUL_PANIC else enough):

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from minebot.board import Board, Cell, Mask, Tile
+from minebot.core.status import State
 from minebot.game.field import Field, deal
-from minebot.reading import State
 from minebot.rules import FirstClick, Level
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebot.board import Board, Cell
+from minebot.core.geometry import Pixels
+from minebot.core.status import State
 from minebot.game import artwork
 from minebot.game.classic import ClassicGame
 from minebot.game.sitting import STYLE_STEP, Button, Widget
-from minebot.geometry import Pixels
-from minebot.reading import State
 
 _LONGEST_TIME = 99 * 60 + 59
 _STATUS: dict[State, str] = {

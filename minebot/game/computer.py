@@ -6,7 +6,7 @@ import numpy as np
 
 from minebot.board import Board
 from minebot.brain import analyze
-from minebot.controls import Action
+from minebot.core.controls import Action
 from minebot.game.baselines import casual, greedy
 from minebot.game.flags_sitting import Computer
 from minebot.rules import Flags

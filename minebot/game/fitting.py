@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from minebot.core.geometry import Point
 from minebot.game.table import CELL_SIZE
-from minebot.geometry import Point
 from minebot.rules import Level
 
 SMALLEST_FITTED_CELL = 16

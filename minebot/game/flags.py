@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from minebot import duel
 from minebot.board import Board, Cell, Mask
-from minebot.controls import Action
+from minebot.core import flags_rules
+from minebot.core.controls import Action
 from minebot.game.field import Field
 from minebot.rules import BombRule, Flags, Player, opponent_of
 
@@ -36,7 +36,7 @@ class FlagsGame:
 
     @property
     def winner(self) -> Player | None:
-        goal = duel.mines_to_win(self.field.level.mines)
+        goal = flags_rules.mines_to_win(self.field.level.mines)
         return next((player for player, score in self.scores.items() if score >= goal), None)
 
     @property
@@ -46,7 +46,7 @@ class FlagsGame:
     @property
     def may_bomb(self) -> bool:
         """Whether the player to move may drop a bomb."""
-        return not self.over and duel.may_bomb(self.board, self.rules)
+        return not self.over and flags_rules.may_bomb(self.board, self.rules)
 
     def play(self, action: Action) -> None:
         (self.drop_bomb if action.kind == "bomb" else self.open)(action.cell)
@@ -73,7 +73,7 @@ class FlagsGame:
 
     def bomb_cells(self, centre: Cell) -> list[Cell]:
         """The covered cells that a bomb aimed at `centre` would hit."""
-        rows, columns = duel.bomb_area(self.board, centre, self.bomb_rule)
+        rows, columns = flags_rules.bomb_area(self.board, centre, self.bomb_rule)
         return [
             (row, column)
             for row in range(rows.start, rows.stop)
@@ -83,7 +83,7 @@ class FlagsGame:
 
     def _uncover(self, cell: Cell) -> None:
         if self.field.mines[cell]:
-            self.field.tiles[cell] = duel.FLAG_OF[self.turn]
+            self.field.tiles[cell] = flags_rules.FLAG_OF[self.turn]
             self.scores[self.turn] += 1
         else:
             self.field.reveal(cell)

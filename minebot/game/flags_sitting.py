@@ -8,14 +8,14 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot import duel
 from minebot.board import Board, Cell
-from minebot.controls import Action
+from minebot.core import flags_rules
+from minebot.core.controls import Action
+from minebot.core.geometry import Pixels
+from minebot.core.status import State
 from minebot.game import artwork
 from minebot.game.flags import FlagsGame
 from minebot.game.sitting import STYLE_STEP, Button, Widget
-from minebot.geometry import Pixels
-from minebot.reading import State
 from minebot.rules import Flags, Player
 
 Computer = Callable[[Board, Flags], Action]
@@ -57,7 +57,7 @@ class FlagsSitting:
             return f"{game.turn.title()}, the computer, is thinking."
         if self.armed:
             return "Click the centre of the area to bomb."
-        goal = duel.mines_to_win(game.field.level.mines)
+        goal = flags_rules.mines_to_win(game.field.level.mines)
         return f"{game.turn.title()} to move: find a mine. The first to {goal} wins."
 
     @property

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw
 
-from minebot.geometry import Pixels
+from minebot.core.geometry import Pixels
 
 Colour = str
 Place = tuple[float, float]

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from PIL import ImageColor
 
 from minebot.board import Cell
+from minebot.core.geometry import Box, Grid, Pixels, Point
 from minebot.game.artwork import BACKGROUND
 from minebot.game.sitting import Widget
-from minebot.geometry import Box, Grid, Pixels, Point
 from minebot.rules import Level
 
 _HEADER_HEIGHT = 2.25

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebot.board import Board, Cell
-from minebot.geometry import Pixels
-from minebot.reading import State
+from minebot.core.geometry import Pixels
+from minebot.core.status import State
 
 Button = Literal["left", "middle", "right"]
 

@@ -9,6 +9,8 @@ from functools import partial
 import numpy as np
 
 from minebot.board import Board, Mask
+from minebot.core.geometry import Box, Grid, Pixels, Point
+from minebot.core.status import State
 from minebot.errors import MinebotError
 from minebot.game.classic import ClassicGame
 from minebot.game.classic_sitting import ClassicSitting
@@ -17,8 +19,6 @@ from minebot.game.flags import FlagsGame
 from minebot.game.flags_sitting import Computer, FlagsSitting
 from minebot.game.picture import Picture
 from minebot.game.sitting import Button, Sitting, Widget
-from minebot.geometry import Box, Grid, Pixels, Point
-from minebot.reading import State
 from minebot.rules import Classic, Level, Player, Rules
 
 CELL_SIZE = 32

@@ -5,9 +5,9 @@ from __future__ import annotations
 import tkinter as tk
 from tkinter import ttk
 
+from minebot.core.geometry import Box, Point
 from minebot.game.artwork import BACKGROUND
 from minebot.game.picture import Picture
-from minebot.geometry import Box, Point
 
 _SHIFT_HELD = 1
 _WHEEL_CELLS = 3

@@ -6,6 +6,7 @@ import time
 import tkinter as tk
 from collections.abc import Mapping
 
+from minebot.core.geometry import Point
 from minebot.errors import MinebotError
 from minebot.game.artwork import BACKGROUND
 from minebot.game.fitting import SMALLEST_FITTED_CELL, fitted_cell_size, room_on
@@ -14,7 +15,6 @@ from minebot.game.sitting import Button
 from minebot.game.table import Table
 from minebot.game.toolbar import Toolbar
 from minebot.game.viewport import Viewport
-from minebot.geometry import Point
 from minebot.rules import LEVELS, Level
 
 TITLE = "minebot"

@@ -5,24 +5,21 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from minebot.board import Mask, Tile
-from minebot.controls import Action
+from minebot.brain import Analysis
+from minebot.core.controls import Action
 from minebot.errors import ImpossibleBoard, MinebotError
-from minebot.events import BoardGone, Event
-from minebot.eyes import doubtful_cells
-from minebot.playing.doubts import describe_doubt
-from minebot.playing.endings import was_uncovered_by_a_loss
-from minebot.playing.lookout import Lookout
-from minebot.playing.position import Position, Sight, is_new_game, newly_unreadable
-from minebot.playing.tactics import Thinking
+from minebot.eyes import Observation, doubtful_cells
+from minebot.playing.changes import Turn, is_new_game, newly_unreadable
+from minebot.playing.events import BoardGone, Event
+from minebot.playing.misread_report import describe_doubt
+from minebot.playing.outcome import was_uncovered_by_a_loss
+from minebot.playing.tactics import RuleOptions
+from minebot.playing.tracker import BoardTracker
 from minebot.rules import Rules
-
-if TYPE_CHECKING:
-    from minebot.brain import Analysis
 
 _CONFIRM_SECONDS = 0.015
 _UNCLEAR_SECONDS = 0.4
@@ -33,124 +30,124 @@ _ALERT_SECONDS = 1.5
 
 class Adviser:
     def __init__(
-        self, lookout: Lookout, thinking: Thinking, emit: Callable[[Event], None], strict: bool
+        self,
+        tracker: BoardTracker,
+        rule_options: RuleOptions,
+        emit: Callable[[Event], None],
+        strict: bool,
     ) -> None:
         """A `strict` adviser fails on a position that makes no sense. Others wait for the next."""
-        self._lookout = lookout
-        self._thinking = thinking
+        self._tracker = tracker
+        self._rule_options = rule_options
         self._emit = emit
         self._strict = strict
-        self._shown: Sight | None = None
+        self._shown: Observation | None = None
         self._must_repeat = False
-        assert lookout.view
-        self._window = lookout.desktop.windows.at(lookout.view.grid.box.centre)
-        self._pointer = lookout.desktop.windows.pointer()
+        self._window = tracker.desktop.windows.at(tracker.reader.grid.box.centre)
+        self._pointer = tracker.desktop.windows.pointer()
         self._alert_until = 0.0
         self._around: bytes | None = None
 
-    def sense(self) -> Position:
-        sight, before = self._next_sight(), self._shown
-        starts_game = is_new_game(sight.reading, before.reading if before else None)
+    def sense(self) -> Turn:
+        seen, before = self._next_seen(), self._shown
+        starts_game = is_new_game(seen, before if before else None)
         if starts_game:
-            self._tactics = self._thinking.tactics_for(sight, playing=False)
-        self._shown, self._must_repeat = sight, False
-        outcome = self._tactics.outcome(sight)
-        if outcome and before and was_uncovered_by_a_loss(before.board, (), sight.board):
+            self._tactics = self._rule_options.tactics_for(seen, playing=False)
+        self._shown, self._must_repeat = seen, False
+        outcome = self._tactics.outcome(seen)
+        if outcome and before and was_uncovered_by_a_loss(before.board, (), seen.board):
             outcome = "lost"
-        return Position(sight, starts_game, outcome)
+        return Turn(seen, starts_game, outcome)
 
-    def rules(self, sight: Sight) -> Rules:
-        return self._tactics.rules(sight)
+    def rules(self, seen: Observation) -> Rules:
+        return self._tactics.rules(seen)
 
-    def act(self, sight: Sight, analysis: Analysis) -> Iterator[Action]:
+    def act(self, seen: Observation, analysis: Analysis) -> Iterator[Action]:
         return iter(())
 
-    def distrust(self, sight: Sight, error: ImpossibleBoard) -> None:
-        self._report(describe_doubt(sight, error.clues, str(error)))
+    def distrust(self, seen: Observation, error: ImpossibleBoard) -> None:
+        self._report(describe_doubt(seen, error.clues, str(error)))
 
-    def _next_sight(self) -> Sight:
-        lookout = self._lookout
-        judged: Sight | None = None
+    def _next_seen(self) -> Observation:
+        tracker = self._tracker
+        judged: Observation | None = None
         while True:
-            sight = lookout.look()
-            if self._may_have_moved(sight):
+            seen = tracker.look()
+            if self._may_have_moved(seen):
                 self._find_again()
-            elif sight is not judged and self._is_news(sight) and not self._is_button_held():
-                judged = self._settled(sight)
-                if judged and (accepted := self._accept(judged)):
+            elif seen is not judged and self._is_news(seen) and not self._is_button_held():
+                judged = self._settled()
+                is_news = self._is_news(judged) and not self._is_button_held()
+                if is_news and (accepted := self._accept(judged)):
                     return accepted
             else:
-                lookout.sleep(self._poll_seconds())
+                tracker.sleep(self._poll_seconds())
 
     def _poll_seconds(self) -> float:
         """Look often while the mouse is in use, since a click is then likely, and else seldom."""
-        pointer, now = self._lookout.desktop.windows.pointer(), time.monotonic()
+        pointer, now = self._tracker.desktop.windows.pointer(), time.monotonic()
         if pointer != self._pointer:
             self._pointer, self._alert_until = pointer, now + _ALERT_SECONDS
         return _ALERT_POLL if now < self._alert_until else _IDLE_POLL
 
-    def _is_news(self, sight: Sight) -> bool:
+    def _is_news(self, seen: Observation) -> bool:
         """Whether anything changed but for the cell under the pointer lighting up."""
         shown = self._shown
-        if shown is None or self._must_repeat or sight.view is not shown.view:
+        if shown is None or self._must_repeat or (seen.skin, seen.grid) != (shown.skin, shown.grid):
             return True
-        if sight.shows_same(shown):
+        if seen.shows_same(shown):
             return False
-        changed = sight.board.tiles != shown.board.tiles
-        return not changed.any() or bool((changed & ~self._hovered(sight)).any())
+        changed = seen.board.tiles != shown.board.tiles
+        return not changed.any() or bool((changed & ~self._hovered(seen)).any())
 
-    def _settled(self, sight: Sight) -> Sight | None:
-        """A later look, if it still shows the same."""
-        patience = _UNCLEAR_SECONDS if self._is_unclear(sight) else _CONFIRM_SECONDS
-        for _ in range(math.ceil(patience / _CONFIRM_SECONDS)):
-            self._lookout.sleep(_CONFIRM_SECONDS)
-            later = self._lookout.look()
-            if not later.shows_same(sight):
-                return None
-        return later
+    def _settled(self) -> Observation:
+        def quiet_for(seen: Observation) -> float:
+            return _UNCLEAR_SECONDS if self._is_unclear(seen) else _CONFIRM_SECONDS
 
-    def _accept(self, sight: Sight) -> Sight | None:
-        before = self._shown.reading if self._shown else None
-        if self._lookout.is_improvised and self._is_unclear(sight):
+        return self._tracker.settle(quiet_for, 5 * _UNCLEAR_SECONDS, poll=_CONFIRM_SECONDS)
+
+    def _accept(self, seen: Observation) -> Observation | None:
+        before = self._shown if self._shown else None
+        if self._tracker.reader.skin.is_unnamed and self._is_unclear(seen):
             # A skin that has seen only covered cells would not find its own board again.
-            sight = self._lookout.study(sight)
-        is_new = is_new_game(sight.reading, before)
-        if self._is_unclear(sight) or (before and is_new):
+            seen = self._tracker.learn_tiles(seen)
+        is_new = is_new_game(seen, before)
+        if self._is_unclear(seen) or (before and is_new):
             self._find_again()
-            later = self._lookout.look()
-            if later.view is not sight.view or not later.shows_same(sight):
+            later = self._tracker.look()
+            if later.grid != seen.grid or not later.shows_same(seen):
                 return None
-            sight = self._lookout.study(sight)
-        if doubtful := doubtful_cells(sight.reading, None):
-            self._shown = sight if self._shown else None
-            self._report(describe_doubt(sight, doubtful))
+            seen = self._tracker.learn_tiles(seen)
+        if doubtful := doubtful_cells(seen, None):
+            self._shown = seen if self._shown else None
+            self._report(describe_doubt(seen, doubtful))
             return None
-        return sight
+        return seen
 
-    def _is_unclear(self, sight: Sight) -> bool:
+    def _is_unclear(self, seen: Observation) -> bool:
         before = self._shown.board if self._shown else None
-        unreadable = newly_unreadable(sight.board, before) & ~self._hovered(sight)
-        return bool(unreadable.any() or doubtful_cells(sight.reading, None))
+        unreadable = newly_unreadable(seen.board, before) & ~self._hovered(seen)
+        return bool(unreadable.any() or doubtful_cells(seen, None))
 
-    def _hovered(self, sight: Sight) -> Mask:
+    def _hovered(self, seen: Observation) -> Mask:
         """The cell under the pointer, if it is unreadable."""
-        grid, (x, y) = sight.view.grid, self._lookout.desktop.windows.pointer().point
-        under = np.zeros(sight.board.tiles.shape, np.bool_)
+        grid, (x, y) = seen.grid, self._tracker.desktop.windows.pointer().point
+        under = np.zeros(seen.board.tiles.shape, np.bool_)
         row, column = (
             np.searchsorted(*pair, "right") - 1 for pair in ((grid.y_edges, y), (grid.x_edges, x))
         )
         if 0 <= row < grid.rows and 0 <= column < grid.columns:
-            under[row, column] = sight.board.tiles[row, column] == Tile.UNREADABLE
+            under[row, column] = seen.board.tiles[row, column] == Tile.UNREADABLE
         return under
 
     def _is_button_held(self) -> bool:
         # A held cell looks like a 0 in most games.
-        return bool(self._lookout.desktop.windows.pointer().held)
+        return bool(self._tracker.desktop.windows.pointer().held)
 
-    def _may_have_moved(self, sight: Sight) -> bool:
+    def _may_have_moved(self, seen: Observation) -> bool:
         """A larger level can leave the old grid looking like a whole, fresh board."""
-        window = self._lookout.desktop.windows.at(sight.view.grid.box.centre)
-        surroundings = _surroundings(sight) if sight.reading.state == "fresh" else None
+        window = self._tracker.desktop.windows.at(seen.grid.box.centre)
+        surroundings = _surroundings(seen) if seen.state == "fresh" else None
         has_grown = None not in (surroundings, self._around) and surroundings != self._around
         has_moved = window != self._window
         if has_moved:
@@ -160,10 +157,10 @@ class Adviser:
 
     def _find_again(self) -> None:
         try:
-            self._lookout.find_again()
+            self._tracker.find_again()
         except MinebotError:
             self._withdraw()
-            self._lookout.wait_for_board(self._lookout.looking.wait if self._strict else math.inf)
+            self._tracker.wait_for_board(self._tracker.search.wait if self._strict else math.inf)
 
     def _withdraw(self) -> None:
         if not self._must_repeat:
@@ -174,13 +171,13 @@ class Adviser:
         if self._strict:
             raise MinebotError(message)
         self._emit(BoardGone())
-        self._lookout.say(message)
+        self._tracker.say(message)
 
 
-def _surroundings(sight: Sight) -> bytes:
+def _surroundings(seen: Observation) -> bytes:
     """A line of pixels half a cell outside each side of the board."""
-    grid = sight.view.grid
-    pixels = sight.frame.crop(grid.box.grown(round(grid.pitch / 2))).pixels
+    grid = seen.grid
+    pixels = seen.frame.crop(grid.box.grown(round(grid.cell_size / 2))).pixels
     return b"".join(
         line.tobytes() for line in (pixels[:1], pixels[-1:], pixels[:, :1], pixels[:, -1:])
     )

@@ -5,30 +5,27 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from minebot.board import Board, Cell, Tile, cells_of, name_cell
-from minebot.controls import Action
+from minebot.brain import Analysis
+from minebot.core.controls import Action
+from minebot.core.geometry import Grid
 from minebot.errors import ImpossibleBoard, Interrupted, MinebotError, OffTarget, Resumed
-from minebot.events import Outcome
-from minebot.eyes import doubtful_cells
-from minebot.geometry import Grid
+from minebot.eyes import Observation, doubtful_cells
 from minebot.hands import Hands
-from minebot.playing.doubts import describe_doubt
-from minebot.playing.endings import infer_ending, only_mines_are_left, was_uncovered_by_a_loss
-from minebot.playing.lookout import Lookout
-from minebot.playing.marker import Marker
-from minebot.playing.position import Position, Sight, is_displaced, is_new_game, newly_unreadable
+from minebot.playing.changes import Turn, is_displaced, is_new_game, newly_unreadable
+from minebot.playing.events import Outcome
+from minebot.playing.flagging import Flagger
+from minebot.playing.misread_report import describe_doubt
+from minebot.playing.outcome import infer_ending, only_mines_are_left, was_uncovered_by_a_loss
 from minebot.playing.restart import Restarter
-from minebot.playing.tactics import Thinking
+from minebot.playing.supervisor import CellTarget, Supervisor, unanswered
+from minebot.playing.tactics import RuleOptions
+from minebot.playing.tracker import BoardTracker
 from minebot.playing.trust import has_played_in, note_played_in
-from minebot.playing.watch import CellTarget, Watch, unanswered
 from minebot.rules import Flags, Rules
-
-if TYPE_CHECKING:
-    from minebot.brain import Analysis
 
 _SECOND_LOOK_SECONDS = 0.3
 _MOST_TRIES = 4
@@ -40,22 +37,22 @@ _OPPONENT_POLL = 0.02
 class Autoplayer:
     def __init__(
         self,
-        lookout: Lookout,
+        tracker: BoardTracker,
         hands: Hands,
-        thinking: Thinking,
+        rule_options: RuleOptions,
         flag_mines: bool = False,
         fast: bool = False,
+        delay: float = 0,
     ) -> None:
         """With `fast`, clicks go out in bursts even where the window holds more than the game."""
-        assert lookout.view
-        self._lookout = lookout
+        self._tracker = tracker
         self._hands = hands
-        self._thinking = thinking
-        self._watch = Watch(lookout, hands)
-        self._restarter = Restarter(self._watch)
-        self._marker = Marker(lookout.view.skin.controls.flag, flag_mines)
-        self._least_delay = hands.delay
-        self._last: Position | None = None
+        self._rule_options = rule_options
+        self._supervisor = Supervisor(tracker, hands)
+        self._restarter = Restarter(self._supervisor)
+        self._flagger = Flagger(tracker.reader.skin.controls.flag, flag_mines)
+        self._least_delay = hands.delay = delay
+        self._last: Turn | None = None
         self._analysis: Analysis | None = None
         self._sent: list[Action] = []
         self._ignored: Counter[Cell] = Counter()
@@ -66,13 +63,12 @@ class Autoplayer:
         """Looks in a row that brought no progress."""
         self._fast = fast
         self._played_at: Grid | None = None
-        lookout.commit()
-        lookout.sleep = hands.brake.sleep
-        hands.hold(lookout.view.grid, lookout.view.skin.controls)
-        if self._watch.is_games_own or has_played_in(hands.window, lookout.view.grid):
+        tracker.commit()
+        hands.hold(tracker.reader.grid, tracker.reader.skin.controls)
+        if self._supervisor.is_games_own or has_played_in(hands.window, tracker.reader.grid):
             hands.trust(clicks=False)
 
-    def sense(self) -> Position:
+    def sense(self) -> Turn:
         while True:
             try:
                 if self._interruption:
@@ -84,23 +80,23 @@ class Autoplayer:
             except Interrupted as interruption:
                 self._interruption = interruption
 
-    def rules(self, sight: Sight) -> Rules:
-        return self._tactics.rules(sight)
+    def rules(self, seen: Observation) -> Rules:
+        return self._tactics.rules(seen)
 
-    def act(self, sight: Sight, analysis: Analysis) -> Iterator[Action]:
+    def act(self, seen: Observation, analysis: Analysis) -> Iterator[Action]:
         """Send what the analysis allows, and yield each action once it has gone out."""
         self._analysis = analysis
         self._doubts = 0
-        is_careful = not (self._fast or self._watch.is_games_own)
-        hold_seconds = self._watch.hold_seconds if is_careful else 0
+        is_careful = not (self._fast or self._supervisor.is_games_own)
+        hold_seconds = self._supervisor.hold_seconds if is_careful else 0
         try:
-            plan = self._plan(sight, analysis)
+            plan = self._plan(seen, analysis)
             for action in plan[:1] if is_careful or not self._hands.is_trusted else plan:
-                target = CellTarget(self._lookout, sight, action.cell, hold_seconds)
+                target = CellTarget(self._tracker, seen, action.cell, hold_seconds)
                 try:
-                    self._perform(action, sight, analysis, target)
+                    self._perform(action, seen, analysis, target)
                 except OffTarget:
-                    if is_displaced(self._lookout.look(), sight):
+                    if is_displaced(self._tracker.look(), seen):
                         return
                     continue  # an opening has cleared it
                 self._sent.append(action)
@@ -108,13 +104,13 @@ class Autoplayer:
         except Interrupted as interruption:
             self._interruption = interruption
 
-    def distrust(self, sight: Sight, error: ImpossibleBoard) -> None:
+    def distrust(self, seen: Observation, error: ImpossibleBoard) -> None:
         """Look again a little later, holding no digit of this reading against the next."""
         self._doubts += 1
         if self._doubts > _MOST_TRIES:
-            raise MinebotError(describe_doubt(sight, error.clues, str(error)))
-        blank = Board(np.where(sight.board.opened, Tile.UNREADABLE, sight.board.tiles))
-        self._last = Position(sight._replace(reading=replace(sight.reading, board=blank)))
+            raise MinebotError(describe_doubt(seen, error.clues, str(error)))
+        blank = Board(np.where(seen.board.opened, Tile.UNREADABLE, seen.board.tiles))
+        self._last = Turn(replace(seen, board=blank))
         try:
             self._hands.brake.sleep(_SECOND_LOOK_SECONDS * self._doubts)
         except Interrupted as interruption:
@@ -122,139 +118,140 @@ class Autoplayer:
 
     def tidy_up(self) -> None:
         """Close the dialogs that the last game brought."""
-        self._hands.brake.sleep(max(0.3, 3 * self._watch.settle_seconds))
-        self._watch.dismiss_dialogs()
+        self._hands.brake.sleep(max(0.3, 3 * self._supervisor.settle_seconds))
+        self._supervisor.dismiss_dialogs()
 
-    def _opening(self) -> Position:
-        """A game's first position: the one on the screen if it is unfinished, else a new one."""
+    def _opening(self) -> Turn:
+        """A game's first turn: the one on the screen if it is unfinished, else a new one."""
         self._hands.park()
-        sight = self._last.sight if self._last else self._watch.still()
-        if self._last or self._thinking.tactics_for(sight, playing=True).outcome(sight):
-            self._restarter.restart(sight)
+        seen = self._last.seen if self._last else self._supervisor.still()
+        if self._last or self._rule_options.tactics_for(seen, playing=True).outcome(seen):
+            self._restarter.restart(seen)
             self._last = None
-            sight = self._watch.new_board()
-        return self._begin(sight)
+            seen = self._supervisor.new_board()
+        return self._begin(seen)
 
-    def _begin(self, sight: Sight) -> Position:
-        self._tactics = self._thinking.tactics_for(sight, playing=True)
+    def _begin(self, seen: Observation) -> Turn:
+        self._tactics = self._rule_options.tactics_for(seen, playing=True)
         self._ignored.clear()
         self._marks.clear()
         self._analysis, self._setbacks = None, 0
-        return Position(sight, True, None, self._tactics.is_my_turn(sight, None, ()))
+        return Turn(seen, True, None, self._tactics.is_my_turn(seen, None, ()))
 
-    def _next(self, last: Position) -> Position:
-        before, sent, tactics = last.sight, self._sent, self._tactics
+    def _next(self, last: Turn) -> Turn:
+        before, sent, tactics = last.seen, self._sent, self._tactics
         if not last.needs_move:
             self._await_opponent(before)
         elif (
-            not (sent or self._marker.method)
+            not (sent or self._flagger.method)
             and self._analysis
             and only_mines_are_left(self._analysis)
         ):
-            return Position(before, outcome="won")  # the game took no flags, so it needs none
-        at_least = self._watch.settle_seconds * tactics.must_settle
+            return Turn(before, outcome="won")  # the game took no flags, so it needs none
+        at_least = self._supervisor.settle_seconds * tactics.must_settle
         while True:
-            view = self._lookout.view
-            if view and (view.grid.rows, view.grid.columns) != before.board.tiles.shape:
-                return self._begin(self._watch.new_board())
+            if self._tracker.reader.grid.shape != before.board.tiles.shape:
+                return self._begin(self._supervisor.new_board())
             tries = max((self._ignored[action.cell] for action in sent), default=0)
-            sight = self._watch.after(before, sent, at_least, tries)
-            if is_displaced(sight, before) and self._watch.relocate():
-                self._lookout.say("The board moved, and was found again.")
+            seen = self._supervisor.after(before, sent, at_least, tries)
+            if is_displaced(seen, before) and self._supervisor.relocate():
+                self._tracker.say("The board moved, and was found again.")
                 continue
-            self._note_answer(before, sight)
-            if before.reading.state == "fresh":
+            self._note_answer(before, seen)
+            if before.state == "fresh":
                 self._restarter.note_deal()
-            if outcome := tactics.outcome(sight):
-                has_blown_up = was_uncovered_by_a_loss(before.board, sent, sight.board)
-                return Position(sight, outcome="lost" if has_blown_up else outcome)
-            if is_new_game(sight.reading, before.reading):
-                return self._begin(self._watch.new_board())
-            if sight.board.count(Tile.UNREADABLE):
-                sight, outcome = self._puzzle_over(before, sight)
+            if outcome := tactics.outcome(seen):
+                has_blown_up = was_uncovered_by_a_loss(before.board, sent, seen.board)
+                return Turn(seen, outcome="lost" if has_blown_up else outcome)
+            if is_new_game(seen, before):
+                return self._begin(self._supervisor.new_board())
+            if seen.board.count(Tile.UNREADABLE):
+                seen, outcome = self._puzzle_over(before, seen)
                 if outcome:
-                    return Position(sight, outcome=outcome)
-            doubtful = self._doubtful(before, sight)
+                    return Turn(seen, outcome=outcome)
+            doubtful = self._doubtful(before, seen)
             if not doubtful:
                 break
-            self._set_back(lambda: describe_doubt(sight, doubtful))  # noqa: B023 (called at once)
+            self._set_back(lambda: describe_doubt(seen, doubtful))  # noqa: B023 (called at once)
             self._hands.brake.sleep(_SECOND_LOOK_SECONDS * self._setbacks)
             # The board may have been zoomed or scrolled within its window, or the game paused.
-            self._watch.find_again()
-        self._review(before, sight)
-        return Position(sight, needs_move=tactics.is_my_turn(sight, before, sent))
+            self._supervisor.find_again()
+        self._review(before, seen)
+        return Turn(seen, needs_move=tactics.is_my_turn(seen, before, sent))
 
-    def _note_answer(self, before: Sight, sight: Sight) -> None:
-        grid = sight.view.grid
-        if grid != self._played_at and len(unanswered(before, sight, self._sent)) < len(self._sent):
+    def _note_answer(self, before: Observation, seen: Observation) -> None:
+        grid = seen.grid
+        if grid != self._played_at and len(unanswered(before, seen, self._sent)) < len(self._sent):
             # Zooming or hiding a picture changes the clicked cell too, but most others with it.
-            is_game = newly_unreadable(sight.board, before.board).mean() < 0.9
+            is_game = newly_unreadable(seen.board, before.board).mean() < 0.9
             if is_game:
                 self._hands.trust(clicks=True)
                 self._played_at = grid
                 note_played_in(self._hands.window, grid)
 
-    def _puzzle_over(self, before: Sight, sight: Sight) -> tuple[Sight, Outcome | None]:
+    def _puzzle_over(
+        self, before: Observation, seen: Observation
+    ) -> tuple[Observation, Outcome | None]:
         """Unreadable cells may be a digit that is new to the skin, or an ending that is."""
-        outcome = infer_ending(self._analysis, self._sent, sight.board) if self._analysis else None
-        if not outcome and not sight.shows_same(before):
-            sight = self._lookout.study(sight)
-            outcome = self._tactics.outcome(sight)
-        return sight, outcome
+        outcome = infer_ending(self._analysis, self._sent, seen.board) if self._analysis else None
+        if not outcome and not seen.shows_same(before):
+            seen = self._tracker.learn_tiles(seen)
+            outcome = self._tactics.outcome(seen)
+        return seen, outcome
 
-    def _doubtful(self, before: Sight, sight: Sight) -> list[Cell]:
+    def _doubtful(self, before: Observation, seen: Observation) -> list[Cell]:
         """Play goes on past a few unreadable cells, but not on a board that is largely so."""
-        unreadable = newly_unreadable(sight.board, before.board)
+        unreadable = newly_unreadable(seen.board, before.board)
         is_obscured = unreadable.sum() > max(len(self._sent) + 3, unreadable.size / 8)
-        return doubtful_cells(sight.reading, before.reading) or cells_of(unreadable & is_obscured)
+        return doubtful_cells(seen, before) or cells_of(unreadable & is_obscured)
 
-    def _review(self, before: Sight, sight: Sight) -> None:
+    def _review(self, before: Observation, seen: Observation) -> None:
         """Note the clicks that were lost, and slow down while any are."""
         hands = self._hands
-        self._marker.review(before.board, sight.board, self._sent, hands)
-        lost = unanswered(before, sight, self._sent)
+        self._flagger.review(before.board, seen.board, self._sent, hands)
+        lost = unanswered(before, seen, self._sent)
         self._ignored.update(cell for kind, cell in lost if kind != "mark")
         pace = min(2 * hands.delay + 0.001, _SLOWEST_PACE) if lost else 0.8 * hands.delay
         hands.delay = max(pace, self._least_delay)
-        if not sight.shows_same(before):
+        if not seen.shows_same(before):
             self._setbacks = 0
-        self._lost_in_a_row = (self._lost_in_a_row + len(lost)) * sight.shows_same(before)
+        self._lost_in_a_row = (self._lost_in_a_row + len(lost)) * seen.shows_same(before)
         if lost and self._lost_in_a_row > _MOST_TRIES:
             self._set_back(lambda: _FROZEN)
 
-    def _plan(self, sight: Sight, analysis: Analysis) -> list[Action]:
+    def _plan(self, seen: Observation, analysis: Analysis) -> list[Action]:
         given_up = {cell for cell, times in self._ignored.items() if times >= _MOST_TRIES}
         given_up |= {cell for cell, times in self._marks.items() if times >= _MOST_MARKS}
         plan = self._tactics.plan(analysis, given_up)
         if not isinstance(analysis.rules, Flags):
             plan = [
-                step for step in self._marker.amend(plan, analysis) if step.cell not in given_up
+                step for step in self._flagger.amend(plan, analysis) if step.cell not in given_up
             ]
         if not plan:
-            self._set_back(lambda: _why_stuck(sight, analysis))
+            self._set_back(lambda: _why_stuck(seen, analysis))
             self._hands.brake.sleep(0.2)
         return plan
 
     def _perform(
-        self, action: Action, sight: Sight, analysis: Analysis, target: CellTarget
+        self, action: Action, seen: Observation, analysis: Analysis, target: CellTarget
     ) -> None:
         if action.kind == "bomb" and isinstance(analysis.rules, Flags):
-            button = sight.view.skin.controls.bomb_button(analysis.rules.me)
+            button = seen.skin.controls.bomb_button(analysis.rules.me)
             assert button
             self._hands.gesture(button)
-            self._hands.brake.sleep(self._watch.settle_seconds)
-        self._hands.perform(action, self._marker.method or "right-click", target)
+            self._hands.brake.sleep(self._supervisor.settle_seconds)
+        self._hands.perform(action, self._flagger.method or "right-click", target)
         self._marks[action.cell] += action.kind == "mark"
 
-    def _await_opponent(self, before: Sight) -> None:
-        while self._lookout.look().shows_same(before):
-            self._watch.clear_the_way()
+    def _await_opponent(self, before: Observation) -> None:
+        while self._tracker.look().shows_same(before):
+            self._supervisor.clear_the_way()
             self._hands.brake.sleep(_OPPONENT_POLL)
 
     def _recover(self, interruption: Interrupted) -> None:
         self._interruption = None
         is_over = self._last is not None and self._last.outcome is not None
-        self._watch.regain(interruption, needs_board=not is_over)
+        self._supervisor.regain(interruption, needs_board=not is_over)
         if not isinstance(interruption, Resumed):
             self._set_back(lambda: f"{interruption} Play has stopped: clear the way and retry.")
 
@@ -267,16 +264,16 @@ class Autoplayer:
 _FROZEN = "The game does not answer clicks: it is frozen or paused. Start again once it responds."
 
 
-def _why_stuck(sight: Sight, analysis: Analysis) -> str:
+def _why_stuck(seen: Observation, analysis: Analysis) -> str:
     move = analysis.move
     if move is None:
-        unreadable = cells_of(sight.board.showing(Tile.UNREADABLE))
+        unreadable = cells_of(seen.board.showing(Tile.UNREADABLE))
         problem = "Nothing is left to open, yet the game is not won. Is the mine total right?"
-        return describe_doubt(sight, unreadable, problem)
-    if sight.board.tiles[move] != Tile.COVERED:
+        return describe_doubt(seen, unreadable, problem)
+    if seen.board.tiles[move] != Tile.COVERED:
         return (
             f"The mark at {name_cell(move)} is in the way and cannot be lifted: lift it yourself,"
-            f" or correct `flag` in the skin {sight.reading.skin}."
+            f" or correct `flag` in the skin {seen.skin.name}."
         )
     return (
         f"The game does not answer clicks at {name_cell(move)}: it is frozen or paused, or ignores"

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 import time
 
-from minebot.controls import Gesture
+from minebot.core.controls import Gesture
 from minebot.errors import Interrupted, MinebotError
-from minebot.playing.position import Sight, is_in_place, is_new_game
-from minebot.playing.watch import Watch
+from minebot.eyes import Observation
+from minebot.playing.changes import is_in_place, is_new_game
+from minebot.playing.supervisor import Supervisor
 
 RELOADS = ("f5", "ctrl+r")
 _TRY_SECONDS = (1.5, 4.0, 8.0)
@@ -18,8 +19,8 @@ _SEARCH_SECONDS = 1.0
 
 
 class Restarter:
-    def __init__(self, watch: Watch) -> None:
-        self._watch = watch
+    def __init__(self, supervisor: Supervisor) -> None:
+        self._supervisor = supervisor
         self._worked: Gesture | None = None
         self._dealt_by = 0.0
 
@@ -27,8 +28,8 @@ class Restarter:
         """A game's first click has shown its effect, so its mines are laid by now."""
         self._dealt_by = time.time()
 
-    def restart(self, finished: Sight) -> None:
-        skin, watch = finished.view.skin, self._watch
+    def restart(self, finished: Observation) -> None:
+        skin, supervisor = finished.skin, self._supervisor
         ways = sorted(skin.controls.restart, key=lambda gesture: gesture != self._worked)
         if not ways:
             raise MinebotError(
@@ -36,13 +37,13 @@ class Restarter:
                 " start one yourself, or teach it with `minebot calibrate --auto --add`."
             )
         # An end-of-game dialog may still be on its way, and would swallow the key.
-        watch.hands.brake.sleep(2 * watch.settle_seconds)
+        supervisor.hands.brake.sleep(2 * supervisor.settle_seconds)
         if skin.controls.deals_by_clock:
             # Or we would lose the same game in the same way, again and again.
-            watch.hands.brake.sleep(min(math.ceil(self._dealt_by) - time.time(), 1))
+            supervisor.hands.brake.sleep(min(math.ceil(self._dealt_by) - time.time(), 1))
         for seconds in _TRY_SECONDS:
             for gesture in ways:
-                reloads = gesture in RELOADS and not watch.is_games_own
+                reloads = gesture in RELOADS and not supervisor.is_games_own
                 if self._try(gesture, finished, _RELOAD_SECONDS if reloads else seconds):
                     self._worked = gesture
                     return
@@ -51,44 +52,46 @@ class Restarter:
                         "The page was reloaded, but no new game came: start one yourself."
                     )
             # A dialog drawn inside the game's own window shows only by being in the way.
-            for gesture in skin.controls.dismiss if watch.is_games_own else ():
-                watch.hands.gesture(gesture)
+            for gesture in skin.controls.dismiss if supervisor.is_games_own else ():
+                supervisor.hands.gesture(gesture)
         raise MinebotError(
             f"The game did not start again. Check `restart` in the skin {skin.name}, or start"
             " each game yourself."
         )
 
-    def _try(self, gesture: Gesture, finished: Sight, seconds: float) -> bool:
-        watch = self._watch
+    def _try(self, gesture: Gesture, finished: Observation, seconds: float) -> bool:
+        supervisor = self._supervisor
         began = searched = time.monotonic()
         must_send = True
         while time.monotonic() < began + seconds:
             try:
-                if (watch.dismiss_dialogs() and watch.is_games_own) or must_send:
+                if (supervisor.dismiss_dialogs() and supervisor.is_games_own) or must_send:
                     self._send(gesture, finished)
                     must_send = False
-                watch.hands.brake.sleep(0.01)
-                sight = watch.lookout.look()
-                if _is_unplayed(sight, finished):
+                supervisor.hands.brake.sleep(0.01)
+                seen = supervisor.tracker.look()
+                if _is_unplayed(seen, finished):
                     return True
                 if time.monotonic() > searched + _SEARCH_SECONDS:
                     searched = time.monotonic()
-                    if not is_in_place(sight, finished):
-                        watch.relocate()
+                    if not is_in_place(seen, finished):
+                        supervisor.relocate()
             except Interrupted as interruption:
-                watch.regain(interruption, needs_board=must_send and not watch.is_games_own)
+                supervisor.regain(
+                    interruption, needs_board=must_send and not supervisor.is_games_own
+                )
         return False
 
-    def _send(self, gesture: Gesture, finished: Sight) -> None:
+    def _send(self, gesture: Gesture, finished: Observation) -> None:
         """In a shared window, another tab or page may have taken the game's place by now."""
-        watch = self._watch
-        if not watch.is_games_own and not is_in_place(watch.lookout.look(), finished):
+        supervisor = self._supervisor
+        if not supervisor.is_games_own and not is_in_place(supervisor.tracker.look(), finished):
             raise Interrupted("The game is no longer in its window.")
-        watch.hands.gesture(gesture)
+        supervisor.hands.gesture(gesture)
 
 
-def _is_unplayed(sight: Sight, finished: Sight) -> bool:
+def _is_unplayed(seen: Observation, finished: Observation) -> bool:
     """A few games open some cells themselves. A blank page is unreadable, and no game."""
-    reading = sight.reading
+    reading = seen
     is_dealt = reading.state == "playing" and reading.board.covered.mean() > 0.3
-    return reading.state == "fresh" or (is_dealt and is_new_game(reading, finished.reading))
+    return reading.state == "fresh" or (is_dealt and is_new_game(reading, finished))

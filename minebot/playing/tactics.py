@@ -4,25 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 import numpy as np
 
-from minebot import duel
 from minebot.board import Board, Cell, Tile, cells_of, count_around, with_floods
-from minebot.controls import Action
-from minebot.events import Outcome
-from minebot.playing.position import Sight
-from minebot.reading import Panel
+from minebot.brain import Analysis
+from minebot.core import flags_rules
+from minebot.core.controls import Action
+from minebot.core.rulebook import implied_rules
+from minebot.core.status import Panel
+from minebot.eyes import Observation
+from minebot.playing.events import Outcome
 from minebot.rules import BombRule, Classic, FirstClick, Flags, Player, Rules, RulesName
-from minebot.vision.skin import Skin
-
-if TYPE_CHECKING:
-    from minebot.brain import Analysis
+from minebot.skins.model import Skin
 
 
 @dataclass(frozen=True)
-class Thinking:
+class RuleOptions:
     """What the person said about the rules. Where they said nothing, the skin and screen decide."""
 
     strategy: str = "best"
@@ -32,9 +31,10 @@ class Thinking:
     my_bomb: bool | None = None
     their_bomb: bool | None = None
     bomb: BombRule = "behind"
+    mines: int | None = None
 
     def rules_for(self, board: Board, skin: Skin | None = None, panel: Panel = Panel()) -> Rules:  # noqa: B008
-        implied = skin.rules if skin else "flags" if duel.has_found_mines(board) else "classic"
+        implied = skin.rules if skin else implied_rules(board)
         if (self.rules_name or implied) == "classic":
             return Classic(self.first_click or (skin.controls.first_click if skin else "safe"))
         me = self.me or panel.turn or "red"
@@ -42,9 +42,9 @@ class Thinking:
         mine, theirs = shown if me == "red" else shown[::-1]
         return Flags(me, _has(self.my_bomb, mine), _has(self.their_bomb, theirs), self.bomb)
 
-    def tactics_for(self, sight: Sight, playing: bool) -> Tactics:
+    def tactics_for(self, seen: Observation, playing: bool) -> Tactics:
         """A fresh memory for one game. `playing` is false when we only advise."""
-        if isinstance(self.rules_for(sight.board, sight.view.skin), Classic):
+        if isinstance(self.rules_for(seen.board, seen.skin), Classic):
             return ClassicTactics(self)
         return FlagsTactics(replace(self, me=self.me or "red") if playing else self, playing)
 
@@ -53,11 +53,13 @@ class Tactics(Protocol):
     must_settle: bool
     """Whether the picture may go on changing although our own click has plainly arrived."""
 
-    def rules(self, sight: Sight) -> Rules: ...
+    def rules(self, seen: Observation) -> Rules: ...
 
-    def outcome(self, sight: Sight) -> Outcome | None: ...
+    def outcome(self, seen: Observation) -> Outcome | None: ...
 
-    def is_my_turn(self, sight: Sight, before: Sight | None, sent: Sequence[Action]) -> bool: ...
+    def is_my_turn(
+        self, seen: Observation, before: Observation | None, sent: Sequence[Action]
+    ) -> bool: ...
 
     def plan(self, analysis: Analysis, avoid: Collection[Cell]) -> list[Action]:
         """What can be sent without looking in between, leaving out the cells to `avoid`."""
@@ -65,17 +67,19 @@ class Tactics(Protocol):
 
 @dataclass
 class ClassicTactics:
-    thinking: Thinking
+    rule_options: RuleOptions
     must_settle: bool = False
 
-    def rules(self, sight: Sight) -> Rules:
-        return self.thinking.rules_for(sight.board, sight.view.skin)
+    def rules(self, seen: Observation) -> Rules:
+        return self.rule_options.rules_for(seen.board, seen.skin)
 
-    def outcome(self, sight: Sight) -> Outcome | None:
-        state = sight.reading.state
+    def outcome(self, seen: Observation) -> Outcome | None:
+        state = seen.state
         return state if state == "won" or state == "lost" else None
 
-    def is_my_turn(self, sight: Sight, before: Sight | None, sent: Sequence[Action]) -> bool:
+    def is_my_turn(
+        self, seen: Observation, before: Observation | None, sent: Sequence[Action]
+    ) -> bool:
         return True
 
     def plan(self, analysis: Analysis, avoid: Collection[Cell]) -> list[Action]:
@@ -101,33 +105,37 @@ class ClassicTactics:
 
 @dataclass
 class FlagsTactics:
-    thinking: Thinking
+    rule_options: RuleOptions
     playing: bool
     must_settle: bool = True
     _my_turn: bool | None = None
     _bomb_dropped: bool = False
 
-    def rules(self, sight: Sight) -> Flags:
-        rules = self.thinking.rules_for(sight.board, sight.view.skin, sight.reading.panel)
+    def rules(self, seen: Observation) -> Flags:
+        rules = self.rule_options.rules_for(seen.board, seen.skin, seen.panel)
         assert isinstance(rules, Flags)
-        out_of_reach = self.playing and sight.view.skin.controls.bomb_button(rules.me) is None
+        out_of_reach = self.playing and seen.skin.controls.bomb_button(rules.me) is None
         return replace(rules, my_bomb=False) if out_of_reach or self._bomb_dropped else rules
 
-    def outcome(self, sight: Sight) -> Outcome | None:
-        if not duel.is_over(sight.board):
+    def outcome(self, seen: Observation) -> Outcome | None:
+        if not flags_rules.is_over(seen.board):
             return None
-        return "won" if duel.winner(sight.board) == (self.thinking.me or "red") else "lost"
+        return (
+            "won" if flags_rules.winner(seen.board) == (self.rule_options.me or "red") else "lost"
+        )
 
-    def is_my_turn(self, sight: Sight, before: Sight | None, sent: Sequence[Action]) -> bool:
-        rules = self.rules(sight)
+    def is_my_turn(
+        self, seen: Observation, before: Observation | None, sent: Sequence[Action]
+    ) -> bool:
+        rules = self.rules(seen)
         if before is None:
             # Until the first miss, whoever started is still on. After it, there is no telling.
-            starter = "blue" if sight.board.count(Tile.BLUE) else "red"
-            self._my_turn = rules.me == starter or bool(sight.board.opened.any())
-        elif sight.board != before.board:
+            starter = "blue" if seen.board.count(Tile.BLUE) else "red"
+            self._my_turn = rules.me == starter or bool(seen.board.opened.any())
+        elif seen.board != before.board:
             self._bomb_dropped |= any(action.kind == "bomb" for action in sent)
-            self._my_turn = _turn_after(before.board, sight.board, sent, rules)
-        turn = sight.reading.panel.turn
+            self._my_turn = _turn_after(before.board, seen.board, sent, rules)
+        turn = seen.panel.turn
         return bool(self._my_turn) if turn is None else turn == rules.me
 
     def plan(self, analysis: Analysis, avoid: Collection[Cell]) -> list[Action]:
@@ -160,7 +168,7 @@ def _turn_after(before: Board, now: Board, sent: Sequence[Action], rules: Flags)
     opened = now.opened & ~before.opened
     aimed = np.zeros_like(opened)
     for kind, cell in sent:
-        aimed[duel.bomb_area(now, cell, rules.bomb) if kind == "bomb" else cell] = True
+        aimed[flags_rules.bomb_area(now, cell, rules.bomb) if kind == "bomb" else cell] = True
     if (opened & ~with_floods(aimed, opened & (now.tiles == 0))).any():
         return True
     return bool(sent) and sent[-1].kind == "open" and not opened.any()

@@ -7,10 +7,10 @@ import os
 import re
 from pathlib import Path
 
+from minebot.core.folders import data_folder
+from minebot.core.geometry import Grid
 from minebot.desktop.ports import Window
-from minebot.folders import data_folder
-from minebot.geometry import Grid
-from minebot.vision.skin import Skin
+from minebot.skins.model import Skin
 
 _HOSTS = re.compile(
     "chrom|firefox|safari|edge|opera|brave|vivaldi|browser|epiphany|librewolf|electron|discord"

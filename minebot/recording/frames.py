@@ -11,7 +11,7 @@ from operator import or_
 
 import numpy as np
 
-from minebot.geometry import Box, Frame, Pixels
+from minebot.core.geometry import Box, Frame, Pixels
 from minebot.recording.model import Scene
 from minebot.vision.cells import cut
 

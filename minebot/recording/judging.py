@@ -10,12 +10,12 @@ import numpy as np
 
 from minebot.board import Board, Cell, Mask, Tile, cells_of, name_cell
 from minebot.brain import Analysis, analyze
+from minebot.core.geometry import Frame, Grid
+from minebot.core.text import counted
 from minebot.errors import BoardError
-from minebot.geometry import Frame, Grid
 from minebot.recording.model import Game, Moment
 from minebot.rules import Classic
 from minebot.solver.explain import percent
-from minebot.text import counted
 
 Mark = Literal["opening", "safe", "guess", "needless guess", "worse guess"]
 VerdictKind = Literal[

@@ -5,9 +5,9 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from minebot import duel
 from minebot.board import Board, Mask, Tile, count_around
 from minebot.brain import analyze
+from minebot.core import flags_rules
 from minebot.errors import BoardError
 from minebot.game.mbf import encode_mbf
 from minebot.recording.model import Game, Moment, RecordingError
@@ -24,7 +24,7 @@ def layout_of(game: Game) -> Mask | None:
 
 def _layout_at(last: Moment) -> Mask | None:
     board = last.board
-    if last.state == "won" and not duel.has_found_mines(board):
+    if last.state == "won" and not flags_rules.has_found_mines(board):
         return _if_it_fits(~board.opened, board)
     if last.state == "lost" and board.count(Tile.MINE) > 1:
         # A game that shows its mines after a loss leaves the right flags standing.

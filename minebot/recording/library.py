@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from minebot.folders import data_folder, recordings_folder
+from minebot.core.folders import data_folder, recordings_folder
 from minebot.recording.model import FRAMES_FILE, LOG_FILE, RecordingError, Source
 from minebot.recording.reader import Recording
 from minebot.recording.replay_file import READERS, ReplayFile

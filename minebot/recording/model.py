@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from minebot.board import Board, Cell, Mask
-from minebot.controls import Action
+from minebot.core.controls import Action
+from minebot.core.geometry import Box, Frame, Grid
+from minebot.core.status import Panel, State, TotalSource
 from minebot.errors import MinebotError
-from minebot.events import Result
-from minebot.geometry import Box, Frame, Grid
-from minebot.reading import Panel, State, TotalSource
+from minebot.playing.events import Result
 from minebot.rules import Classic, Rules
 
 FORMAT = "minebot-recording"

@@ -12,9 +12,9 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from minebot import duel
 from minebot.board import Board, Cell, Mask, cells_of, count_around, with_floods
 from minebot.brain import Analysis, analyze
+from minebot.core import flags_rules
 from minebot.errors import BoardError
 from minebot.recording.judging import steady_boards
 from minebot.recording.model import Game, Moment
@@ -58,7 +58,7 @@ class _Match:
     def __init__(self, rules: Flags) -> None:
         self._rules = rules
         self._turn: Player | None = None
-        self._has_bomb: dict[Player, bool] = dict.fromkeys(duel.FLAG_OF, rules.bomb != "off")
+        self._has_bomb: dict[Player, bool] = dict.fromkeys(flags_rules.FLAG_OF, rules.bomb != "off")
 
     def moves(
         self, step: int, moments: Sequence[Moment], board: Board, after: Board
@@ -86,7 +86,9 @@ class _Match:
 
     def _mover(self, left: Mask, after: Board) -> Player:
         scorers = [
-            player for player, flag in duel.FLAG_OF.items() if after.showing(flag)[left].any()
+            player
+            for player, flag in flags_rules.FLAG_OF.items()
+            if after.showing(flag)[left].any()
         ]
         if self._turn and (self._turn in scorers or after.opened[left].any()):
             return self._turn
@@ -99,10 +101,10 @@ class _Match:
     def _likeliest_move(
         self, analysis: Analysis, player: Player, left: Mask, after: Board, then: Moment
     ) -> tuple[Cell, bool]:
-        hits = left & after.showing(duel.FLAG_OF[player])
+        hits = left & after.showing(flags_rules.FLAG_OF[player])
         centre = self._bomb_centre(player, left, after, then)
         if centre:
-            hits[duel.bomb_area(after, centre, self._rules.bomb)] = False
+            hits[flags_rules.bomb_area(after, centre, self._rules.bomb)] = False
             if not hits.any():
                 return centre, True
         misses = left & after.opened
@@ -118,23 +120,23 @@ class _Match:
         unflooded = left & after.opened & ~zeros & (count_around(zeros) == 0)
         if still_held is None and unflooded.sum() < _FEWEST_BOMBED_PATCHES:
             return None
-        evidence = unflooded * 2 + (left & ~after.showing(duel.FLAG_OF[opponent_of(player)]))
+        evidence = unflooded * 2 + (left & ~after.showing(flags_rules.FLAG_OF[opponent_of(player)]))
         best, most = None, 0
         for centre in product(range(after.height), range(after.width)):
-            area = duel.bomb_area(after, centre, self._rules.bomb)
+            area = flags_rules.bomb_area(after, centre, self._rules.bomb)
             if evidence[area].sum() > most and not after.covered[area].any():
                 best, most = centre, evidence[area].sum()
         return best
 
     def _shown_by(self, cell: Cell, bomb: bool, left: Mask, after: Board) -> Mask:
         struck = np.zeros_like(left)
-        struck[duel.bomb_area(after, cell, self._rules.bomb) if bomb else cell] = True
+        struck[flags_rules.bomb_area(after, cell, self._rules.bomb) if bomb else cell] = True
         return left & with_floods(struck, left & (after.tiles == 0))
 
     def _rating(
         self, step: int, player: Player, analysis: Analysis, cell: Cell, bomb: bool, found: Mask
     ) -> Rating:
-        place = duel.bomb_area(analysis.board, cell, self._rules.bomb) if bomb else cell
+        place = flags_rules.bomb_area(analysis.board, cell, self._rules.bomb) if bomb else cell
         chance = float(np.nansum(analysis.probabilities[place]))
         costs = None if bomb or chance == 1 else analysis.miss_cost
         cost = None if costs is None or np.isnan(costs[cell]) else float(costs[cell])

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from minebot.events import Result
-from minebot.geometry import Frame, Grid
+from minebot.core.geometry import Frame, Grid
+from minebot.playing.events import Result
 from minebot.recording import records
 from minebot.recording.frames import Film
 from minebot.recording.model import (

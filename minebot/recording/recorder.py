@@ -11,12 +11,11 @@ from datetime import datetime
 from pathlib import Path
 from types import TracebackType
 
-from minebot.events import Event, Step
-from minebot.folders import recordings_folder
-from minebot.geometry import Box
+from minebot.core.folders import recordings_folder
+from minebot.playing.events import Event, Step
 from minebot.recording.model import FRAMES_FILE, LOG_FILE
 from minebot.recording.writer import Writer
-from minebot.vision.fields import SkinError
+from minebot.skins.yaml_fields import SkinError
 
 LARGE_FOLDER_BYTES = 500_000_000
 _MOST_PENDING = 16
@@ -54,9 +53,7 @@ class Recorder:
 
     def __call__(self, event: Event) -> None:
         if not self._is_closed:
-            # A view's parts can change with its next read.
-            parts = event.view.parts if isinstance(event, Step) else ()
-            self._pending.append(self._worker.submit(self._write, event, parts))
+            self._pending.append(self._worker.submit(self._write, event))
             self._catch_up(_MOST_PENDING)
 
     def close(self) -> None:
@@ -75,14 +72,14 @@ class Recorder:
         while len(self._pending) > allowed_behind:
             self._pending.popleft().result()
 
-    def _write(self, event: Event, parts: tuple[Box, ...]) -> None:
+    def _write(self, event: Event) -> None:
         if self._has_failed:
             return
         try:
             if self._writer is None and isinstance(event, Step):
                 self._writer = Writer(_new_folder(self._parent, self._command), self._command)
             if self._writer:
-                self._writer.write(event, parts)
+                self._writer.write(event)
         except (OSError, SkinError) as error:
             self._has_failed = True
             cause = getattr(error, "strerror", None) or "the skin cannot be saved there"

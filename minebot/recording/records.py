@@ -10,13 +10,13 @@ from operator import or_
 from typing import Any, TypeVar, get_args
 
 from minebot.board import Board, Cell
-from minebot.controls import Action
-from minebot.events import Outcome, Result
-from minebot.geometry import Box, Grid
-from minebot.reading import Panel, State, TotalSource
+from minebot.core.controls import Action
+from minebot.core.geometry import Box, Grid
+from minebot.core.images import MAX_PIXELS
+from minebot.core.status import Panel, State, TotalSource
+from minebot.playing.events import Outcome, Result
 from minebot.recording.model import Decision, Moment, Scene
 from minebot.rules import MAX_SIDE, Classic, Flags, Player, Rules, check_size
-from minebot.vision.pictures import MAX_PIXELS
 
 T = TypeVar("T")
 Record = dict[str, Any]

@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 
 from minebot.board import Board, Cell, Mask, Tile, count_around
-from minebot.controls import Action
+from minebot.core.controls import Action
+from minebot.core.geometry import Frame, Grid
+from minebot.core.status import State
 from minebot.display.picture import draw_board
-from minebot.events import Outcome, Result
-from minebot.geometry import Frame, Grid
-from minebot.reading import State
+from minebot.playing.events import Outcome, Result
 from minebot.recording.model import Game, Moment, RecordingError
 
 READERS = {".avf": "AvfVideo", ".rmv": "RmvVideo", ".mvf": "MvfVideo", ".evf": "EvfVideo"}

@@ -9,9 +9,9 @@ from itertools import pairwise
 from math import prod
 from typing import NamedTuple
 
-from minebot import duel
 from minebot.board import Board, Cell, Tile
-from minebot.display.advice import Advice, Coaching, advice_on, odds_only, without_advice
+from minebot.core import flags_rules
+from minebot.display.advice import Advice, AdviceOptions, advice_on, odds_only, without_advice
 from minebot.recording.judging import (
     Play,
     Verdict,
@@ -109,13 +109,15 @@ def advice_at(moment: Moment) -> Advice:
     decision, rules = moment.decision, moment.rules
     if decision is None:
         if moment.scene is None:
-            return advice_on(analysis, Coaching())
+            return advice_on(analysis, AdviceOptions())
         return replace(
             odds_only(analysis), headline=without_advice(moment.board, "playing").headline
         )
     advice = replace(odds_only(analysis), move=decision.move, reason=decision.reason)
     if decision.move and decision.bomb and isinstance(rules, Flags):
-        return replace(advice, bomb_area=duel.bomb_area(moment.board, decision.move, rules.bomb))
+        return replace(
+            advice, bomb_area=flags_rules.bomb_area(moment.board, decision.move, rules.bomb)
+        )
     if decision.move in advice.safe and not advice.mines_wanted:
         proof = analysis.explain(decision.move)
         return replace(advice, clues=frozenset(() if proof.kind == "total" else proof.clues))
@@ -136,7 +138,7 @@ def _duration(game: Game) -> float:
 def _flags_rules(game: Game) -> Flags | None:
     stated = next((m.rules for m in game.moments if isinstance(m.rules, Flags)), None)
     board = game.moments[-1].board
-    return stated or (Flags() if duel.has_found_mines(board) else None)
+    return stated or (Flags() if flags_rules.has_found_mines(board) else None)
 
 
 def _exploded(source: Source, game: Game) -> Cell | None:
@@ -189,11 +191,11 @@ def _guess_figures(review: Review) -> Figures:
 
 def _duel_figures(board: Board, ratings: Sequence[Rating]) -> Figures:
     figures = {}
-    for player in duel.FLAG_OF:
+    for player in flags_rules.FLAG_OF:
         moves = [rating for rating in ratings if rating.player == player]
         gambles = [move for move in moves if move.miss_cost is not None]
         name = player.capitalize()
-        figures[name] = str(duel.score(board, player))
+        figures[name] = str(flags_rules.score(board, player))
         figures[f"{name}'s luck"] = f"{sum(move.luck for move in moves):+.1f}"
         if gambles:
             chance = sum(move.chance for move in gambles) / len(gambles)

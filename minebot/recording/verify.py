@@ -8,13 +8,12 @@ from typing import Literal
 
 from minebot.board import SYMBOLS, Board, Cell, Mask, Tile, cells_of, name_cell
 from minebot.brain import Analysis
-from minebot.eyes import View
-from minebot.reading import Reading
+from minebot.eyes import BoardReader, Observation
 from minebot.recording.judging import analysis_of
 from minebot.recording.model import Decision, Moment, RecordingError, Scene
 from minebot.recording.reader import Recording
-from minebot.vision.skin import Skin
-from minebot.vision.skins import read_skins_file
+from minebot.skins.model import Skin
+from minebot.skins.store import read_skins_file
 
 Kind = Literal["reading", "safe", "guess"]
 _CELLS_NAMED = 3
@@ -41,7 +40,7 @@ class Verifier:
         self._recording = recording
         self._given_skin = skin
         self._skins: dict[str, Skin] = {}
-        self._view: View | None = None
+        self._view: BoardReader | None = None
         self.steps = 0
 
     def differences(self, numbers: Sequence[int]) -> Iterator[Difference]:
@@ -57,12 +56,12 @@ class Verifier:
                     yield Difference(number, step, kind, text)
                 self.steps += 1
 
-    def _view_for(self, moment: Moment) -> View:
+    def _view_for(self, moment: Moment) -> BoardReader:
         assert moment.scene
         skin, grid, view = self._skin_of(moment.scene), moment.scene.grid, self._view
         mines = moment.board.mine_count if moment.total_source == "given" else None
         if view is None or (view.skin, view.grid, view.mines) != (skin, grid, mines):
-            view = self._view = View(skin, grid, mines)
+            view = self._view = BoardReader(skin, grid, mines)
         return view
 
     def _skin_of(self, scene: Scene) -> Skin:
@@ -78,7 +77,7 @@ class Verifier:
         return self._skins[scene.skin_file]
 
 
-def _compare(moment: Moment, today: Reading, final: Board) -> Iterator[tuple[Kind, str]]:
+def _compare(moment: Moment, today: Observation, final: Board) -> Iterator[tuple[Kind, str]]:
     for text in _reading_differences(moment, today):
         yield "reading", text
     if moment.decision is None:
@@ -96,7 +95,7 @@ def _compare(moment: Moment, today: Reading, final: Board) -> Iterator[tuple[Kin
         yield "guess", f"The move was {name_cell(then)}; today it is {name_cell(now)}."
 
 
-def _reading_differences(moment: Moment, today: Reading) -> Iterator[str]:
+def _reading_differences(moment: Moment, today: Observation) -> Iterator[str]:
     then, now = moment.board, today.board
     if cells := cells_of(then.tiles != now.tiles):
         changes = [

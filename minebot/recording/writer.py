@@ -11,17 +11,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from minebot import __version__
-from minebot.events import Event, GameEnded, Notice, Step
-from minebot.geometry import Box
-from minebot.reading import Panel
+from minebot.core.status import Panel
+from minebot.playing.events import Event, GameEnded, Notice, Step
 from minebot.recording.frames import Film
 from minebot.recording.model import FORMAT, FRAMES_FILE, LOG_FILE, VERSION, Scene
 from minebot.recording.records import Record
-from minebot.vision.skins import save_skin
+from minebot.skins.store import save_skin
 
 if TYPE_CHECKING:
     from minebot.brain import Analysis
-    from minebot.vision.skin import Skin
+    from minebot.skins.model import Skin
 
 
 class Writer:
@@ -43,9 +42,9 @@ class Writer:
         self._rules: Record | None = None
         self._rows: list[str] = []
 
-    def write(self, event: Event, parts: tuple[Box, ...]) -> None:
+    def write(self, event: Event) -> None:
         if isinstance(event, Step):
-            self._write_step(event, parts)
+            self._write_step(event)
         elif isinstance(event, GameEnded) and event.game == self._game:
             result = asdict(event.result) | {"seconds": round(event.result.seconds, 3)}
             self._append({"type": "result", **result})
@@ -57,24 +56,24 @@ class Writer:
             if is_whole:
                 self._append({"type": "end"})
 
-    def _write_step(self, step: Step, parts: tuple[Box, ...]) -> None:
+    def _write_step(self, step: Step) -> None:
         if step.game != self._game:
             # Each game restates everything, so that it can be read without those before it.
             self._game, self._scene, self._rules = step.game, None, None
             self._append({"type": "game", "number": step.game})
-        self._note_scene(step, parts)
+        self._note_scene(step)
         if step.analysis:
             self._note_rules(step.analysis)
-        packed = self._film.encode(step.frame)
+        packed = self._film.encode(step.seen.frame)
         span = [self._frames.tell(), len(packed)]
         _write_all(self._frames, packed)
         self._append({"type": "step", **self._seen(step), "frame": span, **_done(step)})
         self.steps += 1
 
-    def _note_scene(self, step: Step, parts: tuple[Box, ...]) -> None:
-        skin, grid = step.view.skin, step.view.grid
-        parts = tuple(part for part in parts if part.area)
-        scene = Scene(skin.name, self._skin_file(skin), grid, parts, max(round(grid.pitch), 8))
+    def _note_scene(self, step: Step) -> None:
+        skin, grid = step.seen.skin, step.seen.grid
+        parts = tuple(part for part in step.seen.parts if part.area)
+        scene = Scene(skin.name, self._skin_file(skin), grid, parts, max(round(grid.cell_size), 8))
         if scene != self._scene:
             self._scene, self._film, self._rows = scene, Film(scene), [""] * grid.rows
             place = {"x_edges": grid.x_edges, "y_edges": grid.y_edges, "parts": parts}
@@ -96,7 +95,7 @@ class Writer:
             self._append({"type": "rules", **rules})
 
     def _seen(self, step: Step) -> Record:
-        reading, board = step.reading, step.reading.board
+        reading, board = step.seen, step.seen.board
         before, self._rows = self._rows, board.rows
         seen: Record = {
             "seconds": round(step.seconds, 3),

@@ -25,7 +25,7 @@ import numba
 import numpy as np
 from numba.core import caching, codegen, compiler, extending, registry, serialize, types
 
-from minebot.folders import cache_folder
+from minebot.core.folders import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from minebot.board import Mask
-from minebot.geometry import Box, Frame, Grid, Pixels
-from minebot.vision.skin import Side
+from minebot.core.geometry import Box, Frame, Grid, Pixels
+from minebot.skins.model import Side
 
 
 class Patch(NamedTuple):

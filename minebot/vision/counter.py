@@ -8,11 +8,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from minebot.geometry import Box, Frame, Grid, Pixels
+from minebot.core.geometry import Box, Frame, Grid, Pixels
+from minebot.skins.model import SIDES, Area, Counter, Lettering, Side
 from minebot.vision.cells import beside
 from minebot.vision.lettering import Word, read_lines
 from minebot.vision.segments import glow, read_segments
-from minebot.vision.skin import SIDES, Area, Counter, Lettering, Side
 
 _NUMBER = re.compile(r"(?<!\S)(?<!/ )(-?\d{1,5})(?: ?/ ?(\d{1,5}))?(?!\S)(?! /)")
 _REACH_CELLS = 6
@@ -58,7 +58,7 @@ def read_numbers(frame: Frame, box: Box, lettering: Lettering) -> list[Number]:
 def surroundings(grid: Grid, side: Side) -> Box:
     """Where a window may put its text on one side of the board."""
     box = grid.box
-    reach = round(max(_REACH_CELLS * grid.pitch, _REACH_PIXELS))
+    reach = round(max(_REACH_CELLS * grid.cell_size, _REACH_PIXELS))
     if side in ("left", "right"):
         wider = Box(box.left, box.top - reach, box.width, box.height + 2 * reach)
     else:
@@ -72,7 +72,7 @@ def find_counters(frame: Frame, grid: Grid) -> list[Shown]:
     shown: dict[Box, Shown] = {}
     for side in SIDES:
         around = surroundings(grid, side)
-        for box in _displays(frame, around, grid.pitch):
+        for box in _displays(frame, around, grid.cell_size):
             for number in read_numbers(frame, box, "segments"):
                 counter = Counter("mines-left", "segments", Area.of(box, grid))
                 shown.setdefault(number.box, Shown(counter, number.number, None))

@@ -13,9 +13,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot.geometry import Frame, Grid
+from minebot.core.geometry import Frame, Grid
 from minebot.rules import MAX_SIDE, SHORTEST_SIDE_SEEN
-from minebot.vision.periods import EdgeMap, Seed, edge_maps, find_seeds
+from minebot.vision.autocorrelation import EdgeMap, Seed, edge_maps, find_seeds
 from minebot.vision.spacing import tidy_lines
 
 Line = NDArray[np.float64]
@@ -84,7 +84,9 @@ def _explained(places: Line, seed: Seed, traced: _Found | None) -> NDArray[np.bo
         box = traced.grid.box.grown(round(seed.pitch))
         inside = (x >= box.left) & (x <= box.right) & (y >= box.top) & (y <= box.bottom)
         coarser = (
-            _is_multiple(pitch / traced.grid.pitch) & (traced.quality > 0.9) & (not traced.halved)
+            _is_multiple(pitch / traced.grid.cell_size)
+            & (traced.quality > 0.9)
+            & (not traced.halved)
         )
         done |= inside & (alike | coarser)
     return np.asarray(done)
@@ -95,7 +97,7 @@ def _without_echoes(found: list[_Found]) -> list[_Found]:
 
     def echoes(echo: _Found, real: _Found) -> bool:
         shared = (echo.grid.box & real.grid.box).area / echo.grid.box.area
-        ratio = echo.grid.pitch / real.grid.pitch
+        ratio = echo.grid.cell_size / real.grid.cell_size
         if abs(ratio - 1) < 0.05:
             as_clear = real.quality > echo.quality - 0.1
             return as_clear and shared > 0.8 and (real.merit, id(real)) > (echo.merit, id(echo))

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from minebot.folders import shipped_skins_file
-from minebot.geometry import Box, Pixels
-from minebot.vision.pictures import load_picture
-from minebot.vision.retina import Floats
+from minebot.core.folders import shipped_skins_file
+from minebot.core.geometry import Box, Pixels
+from minebot.core.images import load_picture
+from minebot.vision.features import Floats
 
 CHARACTERS = "0123456789/"
 """The columns of the typefaces picture. Each of its rows is one typeface at one size."""

@@ -16,10 +16,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebot.board import Tile
-from minebot.geometry import Box, Frame
+from minebot.core.geometry import Box, Frame
+from minebot.skins.model import Look
 from minebot.vision.cells import Patch, cut
-from minebot.vision.retina import Floats, Retina
-from minebot.vision.skin import Look
+from minebot.vision.features import Features, Floats
 from minebot.vision.template import GLYPH_ZOOMS, Comparison, Template, zoom_glyphs
 
 Indices = NDArray[np.intp]
@@ -60,8 +60,8 @@ class Matches(NamedTuple):
     cost: Floats
 
 
-class Glimpse(NamedTuple):
-    """Cells on a retina. `visible` is None unless some of their pixels are hidden."""
+class CellFeatures(NamedTuple):
+    """Cells on a features. `visible` is None unless some of their pixels are hidden."""
 
     seen: Floats
     visible: Floats | None
@@ -71,13 +71,13 @@ class Matcher:
     """Reads cells of about `pitch` pixels by these looks."""
 
     def __init__(self, looks: Sequence[Look], pitch: float) -> None:
-        self._retina = Retina(_retina_size(pitch))
-        pictures = self._retina.pictures([look.pixels for look in looks])
+        self._features = Features(_retina_size(pitch))
+        pictures = self._features.pictures([look.pixels for look in looks])
         self._pictures = np.concatenate(
-            [zoom_glyphs(pictures, self._retina, zoom) for zoom in GLYPH_ZOOMS]
+            [zoom_glyphs(pictures, self._features, zoom) for zoom in GLYPH_ZOOMS]
         )
         self._tiles = np.tile([int(look.tile) for look in looks], len(GLYPH_ZOOMS))
-        self._seen = self._retina.see(self._pictures)
+        self._seen = self._features.see(self._pictures)
         commonest_unlearnt = min(set(range(1, 10)) - (set(self._tiles.tolist()) - {Tile.COVERED}))
         self._stray_strokes = _STRAY_STROKES[max(commonest_unlearnt, 5)]
         self._benefit = _BENEFIT_OF_DOUBT if commonest_unlearnt > 8 else 1
@@ -114,20 +114,20 @@ class Matcher:
 
     def distances(self, patches: Sequence[Patch]) -> Floats:
         """Each cell's plain mean square distance to its nearest look: rough, but quick."""
-        return self.distances_of(self.glimpse(patches))
+        return self.distances_of(self.cell_features(patches))
 
-    def glimpse(self, patches: Sequence[Patch]) -> Glimpse:
+    def cell_features(self, patches: Sequence[Patch]) -> CellFeatures:
         """The cells as any matcher for this pitch sees them."""
-        pictures = self._retina.pictures([patch.pixels for patch in patches])
+        pictures = self._features.pictures([patch.pixels for patch in patches])
         visible = self._visible(patches)
-        seen = self._retina.see(pictures if visible is None else pictures * visible[:, None])
-        return Glimpse(seen, visible)
+        seen = self._features.see(pictures if visible is None else pictures * visible[:, None])
+        return CellFeatures(seen, visible)
 
-    def distances_of(self, glimpse: Glimpse) -> Floats:
-        return np.asarray(self._distances(*glimpse).min(axis=1))
+    def distances_of(self, cell_features: CellFeatures) -> Floats:
+        return np.asarray(self._distances(*cell_features).min(axis=1))
 
     def _match(self, patches: Sequence[Patch]) -> Matches:
-        seen, visible = self.glimpse(patches)
+        seen, visible = self.cell_features(patches)
         shortlist = self._shortlist(self._distances(seen, visible))
         plain, left, misfits = self._fit(seen, visible, shortlist)
         costs = np.einsum("...i,...i", left, left) / left.shape[2]
@@ -140,8 +140,8 @@ class Matcher:
         gap = ((left[cells, best] - left[cells, rival]) ** 2).mean(axis=1)
         lead = (costs[cells, rival] - cost) / (gap + _LEAST_GAP + 0.3 * cost)
         lead[same.all(axis=1)] = 1
-        stray = self._retina.strokes(plain[cells, best]) - _NOISE_STROKES
-        stray /= self._stray_strokes * self._retina.strokes(seen) + 1e-3
+        stray = self._features.strokes(plain[cells, best]) - _NOISE_STROKES
+        stray /= self._stray_strokes * self._features.strokes(seen) + 1e-3
         is_digit = (tiles >= 1) & (tiles <= 8)
         unlike = np.where(is_digit, np.maximum(misfit / self._benefit, stray), misfit)
         sure = (unlike <= 1) & (lead > _CLEAR_LEAD) & (tiles != Tile.UNREADABLE)
@@ -158,13 +158,13 @@ class Matcher:
         )
 
     def _visible(self, patches: Sequence[Patch]) -> Floats | None:
-        """1 for each retina pixel that nothing hidden has run into. None if nothing is hidden."""
+        """1 for each features pixel that nothing hidden has run into. None if nothing is hidden."""
         if all(patch.hidden is None for patch in patches):
             return None
-        visible = np.ones((len(patches), self._retina.size, self._retina.size), np.float32)
+        visible = np.ones((len(patches), self._features.size, self._features.size), np.float32)
         for place, patch in enumerate(patches):
             if patch.hidden is not None:
-                visible[place] = self._retina.shrink(patch.hidden * np.uint8(255)) == np.uint8(0)
+                visible[place] = self._features.shrink(patch.hidden * np.uint8(255)) == np.uint8(0)
         return visible
 
     def _distances(self, seen: Floats, visible: Floats | None) -> Floats:
@@ -172,7 +172,7 @@ class Matcher:
             seen = seen - self._middle
             squares = np.einsum("ij,ij->i", seen, seen)[:, None] + self._lengths
             return np.asarray((squares - 2 * seen @ self._seen.T) / seen.shape[1])
-        share = self._retina.see_plane(visible)
+        share = self._features.see_plane(visible)
         seen = seen / (share + 1e-4) - self._middle
         weights = share**4 / ((share**4).sum(axis=1, keepdims=True) + 1e-6)
         squares = (weights * seen**2).sum(axis=1)[:, None] + weights @ self._squares.T
@@ -195,7 +195,7 @@ class Matcher:
 
     def _fit(self, seen: Floats, visible: Floats | None, shortlist: Indices) -> Comparison:
         """Compare each cell with each template on its shortlist."""
-        reliefs = self._retina.reliefs(seen, visible)
+        reliefs = self._features.reliefs(seen, visible)
         groups: dict[tuple[int, bytes], list[tuple[int, int]]] = defaultdict(list)
         for cell, indices in enumerate(shortlist.tolist()):
             whole = visible is None or visible[cell].all()
@@ -211,7 +211,7 @@ class Matcher:
             template = self._templates.get(key)
             if template is None:
                 through = visible[cells[0]] if visible is not None and key[1] else None
-                template = Template(self._pictures[key[0]], self._retina, through)
+                template = Template(self._pictures[key[0]], self._features, through)
                 self._templates[key] = template
             at = cells, places
             left[at], charged[at], misfits[at] = template.compare(seen[cells], reliefs[cells])

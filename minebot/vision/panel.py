@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from minebot.geometry import Frame, Grid
-from minebot.reading import Panel
+from minebot.core.geometry import Frame, Grid
+from minebot.core.status import Panel
+from minebot.skins.model import Area, Colour, Indicator, Signal
 from minebot.vision.cells import cut
-from minebot.vision.skin import Area, Colour, Indicator, Signal
 
 _SAME_COLOUR = 20
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from minebot.geometry import Box, Frame, Grid
+from minebot.core.geometry import Box, Frame, Grid
 from minebot.rules import SHORTEST_SIDE_SEEN
-from minebot.vision.periods import Floats, Seed, edge_maps, find_seeds
+from minebot.vision.autocorrelation import Floats, Seed, edge_maps, find_seeds
 
 _MOST_SEEDS = 10
 _FAINTEST_PATTERN = 3

@@ -5,8 +5,8 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from minebot.geometry import Box, Pixels
-from minebot.vision.retina import Floats
+from minebot.core.geometry import Box, Pixels
+from minebot.vision.features import Floats
 
 # Top, upper left, upper right, middle, lower left, lower right, bottom.
 _DIGITS = {

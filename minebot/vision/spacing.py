@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot.geometry import Grid
+from minebot.core.geometry import Grid
 
 Line = NDArray[np.float64]
 

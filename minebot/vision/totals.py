@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from minebot.board import Board, Tile
-from minebot.geometry import Box, Frame, Grid
+from minebot.core.geometry import Box, Frame, Grid
+from minebot.skins.model import Counter
 from minebot.vision.cells import cut
+from minebot.vision.consistency import evident_mines
 from minebot.vision.counter import Number, read_numbers, room_for, surroundings
-from minebot.vision.sense import evident_mines
-from minebot.vision.skin import Counter
 
 _READS_BETWEEN_SEARCHES = 50
 

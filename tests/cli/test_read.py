@@ -8,8 +8,8 @@ from click.testing import CliRunner
 from PIL import Image
 
 from minebot.cli import cli
-from minebot.vision.pictures import PictureError, load_picture
-from minebot.vision.skins import save_skin
+from minebot.core.images import PictureError, load_picture
+from minebot.skins.store import save_skin
 from tests.support.screens import DATA, screen, shipped
 
 PICTURE = DATA / "screens" / "xdemineur" / "new-game.png"

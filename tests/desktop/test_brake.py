@@ -1,9 +1,9 @@
 import pytest
 
+from minebot.core.settings import key_name, remember_panic_key, remembered_panic_key
 from minebot.desktop import brake as brake_module
 from minebot.desktop.brake import Brake
 from minebot.errors import Interrupted, MinebotError, Stopped
-from minebot.settings import key_name, remember_panic_key, remembered_panic_key
 
 
 def test_the_mouse_is_the_persons_until_we_first_move_it():

@@ -5,11 +5,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from minebot.core.geometry import Box
 from minebot.desktop import mouse, screen
-from minebot.desktop.memory import MemoryDesktop
 from minebot.desktop.ports import Desktop, Window
+from minebot.desktop.simulated import SimulatedDesktop
 from minebot.game.table import Table
-from minebot.geometry import Box
 from minebot.rules import LEVELS, Classic
 from tests.support.in_memory import Session
 
@@ -18,7 +18,7 @@ GAME_CORNER = 120, 60
 """In pixels from the corner of the captured desktop."""
 
 
-class OddDesk(MemoryDesktop):
+class OddDesk(SimulatedDesktop):
     """The real screen and mouse classes over a pretended mss and pyautogui."""
 
     def __init__(self, table, scale, monkeypatch):
@@ -65,5 +65,5 @@ def test_plays_on_a_monitor_at_negative_coordinates(scale, monkeypatch):
     table = Table(LEVELS["beginner"], Classic("opening"), 4, cell_size=24)
     session = Session(table, desk=OddDesk(table, scale, monkeypatch))
     (result,) = session.play()
-    assert session.lookout.view.grid.box.left < 0
+    assert session.tracker.reader.grid.box.left < 0
     assert (result.outcome, result.clicks) == ("won", table.verdicts[0]["clicks"])

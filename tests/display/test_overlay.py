@@ -17,11 +17,11 @@ from Xlib.error import ConnectionClosedError
 from Xlib.ext import record
 
 from minebot.board import Board
+from minebot.core.geometry import Box
 from minebot.display import palette
-from minebot.eyes import the_board
-from minebot.geometry import Box
+from minebot.eyes import SearchOptions, find_board
 from minebot.recording.reader import Recording
-from minebot.vision.skins import pick_skins
+from minebot.skins.store import pick_skins
 from tests.support.commands import wait_for
 from tests.support.real_games import start_game
 
@@ -80,7 +80,7 @@ def lines_of(process):
 
 def test_a_game_is_won_through_the_overlay_and_minebot_sends_no_input(display, monkeypatch):
     game = start_game(display, "sgt-mines")  # its boards never need a guess
-    grid = the_board(display.capture(), pick_skins(None)).grid
+    grid = find_board(display.capture(), SearchOptions(pick_skins(None))).grid
     counts = count_input(display, monkeypatch)
     process = display.start_minebot("advise", "--overlay", "--json", "--record", "runs")
     said = lines_of(process)

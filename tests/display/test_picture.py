@@ -5,19 +5,19 @@ import pytest
 
 from minebot.board import Board
 from minebot.brain import analyze
+from minebot.core.geometry import Box, Grid
 from minebot.display import palette
-from minebot.display.advice import Coaching, advice_on
-from minebot.display.marks import Sheet, draw_marks
+from minebot.display.advice import AdviceOptions, advice_on
+from minebot.display.annotations import Sheet, draw_marks
 from minebot.display.picture import annotate, draw_board, for_viewing
-from minebot.geometry import Box, Grid
 
 BOARD = Board.from_text("5x3x3\n001..\n001..\n001..")
 
 
-def marks(pitch, **coaching):
+def marks(pitch, **options):
     grid = Grid.even(Box(10, 10, 5 * pitch, 3 * pitch), 5, 3)
     sheet = Sheet(Box(0, 0, 5 * pitch + 20, 3 * pitch + 20))
-    draw_marks(sheet, advice_on(analyze(BOARD), Coaching(**coaching)), grid)
+    draw_marks(sheet, advice_on(analyze(BOARD), AdviceOptions(**options)), grid)
     alpha = np.asarray(sheet.image)[..., 3]
     return alpha, alpha[10:-10, 10:-10].reshape(3, pitch, 5, pitch).swapaxes(1, 2) > 0
 
@@ -55,6 +55,8 @@ def test_every_kind_of_tile_is_drawn_differently():
 
 
 def test_a_hint_draws_less_than_full_advice():
-    full, hint = (annotate(advice_on(analyze(BOARD), Coaching(hint=on))) for on in (False, True))
+    full, hint = (
+        annotate(advice_on(analyze(BOARD), AdviceOptions(hint=on))) for on in (False, True)
+    )
     assert palette.SAFE in dict(map(reversed, full.getcolors(1 << 20)))
     assert palette.SAFE not in dict(map(reversed, hint.getcolors(1 << 20)))

@@ -5,7 +5,7 @@ import pytest
 
 from minebot.board import Board
 from minebot.brain import analyze
-from minebot.display.advice import Coaching, advice_on, short_percent
+from minebot.display.advice import AdviceOptions, advice_on, short_percent
 from minebot.display.terminal import Terminal
 from minebot.display.textboard import Room, render
 from minebot.rules import Flags
@@ -15,9 +15,9 @@ WRONG_FLAG = "5x3x3\n001F.\n001..\n001.."
 DUEL = "6x6x9\n1R1...\n111...\n......\n......\n....B.\n....B."
 
 
-def advice(text, rules=None, **coaching):
+def advice(text, rules=None, **options):
     board = Board.from_text(text)
-    return advice_on(analyze(board, rules) if rules else analyze(board), Coaching(**coaching))
+    return advice_on(analyze(board, rules) if rules else analyze(board), AdviceOptions(**options))
 
 
 def plain(advice, columns=200, lines=200):

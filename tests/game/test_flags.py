@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from minebot import Board, duel
+from minebot import Board
+from minebot.core import flags_rules
 from minebot.game.flags import FlagsGame
 
 FIELD = ["*.*......", "*........", ".........", "........*", ".........", "*...*..**", "*......*."]
@@ -49,8 +50,8 @@ def test_a_bomb_takes_the_mines_floods_and_passes_the_turn_once():
     ("rule", "area"), [("always", np.s_[0:3, 6:9]), ("behind", np.s_[0:5, 4:9])]
 )
 def test_an_edge_clips_or_shifts_the_bomb(rule, area):
-    assert duel.bomb_area(Board.fresh(9, 7), (0, 8), rule) == area
-    assert duel.bomb_area(Board.fresh(3, 2), (1, 1), rule) == np.s_[0:2, 0:3]
+    assert flags_rules.bomb_area(Board.fresh(9, 7), (0, 8), rule) == area
+    assert flags_rules.bomb_area(Board.fresh(3, 2), (1, 1), rule) == np.s_[0:2, 0:3]
 
 
 def test_a_majority_wins_at_once():
@@ -58,7 +59,7 @@ def test_a_majority_wins_at_once():
     for column in range(3):
         game.open((0, column))
 
-    assert (game.winner, duel.winner(game.board), game.scores["red"]) == ("red", "red", 2)
+    assert (game.winner, flags_rules.winner(game.board), game.scores["red"]) == ("red", "red", 2)
 
 
 def test_an_even_total_may_be_drawn():
@@ -66,8 +67,8 @@ def test_an_even_total_may_be_drawn():
     for column in range(3):
         game.open((0, column))
 
-    assert (game.over, duel.is_over(game.board), game.winner) == (True, True, None)
+    assert (game.over, flags_rules.is_over(game.board), game.winner) == (True, True, None)
 
 
 def test_an_unknown_total_is_the_standard_one():
-    assert duel.total_mines(Board.fresh(16, 16)) == 51
+    assert flags_rules.total_mines(Board.fresh(16, 16)) == 51

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from minebot.board import Tile, cells_of
+from minebot.core.geometry import Spot
 from minebot.errors import MinebotError
 from minebot.game import artwork
 from minebot.game.computer import STRENGTHS, opponent
 from minebot.game.table import Table
-from minebot.geometry import Spot
 from minebot.rules import FLAGS_LEVEL, LEVELS, Classic, Flags, Level
 
 FACE, FLAG_SWITCH, RED_BOMB, BLUE_BOMB = (Spot((0.5, 0), (x, -1.125)) for x in (-0.75, 0.75, -3, 3))

@@ -9,12 +9,12 @@ from click.testing import CliRunner
 from benchmarks.random_skins import RandomSkin, position
 from minebot.board import Tile
 from minebot.cli import cli
-from minebot.eyes import the_board
+from minebot.core.images import load_picture
+from minebot.eyes import SearchOptions, find_board
 from minebot.rules import LEVELS, Level
-from minebot.vision.pictures import load_picture
-from minebot.vision.skins import read_skins_file
+from minebot.skins.store import read_skins_file
 
-SKIN = replace(RandomSkin.drawn_by_lot(0), pitch=20, board_gradient=0)
+SKIN = replace(RandomSkin.from_seed(0), pitch=20, board_gradient=0)
 LEVEL = Level(12, 10, 18)
 BOARDS = {
     "fresh": position(LEVELS["beginner"], 1, 0),
@@ -45,7 +45,7 @@ def test_a_picture_becomes_a_skin_that_reads_it_and_the_sheet_is_told(tmp_path):
     result = calibrate("new --image middle.png --mines 18 --sheet sheet.png")
     assert result.exit_code == 0, result.output
     frame = load_picture("middle.png")
-    board = the_board(frame, [saved(tmp_path)]).read(frame).board
+    board = find_board(frame, SearchOptions([saved(tmp_path)])).read(frame).board
     assert np.mean(board.tiles == BOARDS["middle"].tiles) > 0.97
     assert board.mine_count == 18
     assert "covered  #" in result.stderr

@@ -6,7 +6,7 @@ import pytest
 from benchmarks.learn_live import NO_SHIPPED_SKINS, calibrate
 from benchmarks.random_skins import RandomSkin, position
 from minebot.rules import Level
-from minebot.vision.skins import read_skins_file
+from minebot.skins.store import read_skins_file
 from tests.support.lawn import start_lawn
 from tests.support.real_games import start_game
 
@@ -45,7 +45,7 @@ def test_nothing_is_clicked_before_consent_and_another_grid_can_be_dragged(displ
 
 
 def test_a_tile_is_corrected_by_clicking_it_on_the_sheet(display):
-    frame, _ = RandomSkin.drawn_by_lot(0).screenshot(position(Level(12, 10, 18), 1, 0.6))
+    frame, _ = RandomSkin.from_seed(0).screenshot(position(Level(12, 10, 18), 1, 0.6))
     cv2.imwrite(str(display.folder / "a.png"), frame.pixels)
     process = display.start_minebot("calibrate", "new", "--image", "a.png", "--skins", "s.yaml")
     window = display.wait_for_window("^Tiles learnt")

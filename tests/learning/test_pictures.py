@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.learn_pictures import examine, examine_random
 from minebot.board import Board
-from minebot.vision.pictures import load_picture
+from minebot.core.images import load_picture
 from tests.support.screens import rescaled
 
 

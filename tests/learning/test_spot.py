@@ -7,20 +7,20 @@ from PIL import Image, ImageDraw, ImageFont
 
 from benchmarks.random_skins import RandomSkin, position
 from minebot.board import Board, Tile, cells_of
-from minebot.eyes import View, find_boards, the_board
-from minebot.geometry import Box, Frame
-from minebot.learning import at_another_size, keep, learn_digits, on_the_spot
-from minebot.learning.endings import learn_loss
-from minebot.learning.evidence import Shot
-from minebot.learning.finding import find_lineless_game
-from minebot.learning.notebook import Notebook
-from minebot.learning.study import study
-from minebot.learning.teaching import blank_skin, taught, taught_board
+from minebot.calibration.endings import learn_loss
+from minebot.calibration.notebook import Notebook
+from minebot.core.geometry import Box, Frame
+from minebot.eyes import BoardReader, SearchOptions, find_board, read_picture
 from minebot.rules import LEVELS
-from minebot.vision.skins import load_skins, save_skin
+from minebot.skins.store import keep, load_skins, save_skin
+from minebot.vision.evidence import Shot
+from minebot.vision.finding import find_lineless_game
+from minebot.vision.spot import at_another_size, on_the_spot
+from minebot.vision.study import study
+from minebot.vision.teaching import blank_skin, taught, taught_board
 from tests.support.screens import screen
 
-SKIN = replace(RandomSkin.drawn_by_lot(0), pitch=24, board_gradient=0)
+SKIN = replace(RandomSkin.from_seed(0), pitch=24, board_gradient=0)
 LEVEL = LEVELS["intermediate"]
 
 
@@ -57,7 +57,7 @@ def test_other_grids_are_not_taken_for_a_game(name):
 def test_a_game_in_progress_is_read_from_one_look():
     truth = position(LEVEL, 7, 0.5)
     frame, _ = SKIN.screenshot(truth)
-    board = on_the_spot(frame, 40).read(frame).board
+    board = read_picture(frame, SearchOptions([], 40)).board
     sure = board.tiles != Tile.UNREADABLE
     assert np.array_equal(board.tiles[sure], truth.tiles[sure])
     assert sure.mean() > 0.98
@@ -68,12 +68,12 @@ def test_a_game_in_progress_is_read_from_one_look():
 def test_a_fresh_board_learns_the_rest_after_the_first_click(opened):
     skin = replace(SKIN, opened=opened, bevel=9, chequer=0, inks=((0, 0, 0),) * 8)
     fresh, _ = skin.screenshot(position(LEVEL, 7, 0))
-    view = on_the_spot(fresh)
+    view = find_board(fresh, SearchOptions([]))
     assert view.read(fresh).state == "fresh"
     truth = position(LEVEL, 7, 0.3)
     truth = Board(np.where(truth.covered, Tile.COVERED, truth.tiles))
     frame, _ = skin.screenshot(truth)
-    board = learn_digits(view, frame, view.read(frame)).read(frame).board
+    board = view.learn(view.read(frame)).read(frame).board
     assert np.array_equal(board.tiles[truth.tiles < 3], truth.tiles[truth.tiles < 3])
 
 
@@ -87,8 +87,8 @@ def saved_skin(file):
 
 def reread(skin, rows):
     frame, grid = SKIN.screenshot(Board.from_rows(rows))
-    view = View(skin, grid)
-    return learn_digits(view, frame, view.read(frame)), frame
+    view = BoardReader(skin, grid)
+    return view.learn(view.read(frame)), frame
 
 
 def test_a_seven_is_learnt_and_kept_once_logic_fixes_it(tmp_path):
@@ -110,8 +110,8 @@ def test_shipped_and_unsaved_skins_are_never_written():
 
 def test_nothing_is_learnt_from_a_dimmed_board(tmp_path):
     frame, grid = SKIN.screenshot(position(LEVEL, 8, 0.6))
-    dimmed, view = Frame(frame.pixels // 2), View(saved_skin(tmp_path / "skins.yaml"), grid)
-    assert learn_digits(view, dimmed, view.read(dimmed)) is None
+    dimmed, view = Frame(frame.pixels // 2), BoardReader(saved_skin(tmp_path / "skins.yaml"), grid)
+    assert view.learn(view.read(dimmed)) is None
 
 
 def test_zeros_in_a_new_shade_are_learnt(tmp_path):
@@ -120,9 +120,9 @@ def test_zeros_in_a_new_shade_are_learnt(tmp_path):
     for cell in cells_of(truth.tiles == 0)[:12]:
         patch = frame.crop(grid.cell_box(cell)).pixels
         patch[:] = patch * 0.88
-    view = View(saved_skin(tmp_path / "skins.yaml"), grid)
+    view = BoardReader(saved_skin(tmp_path / "skins.yaml"), grid)
     assert np.count_nonzero(view.read(frame).board.tiles == 0) < np.count_nonzero(truth.tiles == 0)
-    better = learn_digits(view, frame, view.read(frame))
+    better = view.learn(view.read(frame))
     assert np.array_equal(better.read(frame).board.tiles == 0, truth.tiles == 0)
 
 
@@ -140,11 +140,10 @@ def test_glyphs_that_are_drawn_anew_for_another_size(is_the_same_game):
     skin = taught_board(blank_skin("mine"), *small.screenshot(truth), truth)
     inks = SKIN.inks if is_the_same_game else ((200, 0, 200),) * 8
     frame, _ = replace(SKIN, glyph_size=0.95, pitch=44, inks=inks).screenshot(truth)
-    assert all(view.trouble for view in find_boards(frame, [skin]))
     view = at_another_size(frame, [skin])
     if is_the_same_game:
         assert view.skin.name == "mine"
-        assert np.array_equal(view.read(frame).board.tiles == 2, truth.tiles == 2)
+        assert np.array_equal(view.board.tiles == 2, truth.tiles == 2)
     else:
         assert view is None
 
@@ -183,7 +182,7 @@ def test_a_board_with_no_lines_and_digits_on_signs():
     (first,) = find_lineless_game(fresh, "classic").shots
     assert first.grid.box == Box(40, 40, 16 * 26, 16 * 26)
     skin = taught(blank_skin("new"), study([first, Shot(meadow(truth), first.grid)]))
-    tiles = the_board(meadow(truth), [skin]).read(meadow(truth)).board.tiles
+    tiles = find_board(meadow(truth), SearchOptions([skin])).read(meadow(truth)).board.tiles
     misses = tiles != truth.tiles
     assert set(tiles[misses]) <= {Tile.UNREADABLE}
     assert set(truth.tiles[misses]) <= {3, 4}

@@ -6,14 +6,14 @@ import pytest
 
 from benchmarks.random_skins import RandomSkin, position
 from minebot.board import Board, Tile, cells_of
+from minebot.core.geometry import Box, Frame, Grid
 from minebot.game.artwork import flags_tile
-from minebot.geometry import Box, Frame, Grid
-from minebot.learning.evidence import Shot
-from minebot.learning.study import study
 from minebot.rules import FLAGS_LEVEL, LEVELS
+from minebot.vision.evidence import Shot
+from minebot.vision.study import study
 
 LEVEL = LEVELS["intermediate"]
-SKIN = replace(RandomSkin.drawn_by_lot(0), pitch=24, board_gradient=0)
+SKIN = replace(RandomSkin.from_seed(0), pitch=24, board_gradient=0)
 
 
 def named(board, skin=SKIN, **options):
@@ -28,7 +28,7 @@ def assert_read(seen, truth, unknown=0.02):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_three_pictures_of_any_size_name_every_common_tile(seed):
-    skin = RandomSkin.drawn_by_lot(seed)
+    skin = RandomSkin.from_seed(seed)
     truths = [
         position(LEVEL, seed, 0.4, lost=True),
         position(LEVELS["beginner"], seed, 0),

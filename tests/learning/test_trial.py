@@ -6,22 +6,22 @@ import numpy as np
 import pytest
 
 from minebot.board import Tile, cells_of, count_around
-from minebot.controls import Controls
+from minebot.calibration.by_watching import Spectator
+from minebot.calibration.camera import Camera
+from minebot.calibration.trial import Trial
+from minebot.core.controls import Controls
+from minebot.core.geometry import Box, Frame
 from minebot.desktop.brake import Brake
 from minebot.desktop.listening import Input
-from minebot.desktop.memory import MemoryDesktop
 from minebot.desktop.ports import Window
+from minebot.desktop.simulated import SimulatedDesktop
 from minebot.errors import Stopped
-from minebot.eyes import View
+from minebot.eyes import BoardReader
 from minebot.game.artwork import classic_tile
 from minebot.game.table import Table
-from minebot.geometry import Box, Frame
 from minebot.hands import Hands
-from minebot.learning.camera import Camera
-from minebot.learning.teaching import blank_skin
-from minebot.learning.trial import Trial
-from minebot.learning.watching import Spectator
 from minebot.rules import Classic, Level
+from minebot.vision.teaching import blank_skin
 
 pytestmark = pytest.mark.slow
 LEVEL = Level(10, 9, 12)
@@ -51,7 +51,7 @@ class Watched(Table):
         super().click(x, y, button)
 
 
-class WithDialog(MemoryDesktop):
+class WithDialog(SimulatedDesktop):
     """A win opens a dialog, which takes every key and is closed by Return or Escape."""
 
     def __init__(self, table):
@@ -99,7 +99,7 @@ class WithMenu(Watched):
 
 
 def play_to_learn(table, brake=None, ask=None, desktop=None):
-    desktop, brake = desktop or MemoryDesktop(table), brake or Brake()
+    desktop, brake = desktop or SimulatedDesktop(table), brake or Brake()
     hands = Hands(desktop, desktop, brake)
     hands.hold(table.grid, Controls())
     camera = Camera(desktop, table.grid, brake.sleep)
@@ -107,7 +107,7 @@ def play_to_learn(table, brake=None, ask=None, desktop=None):
 
 
 def assert_reads(skin, table):
-    board = View(skin, table.grid).read(Frame(table.draw())).board
+    board = BoardReader(skin, table.grid).read(Frame(table.draw())).board
     sure = board.tiles != Tile.UNREADABLE
     assert np.array_equal(board.tiles[sure], table.board.tiles[sure])
     assert sure.mean() > 0.95
@@ -213,7 +213,7 @@ class LaidBare(Watched):
 @pytest.mark.parametrize("game", [Watched, LaidBare])
 def test_watching_learns_from_a_persons_game_without_any_input(game):
     table, heard = game(), []
-    desktop = MemoryDesktop(table)
+    desktop = SimulatedDesktop(table)
 
     def moves():
         yield (4, 4), "left"
@@ -238,6 +238,6 @@ def test_watching_learns_from_a_persons_game_without_any_input(game):
     assert spectator.saw_the_end
     assert {0, 1, 2, Tile.COVERED, Tile.FLAG, Tile.MINE} <= skin.tiles
     assert (len(table.points), table.keys) == (len(heard), [])
-    assert View(skin, table.grid).read(Frame(table.draw())).board.count(Tile.MINE) >= 9
+    assert BoardReader(skin, table.grid).read(Frame(table.draw())).board.count(Tile.MINE) >= 9
     table.key("f2")
     assert assert_reads(skin, table).mine_count == LEVEL.mines

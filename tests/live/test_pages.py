@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from minebot.vision.pictures import encode_png
+from minebot.core.images import encode_png
 from scripts.labelled_pictures import load_labelled
 from scripts.make_skins import SOURCES
 from tests.support.browser import open_page

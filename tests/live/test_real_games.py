@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from minebot.board import Board, Tile, cells_of
-from minebot.geometry import Box, Grid
+from minebot.core.geometry import Box, Grid
 from tests.support.commands import wait_for
 from tests.support.real_games import SIX_GAMES, start_game
 

@@ -1,13 +1,13 @@
 import pytest
 
 from minebot.board import cells_of
-from minebot.cli.live import learning
-from minebot.desktop.memory import MemoryDesktop
+from minebot.desktop.simulated import SimulatedDesktop
 from minebot.errors import Stopped
-from minebot.events import BoardGone, GameEnded, GameStarted, Step
+from minebot.eyes import SearchOptions
 from minebot.game.table import Table
 from minebot.playing.adviser import Adviser
-from minebot.playing.lookout import Looking, Lookout
+from minebot.playing.events import BoardGone, GameEnded, GameStarted, Step
+from minebot.playing.tracker import BoardTracker
 from minebot.rules import LEVELS, Classic, Level
 from tests.support.in_memory import Session
 
@@ -25,9 +25,9 @@ def follow(session, script, idle_polls=40):
     def stop():
         raise Stopped
 
-    session.lookout.sleep = sleep
+    session.tracker.sleep = sleep
     with pytest.raises(Stopped):
-        session.loop.run(Adviser(session.lookout, session.thinking, session.loop.emit, False))
+        session.loop.run(Adviser(session.tracker, session.rule_options, session.loop.emit, False))
 
 
 def test_each_position_is_told_once_from_game_to_game_and_level_to_level():
@@ -46,14 +46,14 @@ def test_each_position_is_told_once_from_game_to_game_and_level_to_level():
     ]
     follow(session, script)
     steps = session.of_kind(Step)
-    assert [(step.game, step.reading.state, step.reading.board.width) for step in steps] == [
+    assert [(step.game, step.seen.state, step.seen.board.width) for step in steps] == [
         (1, "fresh", 9),
         (1, "playing", 9),
         (1, "lost", 9),
         (2, "fresh", 9),
         (3, "fresh", 20),
     ]
-    assert steps[-1].reading.board.mine_count == 30
+    assert steps[-1].seen.board.mine_count == 30
     assert not any(step.actions for step in steps)
     assert session.of_kind(GameEnded)[0].result.outcome == "lost"
 
@@ -61,10 +61,10 @@ def test_each_position_is_told_once_from_game_to_game_and_level_to_level():
 def test_a_game_with_no_skin_is_followed_from_its_fresh_board():
     table = Table(LEVELS["beginner"], Classic("opening"), 4, cell_size=24)
     session = Session(table)
-    session.lookout = Lookout(session.desk.desktop, learning(Looking([])), session.loop.say)
-    session.lookout.wait_for_board(0)
+    session.tracker = BoardTracker(session.desk.desktop, SearchOptions([]), session.loop.say)
+    session.tracker.wait_for_board(0)
     follow(session, [lambda: table.click(*table.grid.centre((4, 4))), lambda: None])
-    last = session.of_kind(Step)[-1].reading
+    last = session.of_kind(Step)[-1].seen
     assert last.state == "playing"
     assert cells_of(last.board.tiles < 2) == cells_of(table.board.tiles < 2)
 
@@ -85,7 +85,7 @@ def test_advice_is_withdrawn_while_the_board_is_hidden():
 
 
 def test_nothing_is_read_while_a_button_is_held():
-    class Holding(MemoryDesktop):
+    class Holding(SimulatedDesktop):
         def pointer(self):
             return super().pointer()._replace(held=frozenset({"left"}))
 

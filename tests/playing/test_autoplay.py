@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from minebot.board import Tile, cells_of
-from minebot.controls import Action
+from minebot.core.controls import Action
 from minebot.desktop.ports import Window
 from minebot.errors import MinebotError, OffTarget, Stopped
-from minebot.events import GameEnded, GameStarted, Step
 from minebot.game.artwork import classic_tile
 from minebot.game.table import Table
-from minebot.playing import autoplayer, watch
+from minebot.playing import autoplayer, supervisor
+from minebot.playing.events import GameEnded, GameStarted, Step
 from minebot.rules import LEVELS, Classic, Level
 from tests.support.faulty_game import DropsClicks, IgnoresACell, LaidBare, Shifts
 from tests.support.in_memory import Session, built_in_skin
@@ -31,9 +31,9 @@ MINES = np.array([[symbol == "*" for symbol in row] for row in NO_GUESS])
 
 @pytest.fixture(autouse=True)
 def _short_patience(monkeypatch):
-    monkeypatch.setattr(watch, "_LEAST_PATIENCE", 0.005)
-    monkeypatch.setattr(watch, "_UNCLEAR_PATIENCE", 0.005)
-    monkeypatch.setattr(watch, "_LONGEST_ANIMATION", 0.3)
+    monkeypatch.setattr(supervisor, "_LEAST_PATIENCE", 0.005)
+    monkeypatch.setattr(supervisor, "_UNCLEAR_PATIENCE", 0.005)
+    monkeypatch.setattr(supervisor, "_LONGEST_ANIMATION", 0.3)
     monkeypatch.setattr(autoplayer, "_SECOND_LOOK_SECONDS", 0.01)
 
 
@@ -60,7 +60,7 @@ def test_a_game_is_told_as_start_steps_end():
     (result,) = session.play()
     first, *steps, last = session.events
     assert (first, last) == (GameStarted(1), GameEnded(1, result))
-    assert [step.reading.state for step in (steps[0], steps[-1])] == ["fresh", "won"]
+    assert [step.seen.state for step in (steps[0], steps[-1])] == ["fresh", "won"]
     assert steps[-1].analysis is None
     assert (result.outcome, result.guesses) == ("won", 0)
     assert result.clicks == sum(len(step.actions) for step in steps)
@@ -96,7 +96,7 @@ def test_takes_over_a_game_with_wrong_flags(method):
 def test_flags_only_mines_and_a_way_that_the_game_lacks_does_no_harm(methods):
     session = Session(no_guess_table(), built_in_skin(flag=methods), flag_mines=True)
     assert outcomes(session.play()) == ["won"]
-    last_flags = session.of_kind(Step)[-2].reading.board.showing(Tile.FLAG)
+    last_flags = session.of_kind(Step)[-2].seen.board.showing(Tile.FLAG)
     assert last_flags.any()
     assert not (last_flags & ~MINES).any()
 
@@ -176,7 +176,7 @@ def test_an_unknown_digit_is_played_around():
     table = Table(LEVELS["intermediate"], Classic("opening"), 3, cell_size=16)
     session = Session(table, without_threes)
     results = session.play(2)
-    assert any(step.reading.board.count(Tile.UNREADABLE) for step in session.of_kind(Step))
+    assert any(step.seen.board.count(Tile.UNREADABLE) for step in session.of_kind(Step))
     assert outcomes(results) == [verdict["outcome"] for verdict in table.verdicts]
     assert not any(result.lost_on_safe for result in results)
 
@@ -227,7 +227,7 @@ def test_a_level_changed_in_mid_play_is_found_afresh(other):
     table.received = 0
     results = session.play(2)
     assert outcomes(results) == ["stopped", table.verdicts[-1]["outcome"]]
-    assert {step.reading.board.width for step in session.of_kind(Step) if step.game == 2} == {
+    assert {step.seen.board.width for step in session.of_kind(Step) if step.game == 2} == {
         other.width
     }
 
@@ -260,7 +260,7 @@ def test_a_few_lost_right_clicks_do_not_end_flagging():
 
     session = Session(no_guess_table(LosesRightClicks), flag_mines=True)
     session.play()
-    assert session.of_kind(Step)[-2].reading.board.count(Tile.FLAG)
+    assert session.of_kind(Step)[-2].seen.board.count(Tile.FLAG)
 
 
 def test_a_lost_board_that_never_stops_blinking_still_ends_the_game():
@@ -310,10 +310,10 @@ def test_a_digit_that_is_wrong_for_a_moment_is_looked_at_again():
 def test_once_a_game_is_agreed_on_no_board_in_another_window_will_do():
     table = no_guess_table()
     session = Session(table)
-    session.lookout.commit()
+    session.tracker.commit()
     session.desk.at = lambda _: Window(2, 2, table.grid.box)
     with pytest.raises(MinebotError, match="No board"):
-        session.lookout.find_again()
+        session.tracker.find_again()
 
 
 def test_a_loss_that_uncovers_every_cell_is_not_a_win():

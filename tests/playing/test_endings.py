@@ -1,8 +1,8 @@
 import pytest
 
 from minebot import Board, analyze
-from minebot.controls import Action
-from minebot.playing.endings import infer_ending
+from minebot.core.controls import Action
+from minebot.playing.outcome import infer_ending
 
 BEFORE = "5x4x2\n01...\n01...\n01...\n00..."
 

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from minebot.brain import FlagsAnalysis
-from minebot.events import Step
 from minebot.game.computer import opponent
 from minebot.game.table import Table
-from minebot.playing.tactics import Thinking
+from minebot.playing.events import Step
+from minebot.playing.tactics import RuleOptions
 from minebot.rules import FLAGS_LEVEL, Flags
 from tests.support.in_memory import Session, built_in_skin
 
@@ -40,7 +40,7 @@ def test_waits_for_its_turn_and_drops_its_bomb(me, reads_the_turn, monkeypatch):
         FLAGS_LEVEL, rules, 3, cell_size=16, computer=opponent("easy", 3), paced=True
     )
     skin = skin if reads_the_turn else replace(skin, indicators=())
-    session = Session(table, skin, Thinking(me=me, bomb="always"))
+    session = Session(table, skin, RuleOptions(me=me, bomb="always"))
     (result,) = session.play()
     assert result.outcome == table.verdicts[0]["outcome"]
     assert table.wasted_clicks == 0

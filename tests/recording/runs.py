@@ -5,14 +5,14 @@ import json
 import numpy as np
 
 from minebot.brain import analyze
-from minebot.controls import Action
-from minebot.events import GameEnded, Result, Step
-from minebot.eyes import View
+from minebot.core.controls import Action
+from minebot.core.geometry import Frame
+from minebot.eyes import BoardReader
 from minebot.game.table import Table
-from minebot.geometry import Frame
+from minebot.playing.events import GameEnded, Result, Step
 from minebot.recording import Recorder
 from minebot.rules import Classic, Level
-from minebot.vision.skins import load_skins
+from minebot.skins.store import load_skins
 
 DESKTOP = (201, 3, 197)
 MARGIN = 50
@@ -27,7 +27,7 @@ class Run:
         self.rules = rules or Classic()
         self.table = Table(level or Level(9, 9, 10), self.rules, **table)
         skin = load_skins()["minebot" if self.rules.name == "classic" else "minebot-flags"]
-        self.view = View(skin, self.table.grid)
+        self.view = BoardReader(skin, self.table.grid)
         self.warnings, self.steps = [], []
         self.recorder = Recorder(parent, command, self.warnings.append)
         self.command, self.game, self.clicks = command, 1, 0
@@ -41,7 +41,7 @@ class Run:
 
     def step(self, *cells, lands_on=None, seen=None):
         """Record the position, and open the cells: by default, those that the brain chooses."""
-        frame, reading = seen or self.look()
+        _, reading = seen or self.look()
         analysis = None
         if self.table.state in ("fresh", "playing"):
             analysis = analyze(reading.board, self.rules, "safest")
@@ -50,9 +50,7 @@ class Run:
             self.table.click(*self.table.grid.centre(cell))
         actions = tuple(Action("open", cell) for cell in cells if self.command != "advise")
         self.clicks += len(actions)
-        self.steps.append(
-            Step(self.game, len(self.steps) / 2, self.view, frame, reading, analysis, actions)
-        )
+        self.steps.append(Step(self.game, len(self.steps) / 2, reading, analysis, actions))
         self.recorder(self.steps[-1])
 
     def finish_game(self):

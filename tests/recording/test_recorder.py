@@ -18,11 +18,11 @@ def test_every_step_comes_back_exactly(played):
         for step, moment, (frame, _) in zip(
             steps, game.moments, recording.frames(game), strict=True
         ):
-            assert (moment.board, moment.actions) == (step.reading.board, step.actions)
+            assert (moment.board, moment.actions) == (step.seen.board, step.actions)
             if step.analysis:
                 assert moment.decision.reason == step.analysis.reason
-            for part in step.view.parts:
-                assert np.array_equal(frame.crop(part).pixels, step.frame.crop(part).pixels)
+            for part in step.seen.parts:
+                assert np.array_equal(frame.crop(part).pixels, step.seen.frame.crop(part).pixels)
             assert not (frame.pixels == DESKTOP).all(axis=2).any()
 
 
@@ -33,7 +33,7 @@ def test_what_the_overlay_covers_is_not_kept(tmp_path):
     corner = reading.grid.cell_box((2, 3))._replace(width=9, height=7)
     marked.crop(corner).pixels[:] = 77
     marked.crop(corner).hidden[:] = True
-    run.step(seen=(marked, reading))
+    run.step(seen=(marked, replace(reading, frame=marked)))
     recording = Recording(run.close())
     (first, _), (second, _), *_ = recording.frames(recording.game(1))
     assert not first.crop(corner).pixels.any()

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from minebot.board import Board
-from minebot.eyes import View
+from minebot.core.geometry import Frame
+from minebot.eyes import BoardReader
 from minebot.game.mbf import read_mbf
-from minebot.geometry import Frame
 from minebot.recording.layouts import three_bv
 from minebot.recording.reader import Recording
 from minebot.recording.review import review
@@ -56,7 +56,7 @@ def test_a_board_that_moved_under_the_click_is_not_blamed_on_a_misread(tmp_path)
     run.step(SAFE, lands_on=[MINE])
     frame, _ = run.look()
     moved = Frame(frame.pixels, frame.left, frame.top + 32)
-    run.view = View(run.view.skin, run.view.grid.moved(0, 32))
+    run.view = BoardReader(run.view.skin, run.view.grid.moved(0, 32))
     run.look = lambda: (moved, run.view.read(moved))
     assert reviewed(run).verdict.kind == "moved board"
 

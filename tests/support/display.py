@@ -11,7 +11,7 @@ from pathlib import Path
 import mss
 import numpy as np
 
-from minebot.geometry import Box, Frame
+from minebot.core.geometry import Box, Frame
 from tests.support.commands import MINEBOT, minebot_env, run_minebot, wait_for
 
 

@@ -5,9 +5,9 @@ import sys
 import numpy as np
 
 from minebot.board import Tile, count_around
+from minebot.core.geometry import Frame
 from minebot.game.artwork import classic_tile
 from minebot.game.table import Table
-from minebot.geometry import Frame
 from minebot.rules import Classic, Level
 
 LEVEL = Level(12, 12, 20)

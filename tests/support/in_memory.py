@@ -3,15 +3,16 @@
 from dataclasses import replace
 from functools import cache
 
+from minebot.core.folders import shipped_skins_file
 from minebot.desktop.brake import Brake
-from minebot.desktop.memory import MemoryDesktop
-from minebot.folders import shipped_skins_file
+from minebot.desktop.simulated import SimulatedDesktop
+from minebot.eyes import SearchOptions
 from minebot.hands import Hands
 from minebot.loop import Loop
 from minebot.playing.autoplayer import Autoplayer
-from minebot.playing.lookout import Looking, Lookout
-from minebot.playing.tactics import Thinking
-from minebot.vision.skins import load_skins
+from minebot.playing.tactics import RuleOptions
+from minebot.playing.tracker import BoardTracker
+from minebot.skins.store import load_skins
 
 
 @cache
@@ -26,20 +27,22 @@ def built_in_skin(name="minebot", **controls):
 
 
 class Session:
-    def __init__(self, table, skin=None, thinking=None, mines=None, desk=None, **options):
+    def __init__(self, table, skin=None, rule_options=None, mines=None, desk=None, **options):
         self.events = []
-        self.desk = desk or MemoryDesktop(table)
+        self.desk = desk or SimulatedDesktop(table)
         self.brake = Brake()
-        self.thinking = thinking or Thinking("safest")
-        self.loop = Loop([self.events.append], self.thinking.strategy)
-        looking = Looking([skin or built_in_skin()], mines)
-        self.lookout = Lookout(self.desk.desktop, looking, self.loop.say)
-        self.lookout.find_again()
+        self.rule_options = rule_options or RuleOptions("safest")
+        self.loop = Loop([self.events.append], self.rule_options.strategy)
+        search = SearchOptions([skin or built_in_skin()], mines)
+        self.tracker = BoardTracker(self.desk.desktop, search, self.loop.say)
+        self.tracker.find_again()
         self.hands = Hands(self.desk, self.desk, self.brake)
         self.options = options
 
     def play(self, games=1):
-        self.loop.run(Autoplayer(self.lookout, self.hands, self.thinking, **self.options), games)
+        self.loop.run(
+            Autoplayer(self.tracker, self.hands, self.rule_options, **self.options), games
+        )
         return self.loop.results
 
     def of_kind(self, kind):

@@ -13,7 +13,7 @@ from pathlib import Path
 import filelock
 import numpy as np
 
-from minebot.folders import cache_folder
+from minebot.core.folders import cache_folder
 from minebot.rules import Level
 from tests.support.browser import open_page
 from tests.support.commands import MINEBOT, wait_for

@@ -6,9 +6,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from minebot.folders import shipped_skins_file
-from minebot.geometry import Box, Frame
-from minebot.vision.skins import read_skins_file
+from minebot.core.folders import shipped_skins_file
+from minebot.core.geometry import Box, Frame
+from minebot.skins.store import read_skins_file
 from scripts.labelled_pictures import load_labelled
 
 DATA = Path(__file__).parent.parent / "data"

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from minebot.board import Board, Tile
+from minebot.core.geometry import Box, Frame, Grid
 from minebot.game.artwork import readout
-from minebot.geometry import Box, Frame, Grid
+from minebot.skins.model import Area, Counter
 from minebot.vision.counter import find_counters, read_numbers
-from minebot.vision.skin import Area, Counter
 from minebot.vision.totals import CounterWatcher
 from tests.support.screens import screen
 

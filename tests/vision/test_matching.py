@@ -3,15 +3,15 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from minebot.board import Board, Tile
+from minebot.core.geometry import Box, Frame
 from minebot.errors import MinebotError
-from minebot.eyes import the_board
-from minebot.geometry import Box, Frame
+from minebot.eyes import SearchOptions, find_board
 from minebot.rules import Level
+from minebot.skins.model import Look, Skin
 from minebot.vision.cells import Patch
-from minebot.vision.labelled import calibrate_labelled
 from minebot.vision.lattice import find_grids
 from minebot.vision.matching import Matcher
-from minebot.vision.skin import Look, Skin
+from minebot.vision.skin_builder import calibrate_labelled
 from tests.support.screens import rescaled, screen, shipped
 
 DIGITS = range(1, 9)
@@ -63,7 +63,7 @@ def test_a_labelled_picture_teaches_a_skin_that_reads_another():
     assert skin.levels == (Level(9, 9, 10),)
     for scale in (1, 2):
         frame = rescaled(other.frame, scale)
-        assert the_board(frame, [skin]).read(frame).board.rows == other.board.rows
+        assert find_board(frame, SearchOptions([skin])).read(frame).board.rows == other.board.rows
 
 
 def test_labels_that_do_not_fit_the_picture_are_refused():

@@ -1,13 +1,10 @@
-from dataclasses import replace
-
 import pytest
 
 from minebot.board import Board, cells_of
-from minebot.controls import Controls
-from minebot.vision.sense import pressed_cells, state_of
-from minebot.vision.skin import Skin
+from minebot.core.rulebook import RULEBOOKS
+from minebot.vision.consistency import pressed_cells
 
-PLAIN = Skin("plain", ())
+CLASSIC, FLAGS = RULEBOOKS["classic"], RULEBOOKS["flags"]
 
 
 def board(rows, mines=None):
@@ -32,17 +29,16 @@ def board(rows, mines=None):
     ],
 )
 def test_state(rows, mines, state):
-    assert state_of(board(rows, mines), PLAIN) == state
+    assert CLASSIC.state_of(board(rows, mines)) == state
 
 
 def test_a_win_may_need_every_flag():
-    strict = replace(PLAIN, controls=Controls(win_needs_flags=True))
-    assert [state_of(board(f"011 01{mark}", 1), strict) for mark in ".F"] == ["playing", "won"]
+    assert [CLASSIC.state_of(board(f"011 01{m}", 1), True) for m in ".F"] == ["playing", "won"]
 
 
 def test_flags_is_won_by_more_than_half_of_the_mines():
-    duel = replace(PLAIN, rules="flags")
-    states = [state_of(board(rows, 3), duel) for rows in ("RB..", "RR..", "BRB.")]
+    states = [FLAGS.state_of(board(rows, 3)) for rows in ("RB..", "RR..", "BRB.")]
+    assert FLAGS.state_of(board("R11B", 2)) == "lost"  # a draw is over too
     assert states == ["playing", "won", "lost"]
 
 

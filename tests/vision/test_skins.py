@@ -6,15 +6,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from minebot.folders import shipped_skins_file
-from minebot.vision.fields import SkinError
-from minebot.vision.skins import (
+from minebot.core.folders import shipped_skins_file
+from minebot.skins.store import (
     load_skins,
     pick_skins,
     read_skins_file,
     save_skin,
     user_skins_file,
 )
+from minebot.skins.yaml_fields import SkinError
 from scripts import make_skins
 from tests.support.screens import shipped
 

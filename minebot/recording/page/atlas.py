@@ -9,9 +9,9 @@ from math import ceil, isqrt
 import numpy as np
 from numpy.typing import NDArray
 
+from minebot.core.geometry import Box, Frame, Grid, Pixels
 from minebot.display import palette
 from minebot.display.picture import to_image
-from minebot.geometry import Box, Frame, Grid, Pixels
 from minebot.vision.cells import cut
 
 
@@ -33,7 +33,7 @@ class Canvas:
     """One scene's picture on the page, cut into squares along the board's cells."""
 
     def __init__(self, frame: Frame, grid: Grid, atlas: Atlas) -> None:
-        self.grid, self.block, self._atlas = grid, max(round(grid.pitch), 8), atlas
+        self.grid, self.block, self._atlas = grid, max(round(grid.cell_size), 8), atlas
         self.visible = (frame.box | grid.box.grown(self.block // 4)).grown(1)
         board, block = grid.box, self.block
         left = board.left - block * ceil((board.left - self.visible.left) / block)

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebot.board import Board, Cell, Tile
+from minebot.core.text import counted
 from minebot.errors import BoardError
 from minebot.solver.explain.clues import Clues
 from minebot.solver.explain.proofs import prove
 from minebot.solver.explain.wording import Explanation, percent, subject
-from minebot.text import counted
 
 _SHOWN: dict[int, str] = {
     Tile.MINE: "is a mine that the game shows",

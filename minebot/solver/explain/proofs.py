@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from minebot.board import Board, Cell
+from minebot.core.text import counted
 from minebot.solver.explain.clues import Clue, Clues
 from minebot.solver.explain.refute import Refuter
 from minebot.solver.explain.wording import Explanation, Kind, listed, subject
-from minebot.text import counted
 
 _MOST_NAMED = 3
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot import duel
 from minebot.board import Board, Cell, cells_of
+from minebot.core import flags_rules
 from minebot.rules import BombRule
 from minebot.solver.flags.glance import Floats
 from minebot.solver.flags.position import Outcomes, Position
@@ -30,7 +30,7 @@ def area_sums(values: NDArray[Any], rule: BombRule) -> Floats:
 def _reach(length: int, rule: BombRule) -> Floats:
     reach = np.zeros((length, length))
     for centre in range(length):
-        reach[centre, duel.bomb_span(centre, length, rule)] = 1
+        reach[centre, flags_rules.bomb_span(centre, length, rule)] = 1
     return reach
 
 
@@ -39,7 +39,7 @@ def expected_yields(board: Board, chances: Floats, rule: BombRule) -> Floats:
 
 
 def bomb_cells(board: Board, centre: Cell, rule: BombRule) -> list[Cell]:
-    rows, columns = duel.bomb_area(board, centre, rule)
+    rows, columns = flags_rules.bomb_area(board, centre, rule)
     inside = cells_of(board.covered[rows, columns])
     return [(rows.start + row, columns.start + column) for row, column in inside]
 
@@ -48,7 +48,7 @@ def aim(board: Board, centre: Cell, rule: BombRule) -> Cell:
     """Of the centres that bomb the same cells, the one in the true middle of the area."""
     if rule == "always":
         return centre
-    rows, columns = duel.bomb_area(board, centre, rule)
+    rows, columns = flags_rules.bomb_area(board, centre, rule)
     return (rows.start + rows.stop) // 2, (columns.start + columns.stop) // 2
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
-from minebot import duel
 from minebot.board import Board, Cell
+from minebot.core import flags_rules
 from minebot.rules import Flags
 from minebot.solver.explain import Explanation
 from minebot.solver.flags import reasons
@@ -72,7 +72,7 @@ def with_usual_total(board: Board) -> Board:
     """Where the total is unknown, assume that of the standard game: 51 on 16x16."""
     if board.mine_count is not None:
         return board
-    return replace(board, assumed_mines=duel.total_mines(board))
+    return replace(board, assumed_mines=flags_rules.total_mines(board))
 
 
 def warm_up() -> None:

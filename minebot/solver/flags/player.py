@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from minebot import duel
 from minebot.board import Board, Cell, Tile, cells_of
+from minebot.core import flags_rules
 from minebot.rules import Flags
 from minebot.solver.flags.bombs import expected_yields, net_yields
 from minebot.solver.flags.endgame import MAX_CELLS, Ending, solve_endgame
@@ -37,11 +37,11 @@ class FlagsPlayer:
     ) -> None:
         self.board = board
         self.chances = chances
-        self.total = duel.total_mines(board)
+        self.total = flags_rules.total_mines(board)
         self.standing = Standing.of(board, rules, self.total)
         if self.standing.over and board.mine_count is None:
             # The game goes on, so the assumed total was too low.
-            leader = max(duel.score(board, player) for player in duel.FLAG_OF)
+            leader = max(flags_rules.score(board, player) for player in flags_rules.FLAG_OF)
             self.total = max(
                 round(float(chances.sum())), 2 * leader, self.total - self.standing.hidden + 1
             )

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from minebot import duel
 from minebot.board import Cell, name_cell
+from minebot.core import flags_rules
+from minebot.core.text import counted
 from minebot.solver.explain.wording import percent, subject
 from minebot.solver.flags.bombs import expected_yields
 from minebot.solver.flags.glance import Floats
 from minebot.solver.flags.player import Choice, FlagsPlayer
-from minebot.text import counted
 
 _NOTABLY_LIKELIER = 0.02
 _NOTABLY_DEARER = 0.05
@@ -48,13 +48,13 @@ def for_bomb(player: FlagsPlayer, choice: Choice) -> str:
         return f"{text} That may well end the game."
     if standing.rule == "behind" and standing.lead == -1:
         return f"{text} One more mine would level the score, and lock the bomb."
-    if standing.their_need <= duel.BOMB_SIDE:
+    if standing.their_need <= flags_rules.BOMB_SIDE:
         return f"{text} Your opponent needs only {standing.their_need}, so it cannot wait."
     return f"{text} That is worth more than keeping it for the finish."
 
 
 def for_finished_game(player: FlagsPlayer) -> str:
-    if winner := duel.winner(player.board):
+    if winner := flags_rules.winner(player.board):
         return f"The game is over: {winner} has won."
     return "The game is over: no mine is left." if player.standing.over else "No cell can be taken."
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot.duel import BOMB_SIDE
+from minebot.core.flags_rules import BOMB_SIDE
 from minebot.solver.counting import MINE, SAFE, UNKNOWN, Work, cell_at, chance_of
 from minebot.solver.flags.glance import Floats, gain, glance, take_as_known
 from minebot.solver.jit import inner

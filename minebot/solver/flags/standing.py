@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from minebot import duel
 from minebot.board import Board
+from minebot.core import flags_rules
 from minebot.rules import BombRule, Flags, opponent_of
 
 
@@ -21,10 +21,10 @@ class Standing(NamedTuple):
 
     @classmethod
     def of(cls, board: Board, rules: Flags, total: int) -> Standing:
-        goal, bombs = duel.mines_to_win(total), rules.bomb != "off"
+        goal, bombs = flags_rules.mines_to_win(total), rules.bomb != "off"
         return cls(
-            goal - duel.score(board, rules.me),
-            goal - duel.score(board, opponent_of(rules.me)),
+            goal - flags_rules.score(board, rules.me),
+            goal - flags_rules.score(board, opponent_of(rules.me)),
             total - int(board.shown_mines.sum()),
             bombs and rules.my_bomb,
             bombs and rules.their_bomb,
@@ -37,7 +37,7 @@ class Standing(NamedTuple):
 
     @property
     def may_bomb(self) -> bool:
-        return self.my_bomb and duel.bomb_allowed(self.rule, self.lead)
+        return self.my_bomb and flags_rules.bomb_allowed(self.rule, self.lead)
 
     @property
     def over(self) -> bool:

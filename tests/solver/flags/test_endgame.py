@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from minebot import Board, Flags, analyze, duel
+from minebot import Board, Flags, analyze
+from minebot.core import flags_rules
 from minebot.rules import Level, opponent_of
 from tests.solver.flags.plain import Plain, random_game
 
@@ -15,7 +16,7 @@ def test_small_endgames_match_plain_expectimax(level, bomb):
         bombs = tuple((rng.random(2) < 0.6 * (bomb != "off")).tolist())
         board, me = game.board, game.turn
         analysis, plain = analyze(board, Flags(me, *bombs, bomb)), Plain(board, bomb)
-        scores = duel.score(board, me), duel.score(board, opponent_of(me))
+        scores = flags_rules.score(board, me), flags_rules.score(board, opponent_of(me))
         state = plain.layouts, plain.covered, scores, bombs
         cells = plain.area(analysis.move) if analysis.bomb else {analysis.move}
 

@@ -3,9 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from minebot import Board, Flags, analyze, duel
+from minebot import Board, Flags, analyze
 from minebot.board import Tile, cells_of, count_around
-from minebot.controls import Action
+from minebot.core import flags_rules
+from minebot.core.controls import Action
 from minebot.game.baselines import careful, casual, greedy
 from minebot.game.field import deal
 from minebot.game.flags import FlagsGame
@@ -46,7 +47,7 @@ def test_the_bomb_is_kept_early_and_dropped_to_finish():
     assert "Keep the bomb" in early.reason
     assert late.bomb
     assert "Drop the bomb" in late.reason
-    rows, columns = duel.bomb_area(late.board, late.move, "always")
+    rows, columns = flags_rules.bomb_area(late.board, late.move, "always")
     assert rows.start <= 3 < 5 < rows.stop
     assert columns.start <= 3 < 5 < columns.stop
 

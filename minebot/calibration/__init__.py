@@ -1,0 +1,1 @@
+"""Learning a game for good: by playing it, by watching, or from screenshots."""

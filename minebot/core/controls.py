@@ -1,0 +1,50 @@
+"""How a game is worked: the part of a skin that the hands need."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from minebot.board import Cell
+from minebot.core.geometry import Spot
+from minebot.rules import FirstClick, Player
+
+FlagMethod = Literal[
+    "right-click", "ctrl-click", "shift-click", "alt-click", "long-press", "mode-switch"
+]
+
+Gesture = str | Spot
+"""A key to press, such as "f2" or "ctrl+n", or a spot to click."""
+
+
+@dataclass(frozen=True)
+class Controls:
+    """`flag` and `restart` list alternatives, because one look may be shared by several games."""
+
+    first_click: FirstClick = "safe"
+    flag: tuple[FlagMethod, ...] = ("right-click",)
+    flag_switch: Spot | None = None
+    """The switch for "mode-switch"."""
+    restart: tuple[Gesture, ...] = ()
+    dismiss: tuple[Gesture, ...] = ()
+    """What closes one end-of-game dialog. It is repeated while there are more."""
+    win_needs_flags: bool = False
+    deals_by_clock: bool = False
+    """Whether games begun within one second get the same mines."""
+    click_ms: float = 0
+    """The least time between clicks that this game needs."""
+    settle_ms: float = 50
+    """How long the picture may go on changing after a click."""
+    red_bomb: Spot | None = None
+    """In Flags, the button that arms the bomb; the next click drops it."""
+    blue_bomb: Spot | None = None
+
+    def bomb_button(self, player: Player) -> Spot | None:
+        return self.red_bomb if player == "red" else self.blue_bomb
+
+
+class Action(NamedTuple):
+    """One thing done to a cell. "mark" steps it along covered, flag and question mark."""
+
+    kind: Literal["open", "mark", "bomb"]
+    cell: Cell

@@ -1,0 +1,232 @@
+"""Between the clicks of autoplay: waiting for the game to answer, and getting it back if lost."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from minebot.board import Cell, Tile, count_around
+from minebot.core.controls import Action
+from minebot.desktop.system import DisplayLost
+from minebot.errors import Interrupted, MinebotError, Resumed
+from minebot.eyes import Observation, doubtful_cells
+from minebot.hands import Hands
+from minebot.playing.changes import is_displaced, newly_unreadable
+from minebot.playing.tracker import BoardTracker
+from minebot.playing.trust import is_games_own, is_host
+
+REGAIN_SECONDS = 5.0
+_LEAST_PATIENCE = 0.25
+_SLOWEST_ANSWER = 0.3
+_UNCLEAR_PATIENCE = 0.7
+_LONGEST_ANIMATION = 5.0
+_REDRAW_SECONDS = 0.4
+_MOST_DIALOGS = 4
+_HOLD_SECONDS = (0.05, 0.3)
+"""The longest is still too short for a long press, which plants a flag in many games."""
+
+
+class CellTarget:
+    """A cell of the board as it was `seen`, checked against the screen around its click."""
+
+    def __init__(
+        self, tracker: BoardTracker, seen: Observation, cell: Cell, hold_seconds: float
+    ) -> None:
+        self.hold_seconds = hold_seconds
+        self._tracker, self._seen, self._cell = tracker, seen, cell
+        self._unpressed = self._now = seen
+
+    def is_there(self, pressed: bool = False) -> bool:
+        now = self._now = self._tracker.look()
+        if not pressed:
+            self._unpressed = now
+        is_same = pressed or now.board.tiles[self._cell] == self._seen.board.tiles[self._cell]
+        return is_same and not is_displaced(now, self._seen)
+
+    def shows_press(self) -> bool:
+        box = self._seen.grid.cell_box(self._cell)
+        before, now = (seen.frame.crop(box).pixels for seen in (self._unpressed, self._now))
+        return not np.array_equal(before, now)
+
+
+class Supervisor:
+    def __init__(self, tracker: BoardTracker, hands: Hands) -> None:
+        self.tracker = tracker
+        self.hands = hands
+        self._answer_seconds = 0.0
+        """How long the game has lately taken to answer. A slow game has not lost our clicks."""
+        self._paint_seconds = _HOLD_SECONDS[1]
+        """The same until the first pixel changes."""
+
+    @property
+    def is_games_own(self) -> bool:
+        view = self.tracker.reader
+        return is_games_own(self.hands.window, view.grid, view.skin)
+
+    @property
+    def hold_seconds(self) -> float:
+        return min(max(1.5 * self._paint_seconds, _HOLD_SECONDS[0]), _HOLD_SECONDS[1])
+
+    @property
+    def settle_seconds(self) -> float:
+        return self.tracker.reader.skin.controls.settle_ms / 1000
+
+    def settle(
+        self,
+        is_complete: Callable[[Observation], bool],
+        is_unclear: Callable[[Observation], bool],
+        at_least: float = 0,
+        patience_factor: float = 1,
+    ) -> Observation:
+        """The board, once it is complete and has stood for `at_least`, or else stops changing."""
+        usual = max(self.settle_seconds, min(self._answer_seconds, _SLOWEST_ANSWER))
+        patience = max(_LEAST_PATIENCE, 3 * usual) * patience_factor
+        began = time.monotonic()
+        complete = unclear = parked = False
+
+        def quiet_for(seen: Observation) -> float:
+            nonlocal complete, unclear
+            complete, unclear = is_complete(seen), is_unclear(seen)
+            if not complete:
+                return max(patience, _UNCLEAR_PATIENCE * unclear)
+            self._answer_seconds = max(time.monotonic() - began, 0.9 * self._answer_seconds)
+            # One frame that looks like a loss is not reason enough to abandon a game.
+            return max(at_least, self.settle_seconds * (seen.state == "lost"))
+
+        def meanwhile(waited: float) -> None:
+            nonlocal parked
+            is_late = not complete and waited > self.settle_seconds
+            if is_late and not self.clear_the_way() and unclear and not parked:
+                self.hands.park()
+                parked = True
+
+        return self.tracker.settle(quiet_for, _LONGEST_ANIMATION + patience, meanwhile)
+
+    def after(
+        self, before: Observation, sent: Sequence[Action], at_least: float, tries: int
+    ) -> Observation:
+        """The board, once the game has answered the input that was sent."""
+
+        def is_unclear(seen: Observation) -> bool:
+            return bool(
+                newly_unreadable(seen.board, before.board).any() or doubtful_cells(seen, before)
+            )
+
+        began, has_painted = time.monotonic(), False
+
+        def is_complete(seen: Observation) -> bool:
+            nonlocal has_painted
+            if sent and not has_painted and not seen.shows_same(before):
+                has_painted = True
+                self._paint_seconds = max(time.monotonic() - began, 0.8 * self._paint_seconds)
+            if seen.state in ("won", "lost"):
+                return True
+            answered = not unanswered(before, seen, sent)
+            return answered and not _is_flooding(before, seen) and not is_unclear(seen)
+
+        return self.settle(is_complete, is_unclear, at_least, 2**tries)
+
+    def still(self) -> Observation:
+        """The board, once it is at rest."""
+
+        def is_unclear(seen: Observation) -> bool:
+            return bool(seen.board.count(Tile.UNREADABLE))
+
+        return self.settle(lambda seen: not is_unclear(seen), is_unclear, self.settle_seconds)
+
+    def clear_the_way(self) -> bool:
+        """Dismiss the game's dialogs, and say if there were any. Other obstacles interrupt."""
+        dismissed = self.dismiss_dialogs()
+        if not dismissed and (obstacle := self.hands.obstacle()):
+            raise Interrupted(obstacle)
+        return dismissed
+
+    def dismiss_dialogs(self) -> bool:
+        gestures = self.tracker.reader.skin.controls.dismiss
+        if self.hands.has_right_clicked and is_host(self.hands.window):
+            gestures = ("escape",)  # the browser's own menu, which our click opened
+        for dismissed in range(_MOST_DIALOGS):
+            if not gestures or not self.hands.has_dialog():
+                return dismissed > 0
+            for gesture in gestures:
+                self.hands.gesture(gesture)
+            self.hands.brake.sleep(0.15 * (dismissed + 1))
+        raise Interrupted("One of the game's dialogs will not close.")
+
+    def regain(self, interruption: Interrupted, needs_board: bool = True) -> None:
+        """Send nothing until the game is back in reach. If it stays away, stop with the cause."""
+        deadline = time.monotonic() + REGAIN_SECONDS
+        is_resuming = isinstance(interruption, Resumed)
+        while not self.hands.is_game_closed():
+            try:
+                if is_resuming:
+                    self.hands.bring_forward()
+                    deadline, is_resuming = time.monotonic() + REGAIN_SECONDS, False
+                self.hands.brake.sleep(0.05)
+                self.dismiss_dialogs()
+                if self.hands.is_in_front():
+                    self._take_hold(needs_board)
+                    self.clear_the_way()
+                    return
+            except Interrupted as again:
+                interruption, is_resuming = again, isinstance(again, Resumed)
+            if time.monotonic() > deadline and not is_resuming:
+                cause = self.hands.obstacle() or interruption
+                raise MinebotError(f"{cause} Play has stopped: bring it back and start again.")
+        raise MinebotError("The game's window was closed, so play has stopped.")
+
+    def new_board(self) -> Observation:
+        """A board that has just appeared. It may be of another size, in a window of the same."""
+        self.hands.park()
+        self.still()
+        self.find_again()
+        return self.still()
+
+    def relocate(self) -> bool:
+        """Whether the board turns up at another place in its window, as after a scroll."""
+        view = self.tracker.reader
+        with contextlib.suppress(Interrupted):
+            self.find_again()
+        return self.tracker.reader is not view
+
+    def find_again(self) -> None:
+        window = self.hands.window_box()
+        try:
+            view = self.tracker.find_again(window.grown(8) if window else None)
+        except DisplayLost:
+            raise
+        except MinebotError as error:
+            raise Interrupted(str(error)) from error
+        self.hands.hold(view.grid, view.skin.controls)
+
+    def _take_hold(self, needs_board: bool) -> None:
+        # A finished board may lie partly under a banner, and will do if it is plainly still there.
+        is_gone = self.tracker.look().board.showing(Tile.UNREADABLE).mean() > 0.5
+        if needs_board or is_gone or self.hands.obstacle():
+            # A resized window shows its old board for a moment, and clicks on that would go astray.
+            if not self.tracker.is_at_rest(self.hands.window_box(), _REDRAW_SECONDS):
+                raise Interrupted("The game's window keeps changing.")
+            self.find_again()
+
+
+def unanswered(before: Observation, now: Observation, sent: Sequence[Action]) -> list[Action]:
+    """The actions that have left no trace."""
+    was, tiles = before.board.tiles, now.board.tiles
+    return [
+        action
+        for action in sent
+        if (
+            now.board == before.board
+            if action.kind == "bomb"
+            else tiles[action.cell] == was[action.cell]
+        )
+    ]
+
+
+def _is_flooding(before: Observation, now: Observation) -> bool:
+    """Whether a new 0 touches a covered cell: an opening is half drawn, or a cell is held down."""
+    new_zeros = (now.board.tiles == 0) & (before.board.tiles != 0)
+    return bool(new_zeros.any() and (new_zeros & (count_around(now.board.covered) > 0)).any())

@@ -1,0 +1,208 @@
+"""Keeping one board in sight: waiting for it, looking at it, and waiting until it is still."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from minebot.board import Tile, count_around
+from minebot.core.geometry import Box, Frame, Grid
+from minebot.desktop.ports import Desktop
+from minebot.errors import MinebotError, Resumed
+from minebot.eyes import BoardReader, NoBoard, Observation, SearchOptions, find_board
+from minebot.skins.model import Skin
+from minebot.skins.store import keep
+
+_SEARCH_PAUSE = 0.25
+_SAMPLE_STEP = 6
+_NOTABLE_CHANGE = 40
+"""Sampled pixels. A blinking cursor or a clock changes fewer, and a board changes more."""
+
+
+class BoardTracker:
+    """`mask` hides our own overlay in each capture. Boards in the windows `not_in` are ignored."""
+
+    def __init__(
+        self,
+        desktop: Desktop,
+        search: SearchOptions,
+        say: Callable[[str], None],
+        sleep: Callable[[float], None] = time.sleep,
+        mask: Callable[[Frame], Frame] = lambda frame: frame,
+        not_in: frozenset[int] = frozenset(),
+    ) -> None:
+        self.desktop = desktop
+        self.search = search
+        self.say = say
+        self.sleep = sleep
+        self._mask = mask
+        self._not_in = not_in
+        self._reader: BoardReader | None = None
+        self._last: Observation | None = None
+        self._window_id: int | None = None
+        self._studied = b""
+        self._is_committed = False
+
+    @property
+    def reader(self) -> BoardReader:
+        assert self._reader, "no board has been found yet"
+        return self._reader
+
+    def look(self) -> Observation:
+        """Capture and read the board. The same observation comes back while no pixel changes."""
+        reader, last = self.reader, self._last
+        frame = self._grab(reader.area | reader.grid.box.grown(round(reader.grid.cell_size)))
+        if not (last and _same_picture(frame, last.frame)):
+            last = self._last = reader.read(frame)
+        return last
+
+    def settle(
+        self,
+        quiet_for: Callable[[Observation], float],
+        limit: float,
+        meanwhile: Callable[[float], None] = lambda waited: None,
+        poll: float = 0.0003,
+    ) -> Observation:
+        """The board, once it has stood for the seconds that `quiet_for` asks, or after `limit`."""
+        began, waited, last = time.monotonic(), 0.0, None
+        while True:
+            seen = self.look()
+            waited = max(waited, time.monotonic() - began)
+            if last is None or not _is_still(seen, last):
+                done_at = min(waited + quiet_for(seen), limit)
+            if waited >= done_at:
+                return seen
+            meanwhile(waited)
+            pause = min(poll + waited / 10, 0.02)
+            self.sleep(pause)
+            waited, last = waited + pause, seen
+
+    def is_at_rest(self, box: Box | None, seconds: float) -> bool:
+        """Whether a window, in which the board is yet to be found, has stopped redrawing."""
+        before = self._grab(box)
+        self.sleep(seconds)
+        return not _differs_notably(self._grab(box), before)
+
+    def wait_for_board(self, seconds: float, announce: bool = True) -> BoardReader:
+        """Search until a board shows. When time runs out, the last search's error is raised."""
+        started = overdue = time.monotonic()
+        searched: Frame | None = None
+        failure = MinebotError()
+        while True:
+            frame, cost = self._grab(self.search.region), 0.0
+            beyond = 0 if time.monotonic() > overdue else _NOTABLE_CHANGE
+            if searched is None or _differs_notably(frame, searched, beyond):
+                began = time.monotonic()
+                try:
+                    return self._find(frame, may_guess=not self._is_committed)
+                except MinebotError as error:
+                    failure, searched, cost = error, frame, time.monotonic() - began
+                    overdue = began + max(2, 50 * cost)  # by then, the least change will do
+            waited = time.monotonic() - started
+            if waited >= seconds:
+                raise failure
+            if announce and waited > 1:
+                self.say(_waiting_message(failure, seconds - waited))
+                announce = False
+            # Search eagerly at first, and on a twentieth of the time once nobody is waiting.
+            with contextlib.suppress(Resumed):
+                self.sleep(min(max(_SEARCH_PAUSE, cost * min(waited / 2, 20)), seconds - waited))
+
+    def commit(self) -> None:
+        """From now on only this game will do: the person has agreed to it, and to no other."""
+        self._is_committed = True
+
+    def find_again(self, within: Box | None = None) -> BoardReader:
+        """One search, in case the board has moved or changed its size."""
+        frame = self._grab(self.search.region)
+        return self._find(frame.crop(within) if within else frame, may_guess=False)
+
+    def learn_tiles(self, seen: Observation) -> Observation:
+        """Let the skin learn what it can about the unreadable cells, and read again."""
+        # Learning is slow, so only new evidence is worth it: a change in or beside those cells.
+        unreadable = seen.board.showing(Tile.UNREADABLE)
+        evidence = seen.board.tiles[unreadable | (count_around(unreadable) > 0)].tobytes()
+        is_worthwhile, self._studied = evidence not in (b"", self._studied), evidence
+        better = self.reader.learn(seen) if is_worthwhile else None
+        if better is None:
+            return seen
+        self._adopt(better)
+        try:
+            if path := keep(better.skin):
+                self.say(f"The skin {better.skin.name} has learnt a new tile, saved in {path}.")
+        except MinebotError as error:
+            self.say(f"A new tile was learnt for this run only. {error}")
+        return better.read(seen.frame)
+
+    def use_skin(self, skin: Skin) -> None:
+        self._adopt(BoardReader(skin, self.reader.grid, self.search.mines))
+
+    def window_of(self, grid: Grid) -> int | None:
+        window = self.desktop.windows.at(grid.box.centre)
+        return window.id if window else None
+
+    def _find(self, frame: Frame, may_guess: bool) -> BoardReader:
+        old = self._reader
+        search = replace(self.search, may_guess=self.search.may_guess and may_guess)
+        found = find_board(frame, search, self._is_eligible, self._nearness if old else None)
+        if old and found.skin is old.skin and _same_place(found.grid, old.grid):
+            return old  # it keeps what it has learnt about these very pixels
+        if found.skin.is_unnamed and not (old and old.skin.is_unnamed):
+            self.say("No skin knows this game, so it is learnt as it is seen.")
+        return self._adopt(found)
+
+    def _is_eligible(self, grid: Grid) -> bool:
+        if not self._is_committed:
+            return self.window_of(grid) not in self._not_in
+        was_confirmed = not self.reader.skin.is_unnamed or grid.shape == self.reader.grid.shape
+        return self.window_of(grid) == self._window_id and was_confirmed
+
+    def _nearness(self, grid: Grid) -> float | None:
+        if self.window_of(grid) != self._window_id:
+            return None
+        return -float(np.hypot(*np.subtract(grid.box.centre, self.reader.grid.box.centre)))
+
+    def _adopt(self, reader: BoardReader) -> BoardReader:
+        others = [skin for skin in self.search.skins if skin.name != reader.skin.name]
+        self.search = replace(self.search, skins=[reader.skin, *others])
+        self._window_id = self.window_of(reader.grid)
+        self._reader, self._last = reader, None
+        return reader
+
+    def _grab(self, box: Box | None) -> Frame:
+        return self._mask(self.desktop.screen.grab(box))
+
+
+def _waiting_message(failure: MinebotError, seconds: float) -> str:
+    limit = f" up to {seconds:.0f} s" if np.isfinite(seconds) else ""
+    if isinstance(failure, NoBoard):
+        return f"Waiting{limit} for a board: bring the game forward."
+    return f"Waiting{limit}. {failure}"
+
+
+def _same_picture(frame: Frame, other: Frame) -> bool:
+    return frame.box == other.box and np.array_equal(frame.pixels, other.pixels)
+
+
+def _is_still(seen: Observation, last: Observation) -> bool:
+    """Unreadable cells may be in motion, so pixels count there."""
+    if seen is last or not seen.shows_same(last):
+        return seen is last
+    box = seen.grid.box
+    is_read = not seen.board.count(Tile.UNREADABLE)
+    return is_read or _same_picture(seen.frame.crop(box), last.frame.crop(box))
+
+
+def _differs_notably(frame: Frame, other: Frame, beyond: int = _NOTABLE_CHANGE) -> bool:
+    if frame.box != other.box:
+        return True
+    sample = np.s_[::_SAMPLE_STEP, ::_SAMPLE_STEP, 1]
+    return int(np.count_nonzero(frame.pixels[sample] != other.pixels[sample])) > beyond
+
+
+def _same_place(grid: Grid, other: Grid) -> bool:
+    return grid.shape == other.shape and np.abs(np.subtract(grid.box, other.box)).max().item() <= 1

@@ -1,0 +1,135 @@
+"""A skin in memory: all that differs from one game to the next."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from minebot.board import SYMBOLS, Tile
+from minebot.core.controls import Controls
+from minebot.core.geometry import Box, Grid, Pixels, Spot
+from minebot.core.rulebook import RULEBOOKS, Rulebook
+from minebot.rules import Level, RulesName
+
+UNNAMED = "unnamed"
+
+Colour = tuple[int, int, int]
+"""Blue, green and red."""
+
+Side = Literal["left", "top", "right", "bottom"]
+SIDES: tuple[Side, ...] = ("left", "top", "right", "bottom")
+CounterShows = Literal["mines-left", "total", "flags/total"]
+Lettering = Literal["segments", "print"]
+Signal = Literal[
+    "red-turn", "blue-turn", "red-bomb", "red-bomb-used", "blue-bomb", "blue-bomb-used"
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """One way in which a game draws a tile: a whole cell, at the size at which it was captured.
+
+    A look of `Tile.UNREADABLE` was seen but not named, and keeps its like from being misread.
+    `hovered` marks a 0 that is also how the game draws the one covered cell under the pointer.
+    """
+
+    tile: int
+    pixels: Pixels
+    hovered: bool = False
+
+
+class Area(NamedTuple):
+    """A rectangle that follows a board."""
+
+    top_left: Spot
+    bottom_right: Spot
+
+    def on(self, grid: Grid) -> Box:
+        return Box.between(*self.top_left.on(grid), *self.bottom_right.on(grid))
+
+    @classmethod
+    def of(cls, box: Box, grid: Grid) -> Area:
+        """`box`, tied to the nearest corner or mid-side of the board."""
+        board = grid.box
+        across = min(max(round(2 * (box.centre[0] - board.left) / board.width) / 2, 0), 1)
+        down = min(max(round(2 * (box.centre[1] - board.top) / board.height) / 2, 0), 1)
+        x, y = board.left + across * board.width, board.top + down * board.height
+
+        def spot(left: int, top: int) -> Spot:
+            offset = round((left - x) / grid.cell_width, 2), round((top - y) / grid.cell_height, 2)
+            return Spot((across, down), offset)
+
+        return cls(spot(box.left, box.top), spot(box.right, box.bottom))
+
+
+@dataclass(frozen=True)
+class Counter:
+    """Where a game shows its number of mines, and how.
+
+    `area` must hold the whole counter and no other number like it. A "flags/total" counter
+    proves itself by showing the right number of flags, so it may lie anywhere on `side`.
+    """
+
+    shows: CounterShows
+    lettering: Lettering
+    area: Area | None = None
+    side: Side | None = None
+
+
+@dataclass(frozen=True)
+class Indicator:
+    """A patch of a Flags panel that has this mean colour while `means` is so."""
+
+    means: Signal
+    area: Area
+    colour: Colour
+
+
+@dataclass(frozen=True, eq=False)
+class Skin:
+    """`levels` are the usual totals, which are only assumed; `totals` were given by a person.
+
+    `borders` are the colours seen just outside each side of a whole board.
+    """
+
+    name: str
+    looks: tuple[Look, ...]
+    rules: RulesName = "classic"
+    controls: Controls = field(default_factory=Controls)
+    levels: tuple[Level, ...] = ()
+    totals: tuple[Level, ...] = ()
+    counters: tuple[Counter, ...] = ()
+    indicators: tuple[Indicator, ...] = ()
+    borders: tuple[tuple[Side, Colour], ...] = ()
+    about: str = ""
+    origin: Path | None = None
+    """The file that it was loaded from."""
+    signs: tuple[Pixels, ...] = ()
+    """Scraps of what the game shows while its board is out of sight."""
+    programs: tuple[str, ...] = ()
+    """Parts of the names of the programs that are this game and nothing else."""
+
+    @property
+    def tiles(self) -> set[int]:
+        """The tiles that it has a look for."""
+        return {look.tile for look in self.looks}
+
+    @property
+    def missing(self) -> list[str]:
+        """The symbols of the tiles that every game under its rules has, but it has no look for."""
+        needed = (*range(9), Tile.COVERED, *self.rulebook.marks[:2])
+        return [SYMBOLS[tile] for tile in needed if tile not in self.tiles]
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return RULEBOOKS[self.rules]
+
+    @property
+    def is_unnamed(self) -> bool:
+        """Whether it was learnt on the spot, from a game that no skin knew."""
+        return self.name == UNNAMED and self.origin is None
+
+    @classmethod
+    def blank(cls, name: str = UNNAMED, rules: RulesName = "classic") -> Skin:
+        return cls(name, (), rules, levels=RULEBOOKS[rules].levels)

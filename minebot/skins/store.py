@@ -1,0 +1,203 @@
+"""Skins files: the shipped one, the user's own, and any other that is named."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import os
+import re
+import shutil
+import textwrap
+from collections.abc import Iterable
+from pathlib import Path
+
+import filelock
+import yaml
+
+from minebot.core.folders import cache_folder, config_folder, shipped_skins_file
+from minebot.core.images import encode_png
+from minebot.skins.file_format import MAX_LOOKS, pack_sheet, read_skin, write_skin
+from minebot.skins.model import Skin
+from minebot.skins.yaml_fields import MAX_BYTES, Field, SkinError, parse, read_text
+
+VERSION = 1
+MAX_SKINS = 100
+_NAME = r"\w[\w.-]{0,63}"
+_NAME_RULE = "up to 64 letters, digits, dots, hyphens or underscores, not starting with . or -"
+_OUR_SHEET = r".+-[0-9a-f]{8}\.png"
+_HEADER = "# Skins for minebot. To share them, send this file and the pictures that it names.\n"
+
+
+def user_skins_file() -> Path:
+    return config_folder() / "skins.yaml"
+
+
+def load_skins(extra_file: Path | None = None) -> dict[str, Skin]:
+    """The shipped skins, the user's and those of `extra_file`. A later one takes over its name."""
+    files = []
+    if os.environ.get("MINEBOT_NO_SHIPPED_SKINS", "0") in ("", "0"):
+        files.append(shipped_skins_file())
+    if user_skins_file().exists():
+        files.append(user_skins_file())
+    if extra_file is not None:
+        files.append(extra_file)
+    return {name: skin for file in files for name, skin in read_skins_file(file).items()}
+
+
+def pick_skins(name: str | None, extra_file: Path | None = None) -> list[Skin]:
+    """The skin of that name, or all of them if there is no name."""
+    skins = load_skins(extra_file)
+    if name is None:
+        return list(skins.values())
+    if name not in skins:
+        known = f"use one of {', '.join(skins)}, or " if skins else ""
+        raise SkinError(f"There is no skin {name!r}: {known}make it with `minebot calibrate`.")
+    return [skins[name]]
+
+
+def learnt_among(skins: Iterable[Skin]) -> list[Skin]:
+    return [skin for skin in skins if not is_shipped(skin)]
+
+
+def origin_of(skin: Skin) -> str:
+    """Whether a skin is "shipped", the "user"'s own, or from another "file"."""
+    return {shipped_skins_file(): "shipped", user_skins_file(): "user"}.get(
+        skin.origin or Path(), "file"
+    )
+
+
+def is_shipped(skin: Skin) -> bool:
+    return skin.origin is not None and skin.origin.resolve() == shipped_skins_file().resolve()
+
+
+def read_skins_file(file: Path) -> dict[str, Skin]:
+    entries = _entries(parse(read_text(file), file))
+    return {name: read_skin(name, entry) for name, (_, entry) in entries.items()}
+
+
+def check_name(name: str) -> None:
+    if not re.fullmatch(_NAME, name):
+        raise SkinError(f"{name[:80]!r} cannot name a skin: use {_NAME_RULE}.")
+
+
+def save_skin(skin: Skin, file: Path | None = None, force: bool = False) -> Path:
+    """Write `skin` into `file`, or else the user's own, and return that file.
+
+    The file's other skins and its comments stay. The sheet is named after its content and written
+    first, so that whenever the writing is interrupted, the file and its sheets agree.
+    """
+    check_name(skin.name)
+    if not 1 <= len(skin.looks) <= MAX_LOOKS:
+        raise SkinError(f"A skin needs from 1 to {MAX_LOOKS} looks, not {len(skin.looks)}.")
+    file = file or user_skins_file()
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(cache_folder() / "skins.lock", timeout=20):
+            _save(skin, file, force)
+    except OSError as error:
+        cause = error.strerror or error
+        raise SkinError(f"Cannot write {file}: {cause}. Choose another with --skins.") from None
+    return file
+
+
+def _save(skin: Skin, file: Path, force: bool) -> None:
+    old_text = read_text(file) if file.exists() else _HEADER
+    text = old_text.replace("\r\n", "\n")
+    if skin.name in _entries(parse(text, file)) and not force:
+        raise SkinError(f"{file} already has a skin {skin.name!r}: replace it with --force.")
+    pixels, places = pack_sheet(skin)
+    digest = hashlib.sha256(pixels.tobytes() + str(pixels.shape).encode()).hexdigest()
+    sheet = file.parent / f"{skin.name}-{digest[:8]}.png"
+    new_text = _with_entry(text, file, skin.name, write_skin(skin, sheet.name, places))
+    data = (new_text.replace("\n", "\r\n") if "\r\n" in old_text else new_text).encode()
+    if len(data) > MAX_BYTES:
+        raise SkinError(f"{file} is full: choose another with --skins.")
+    entry = _entries(parse(new_text, file))[skin.name][1]
+    sheet_is_new = not sheet.exists()
+    try:
+        _write_atomically(sheet, encode_png(pixels))
+        read_skin(skin.name, entry)
+        _write_atomically(file.resolve(), data)
+    except (SkinError, OSError):
+        if sheet_is_new:
+            sheet.unlink(missing_ok=True)
+        raise
+    _remove_unused_sheets(file, skin.name, text)
+
+
+def _entries(document: Field) -> dict[str, tuple[Field, Field]]:
+    """Each skin's key and entry, by name."""
+    given = {key.text(): value for key, value in document.pairs()}
+    if "version" in given and given["version"].number(1, 10**6) != VERSION:
+        given["version"].fail(f"this minebot reads only version {VERSION}: update minebot.")
+    given = document.keys(("version", "skins"), required=("version", "skins") if given else ())
+    pairs = list(given["skins"].pairs()) if given else []
+    if len(pairs) > MAX_SKINS:
+        given["skins"].fail(f"a file holds at most {MAX_SKINS} skins: use a further file.")
+    return {key.matching(_NAME, f"a name of {_NAME_RULE}"): (key, entry) for key, entry in pairs}
+
+
+def _with_entry(text: str, file: Path, name: str, entry: str) -> str:
+    """The file's text with this entry added, or in place of the one of that name."""
+    if not parse(text, file).keys(("version", "skins")):
+        comments = "".join(line for line in text.splitlines(True) if line.startswith("#"))
+        text = f"{comments.rstrip()}\nversion: {VERSION}\nskins:\n".lstrip()
+    text = re.sub(r"(?m)^skins: *\{ *\}", "skins:", text.removesuffix("\n") + "\n")
+    document = parse(text, file)
+    entries, skins = _entries(document), document.keys(("version", "skins"))["skins"]
+    if any(getattr(field.node, "flow_style", False) for field in (document, skins)):
+        skins.fail("skins are added only to indented YAML: choose another file with --skins.")
+    lines = text.split("\n")
+    indent = next((key.node.start_mark.column for key, _ in entries.values()), 2)
+    start = stop = _last_line(skins.node) + 1
+    kept = [""] if entries else []
+    if name in entries:
+        key, old = entries[name]
+        start, stop = key.node.start_mark.line, _last_line(old.node) + 1
+        kept = [" " * indent + comment for comment in _comments(lines[start:stop])]
+    added = textwrap.indent(entry, " " * indent).removesuffix("\n").split("\n")
+    return "\n".join(lines[:start] + kept + added + lines[stop:])
+
+
+def _last_line(node: yaml.Node) -> int:
+    """Where a node's own text ends. Its end mark lies past the comments that follow it."""
+    while isinstance(node, yaml.CollectionNode) and not node.flow_style:
+        node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
+    return int(node.end_mark.line - (node.end_mark.column == 0))
+
+
+def _comments(lines: list[str]) -> list[str]:
+    unquoted = (re.sub(r"""(?<!\w)('[^']*'|"[^"]*")|(#.*)""", r"\2", line) for line in lines)
+    return [match[1] for line in unquoted if (match := re.search(r"(?:^|\s)(#.*)", line))]
+
+
+def _write_atomically(file: Path, data: bytes) -> None:
+    draft = file.with_name(f".{file.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if file.is_file():
+            shutil.copymode(file, draft)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _remove_unused_sheets(file: Path, name: str, old_text: str) -> None:
+    """Delete the sheet that we made for this skin before, unless a file here still names it."""
+    with contextlib.suppress(OSError, SkinError):
+        texts = [read_text(each) for each in {file, *file.parent.glob("*.y*ml")}]
+        for sheet in file.parent.glob(f"{name}-????????.png"):
+            ours = re.fullmatch(_OUR_SHEET, sheet.name) and sheet.name in old_text
+            if ours and not any(sheet.name in text for text in texts):
+                sheet.unlink()
+
+
+def keep(skin: Skin) -> Path | None:
+    """Save what play has added to one of the person's own skins. None for any other skin."""
+    if skin.origin is None or is_shipped(skin):
+        return None
+    return save_skin(skin, skin.origin, force=True)

@@ -1,0 +1,100 @@
+"""Reading one board again and again, at the cost of only the cells that changed."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from minebot.board import Mask, Tile
+from minebot.core.geometry import Box, Frame, Grid
+from minebot.skins.model import Skin
+from minebot.vision.cells import Patch, cell_boxes, cut
+from minebot.vision.features import Floats
+from minebot.vision.matching import BARELY, matcher_for
+
+_HOVERED = -1
+_CLEARLY = 0.76
+_MOST_REMEMBERED_BYTES = 48_000_000
+
+
+class CellReader:
+    def __init__(self, skin: Skin, grid: Grid) -> None:
+        self._matcher = matcher_for(skin.looks, grid.cell_size)
+        self._hovered = np.array([look.hovered for look in skin.looks])
+        self._lacks_tiles = bool(skin.missing)
+        self._box = grid.box
+        self._boxes = cell_boxes(grid)
+        self._lefts = np.array([round(x) - self._box.left for x in grid.x_edges[:-1]])
+        self._bands = list(pairwise(round(y) - self._box.top for y in grid.y_edges))
+        self._last: Patch | None = None
+        self._known: dict[tuple[int, bytes, bytes], tuple[int, float]] = {}
+        self._most_known = _MOST_REMEMBERED_BYTES // (4 * self._boxes[0].area)
+        self._tiles = np.full((grid.rows, grid.columns), Tile.UNREADABLE, np.int8)
+        self._confidence = np.zeros(self._tiles.shape, np.float32)
+
+    def read(self, frame: Frame) -> tuple[NDArray[np.int8], Floats]:
+        """Each cell's tile and confidence."""
+        now = cut(frame, self._box)
+        changed = np.flatnonzero(self._changed(now)).tolist()
+        if changed:
+            found = self._recognise(frame, [self._boxes[cell] for cell in changed])
+            self._tiles.flat[changed], self._confidence.flat[changed] = found
+            self._last = Patch(now.pixels.copy(), None if now.hidden is None else now.hidden.copy())
+        tiles = self._tiles.copy()
+        hovered = tiles == _HOVERED
+        alone = np.count_nonzero(hovered) == 1 and Tile.MINE not in tiles
+        tiles[hovered] = Tile.COVERED if alone else 0
+        confidence = self._confidence.copy()
+        if self._lacks_tiles:
+            odd = _odd_ones(tiles, confidence)
+            tiles[odd], confidence[odd] = Tile.UNREADABLE, 0
+        return tiles, confidence
+
+    def _recognise(self, frame: Frame, boxes: list[Box]) -> tuple[list[int], list[float]]:
+        if len(self._known) > self._most_known:
+            self._known = {}
+        keys = [cut(frame, box).key for box in boxes]
+        new = {key: box for key, box in zip(keys, boxes, strict=True) if key not in self._known}
+        if new:
+            matches = self._matcher.read(frame, list(new.values()))
+            hovered = self._hovered[matches.look] & (matches.tiles == 0)
+            tiles = np.where(hovered, _HOVERED, matches.tiles)
+            verdicts = zip(tiles.tolist(), matches.confidence.tolist(), strict=True)
+            self._known.update(zip(new, verdicts, strict=True))
+        found = [self._known[key] for key in keys]
+        return [tile for tile, _ in found], [confidence for _, confidence in found]
+
+    def _changed(self, now: Patch) -> Mask:
+        if self._last is None:
+            return np.ones(self._tiles.shape, np.bool_)
+        # A cell that only gains a mark of our overlay keeps its verdict.
+        moved, was_hidden = cv2.absdiff(now.pixels, self._last.pixels), self._last.hidden
+        if now.hidden is not None:
+            shown = ~now.hidden
+            moved = cv2.bitwise_and(moved, moved, mask=shown.view(np.uint8))
+            was_hidden = None if was_hidden is None else was_hidden & shown
+        changed = self._cells_with(moved)
+        return changed if was_hidden is None else changed | self._cells_with(was_hidden)
+
+    def _cells_with(self, marks: NDArray[np.generic]) -> Mask:
+        """The cells in which any value is not zero."""
+        values = marks.reshape(len(marks), -1).view(np.uint8)
+        bands = np.array([values[top:bottom].max(axis=0) for top, bottom in self._bands])
+        channels = values.shape[1] // marks.shape[1]
+        return np.asarray(np.maximum.reduceat(bands, self._lefts * channels, axis=1) > 0)
+
+
+def _odd_ones(tiles: NDArray[np.int8], confidence: Floats) -> Mask:
+    """Glyphs that barely pass for a tile whose other cells match it clearly.
+
+    Blur and noise fall on all alike, so such a cell shows something that the skin has not seen.
+    """
+    odd: Mask = (confidence < BARELY) & (((tiles > 0) & (tiles <= 8)) | (tiles == Tile.FLAG))
+    for tile in np.unique(tiles[odd]):
+        alike = tiles == tile
+        if np.median(confidence[alike]) < _CLEARLY:
+            odd &= ~alike
+    return odd

@@ -1,0 +1,324 @@
+"""Trying a skin on a grid: whether it fits, exactly where, and how far the board really goes."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from itertools import product
+from operator import itemgetter
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from minebot.board import Board, Cell, Mask, Tile
+from minebot.core.geometry import Box, Frame, Grid, Point
+from minebot.rules import FEWEST_CELLS_SEEN, MAX_SIDE, SHORTEST_SIDE_SEEN
+from minebot.skins.model import SIDES, Look, Side, Skin
+from minebot.vision.cells import cell_boxes, cut, side_boxes
+from minebot.vision.consistency import broken_clues
+from minebot.vision.matching import CellFeatures, Indices, Matcher, Matches, matcher_for
+from minebot.vision.spacing import evened, resized, tidy_lines
+
+_COLOUR_SLACK = 26
+_GLANCE = 16
+"""How many cells are tried before a skin is given more time."""
+_LEAST_READABLE = 0.45
+_PLAINLY_ALIKE = 0.6
+"""The typical misfit of a board that has no digits to vouch for it."""
+_FAR, _FAR_SHARE = 90, 0.15
+"""A skin is not worth fitting past this mean square distance, plus this share of the cells' own."""
+_HOPEFUL = 2.5
+_NEAR_MISS = 1.3
+_ROW_BELONGS = 0.55
+_ROW_IS_FOREIGN = 0.2
+
+
+class Fit(NamedTuple):
+    skin: Skin
+    grid: Grid
+    matches: Matches
+
+    @property
+    def board(self) -> Board:
+        return Board(self.matches.tiles.reshape(self.grid.rows, -1).astype(np.int8))
+
+    @property
+    def readable(self) -> Mask:
+        return np.asarray(self.matches.tiles.reshape(self.grid.rows, -1) != Tile.UNREADABLE)
+
+    @property
+    def is_tiny(self) -> bool:
+        """Too few cells to trust. It still keeps their quarters from passing for a board."""
+        return bool(self.readable.sum() < FEWEST_CELLS_SEEN)
+
+    @property
+    def merit(self) -> float:
+        """The area that it explains, and of two skins that explain the same, the closer."""
+        closeness = 1 / (1 + float(np.median(self.matches.cost)) / 5)
+        return float(self.readable.mean() * self.grid.box.area * (1 + 0.05 * closeness))
+
+
+def fit_skins(frame: Frame, grid: Grid, skins: list[Skin], leaps: int = 2) -> list[Fit]:
+    """The boards that these skins see at about this grid, or at 1/`leaps` cells off it."""
+    sample = _glance(frame, grid)
+    colours, variance = _colours(frame, sample.boxes)
+    too_far = _FAR + _FAR_SHARE * variance
+    glanced = []
+    for skin in skins:
+        gaps = np.abs(colours[:, None] - _palette(skin.looks)).max(axis=2).min(axis=1)
+        if np.mean(gaps < _COLOUR_SLACK) >= _LEAST_READABLE:
+            matcher = matcher_for(skin.looks, grid.cell_size)
+            (dx, dy), distance = _best_shift(sample, matcher, too_far, leaps)
+            glanced.append((distance, skin, matcher, grid.moved(dx, dy)))
+    fits = []
+    for distance, skin, matcher, shifted in glanced:
+        hopeless = distance > min(2 * min(each[0] for each in glanced) + 20, too_far)
+        if not hopeless and _is_promising(frame, shifted, matcher):
+            fits.append(_fit(frame, shifted, skin, matcher))
+    return [fit for fit in fits if fit is not None]
+
+
+def align(frame: Frame, grid: Grid, skin: Skin) -> Grid:
+    """`grid`, nudged so that its cells are cut as the skin's looks were. Unmoved if none fits."""
+    matcher = matcher_for(skin.looks, grid.cell_size)
+    shifted = grid.moved(*_best_shift(_glance(frame, grid), matcher)[0])
+    if not _is_promising(frame, shifted, matcher):
+        return grid
+    return _refined(frame, shifted, matcher)
+
+
+def _fit(frame: Frame, grid: Grid, skin: Skin, matcher: Matcher) -> Fit | None:
+    cells = set(_spread(grid, 4 * _GLANCE))
+    tiles = matcher.match([cut(frame, grid.cell_box(cell)) for cell in cells]).tiles
+    unread = np.count_nonzero(tiles == Tile.UNREADABLE)
+    if unread >= 0.7 * np.count_nonzero(tiles):
+        return None
+    grid = _refined(frame, grid, matcher)
+    if not ((tiles > 0) & (tiles <= 8)).any():
+        misfit = matcher.match([cut(frame, grid.cell_box(cell)) for cell in cells]).misfit
+        if np.median(misfit[tiles != Tile.UNREADABLE]) >= _PLAINLY_ALIKE:
+            return None
+    for _ in range(3):
+        whole = _true_extent(frame, grid, matcher)
+        if whole == grid:
+            break
+        grid = _refined(frame, whole, matcher)
+    if max(grid.columns, grid.rows) > MAX_SIDE:
+        return None
+    fit = Fit(skin, grid, matcher.read(frame, cell_boxes(grid)))
+    return fit if _is_a_game(fit) else None
+
+
+def _is_a_game(fit: Fit) -> bool:
+    """A spreadsheet's blank cells pass for 0s, and half of a chessboard's for covered cells."""
+    readable = fit.readable
+    board = fit.board
+    block = np.ones(np.minimum(readable.shape, SHORTEST_SIDE_SEEN), np.uint8)
+    if not cv2.erode(readable.view(np.uint8), block, borderValue=(0,)).any():
+        return False
+    telling = readable[board.tiles != 0]
+    if len(telling) < 3 or telling.mean() < _LEAST_READABLE:
+        return False
+    digits, broken = np.count_nonzero(board.opened & (board.tiles > 0)), broken_clues(board).sum()
+    if broken > max(digits / 2, 2):
+        return False
+    if _is_written_on(board):
+        return False
+    vouched = int(digits) >= max(5, board.count(Tile.UNREADABLE))
+    return vouched or float(np.median(fit.matches.misfit[readable.ravel()])) < _PLAINLY_ALIKE
+
+
+def _is_written_on(board: Board) -> bool:
+    """Squared paper may pass for covered cells. Its figures lie all over, and few of them read."""
+    unreadable = board.showing(Tile.UNREADABLE)
+    specks = cv2.connectedComponents(unreadable.view(np.uint8), connectivity=4)[0] - 1
+    glyphs = int(np.count_nonzero(~unreadable & ~board.showing(Tile.COVERED)))
+    return bool(specks > max(glyphs, 3) and np.count_nonzero(board.tiles == 0) < 3)
+
+
+def _spread(grid: Grid, count: int) -> list[Cell]:
+    """Cells scattered evenly over the board, by the two-dimensional golden ratio."""
+    steps = np.arange(1, count + 1)
+    rows = (steps * 0.7548777 % 1 * grid.rows).astype(int).tolist()
+    columns = (steps * 0.5698403 % 1 * grid.columns).astype(int).tolist()
+    return list(zip(rows, columns, strict=True))
+
+
+def _glance(frame: Frame, grid: Grid) -> _Sample:
+    return _Sample(frame, grid, _spread(grid, _GLANCE))
+
+
+def _colours(frame: Frame, boxes: list[Box]) -> tuple[NDArray[np.float64], float]:
+    """Each cell's mean colour, and how much a cell's pixels vary about it."""
+    patches = (cut(frame, box) for box in boxes)
+    means, deviations = np.array(
+        [
+            cv2.meanStdDev(pixels, mask=None if hidden is None else (~hidden).view(np.uint8))
+            for pixels, hidden in patches
+        ]
+    )[..., 0].swapaxes(0, 1)
+    return means, float((deviations**2).mean())
+
+
+@lru_cache(maxsize=64)
+def _palette(looks: tuple[Look, ...]) -> NDArray[np.float64]:
+    return np.array([cv2.mean(look.pixels)[:3] for look in looks])
+
+
+def _is_promising(frame: Frame, grid: Grid, matcher: Matcher) -> bool:
+    """Whether most cells read, of the half that is nearest to the looks. Fitting is slow."""
+    sample = _glance(frame, grid)
+    order = np.argsort(sample.distances([(0, 0)], matcher)[0], kind="stable")
+    boxes = [sample.boxes[at] for at in order[: len(order) // 2]]
+    if (matcher.match([cut(frame, box) for box in boxes[:3]]).misfit > _NEAR_MISS).all():
+        return False
+    return bool(np.mean(_tiles(frame, boxes, matcher, _HOPEFUL) != Tile.UNREADABLE) > 0.7)
+
+
+def _tiles(frame: Frame, boxes: list[Box], matcher: Matcher, hope: float) -> Indices:
+    """Unreadable cells get a second, slower try if the typical misfit is below `hope`."""
+    matches = matcher.match([cut(frame, box) for box in boxes])
+    unread = np.flatnonzero(matches.tiles == Tile.UNREADABLE)
+    if len(unread) <= 0.4 * len(boxes) or np.median(matches.misfit) >= hope:
+        return matches.tiles
+    likeliest = unread[np.argsort(matches.misfit[unread])[:2]]
+    if (matcher.read(frame, [boxes[at] for at in likeliest]).tiles == Tile.UNREADABLE).all():
+        return matches.tiles
+    return matcher.read(frame, boxes).tiles
+
+
+def _belonging(frame: Frame, grid: Grid, side: Side, matcher: Matcher, hope: float) -> float:
+    """The share of an outer row that reads as cells. A frame may pass for 0s, but not by rule."""
+    boxes = side_boxes(grid, side)
+    middle = boxes[len(boxes) // 2]
+    if (middle & frame.box).area < 0.6 * middle.area:
+        return 0
+    if hope < np.inf and _is_far(frame, boxes, matcher):
+        return 0
+    tiles = _tiles(frame, boxes, matcher, hope)
+    belongs = tiles != Tile.UNREADABLE
+    if (tiles == 0).mean() > 0.5:
+        inner = _tiles(frame, side_boxes(resized(grid, **{side: -1}), side), matcher, 0)
+        beside_closed = (inner > 8) & (inner != Tile.UNREADABLE) & (tiles == 0)
+        if beside_closed.sum() >= 2:
+            return 0
+    return float(belongs.mean())
+
+
+def _is_far(frame: Frame, boxes: list[Box], matcher: Matcher) -> bool:
+    """Whether most of these cells are so unlike every look that fitting them is a waste."""
+    few = boxes[:: len(boxes) // _GLANCE + 1]
+    distances = matcher.distances([cut(frame, box) for box in few])
+    return bool(np.sort(distances)[len(few) // 3] > _FAR + _FAR_SHARE * _colours(frame, few)[1])
+
+
+class _Sample:
+    """Some cells of a grid. Each way to shift them is cut out once, for all skins."""
+
+    def __init__(self, frame: Frame, grid: Grid, cells: list[Cell]) -> None:
+        self.frame = frame
+        self.boxes = [grid.cell_box(cell) for cell in cells]
+        self._features: dict[tuple[Point, ...], CellFeatures] = {}
+
+    def distances(self, shifts: list[Point], matcher: Matcher) -> NDArray[np.float32]:
+        """The distance to the nearest look, by shift and cell."""
+        if (key := tuple(shifts)) not in self._features:
+            patches = [
+                cut(self.frame, Box(left + dx, top + dy, width, height))
+                for dx, dy in shifts
+                for left, top, width, height in self.boxes
+            ]
+            self._features[key] = matcher.cell_features(patches)
+        return matcher.distances_of(self._features[key]).reshape(len(shifts), -1)
+
+
+def _best_shift(
+    sample: _Sample, matcher: Matcher, too_far: float = np.inf, leaps: int = 2
+) -> tuple[tuple[int, int], float]:
+    """Walk downhill from where the grid was found, and tell how near the looks are there."""
+    width = sample.boxes[0].width
+    step = max(round(width / 20), 1)
+    # The spikes of many mines make lines of their own, through the middles of the cells.
+    offs = [round(width * leap / leaps) for leap in range(1 - (leaps + 1) // 2, leaps // 2 + 1)]
+    afar = list(product(offs, offs) if leaps > 2 else zip(offs, offs, strict=True))
+    tried: dict[tuple[int, int], float] = {}
+    x, y = 0, 0
+    for _ in range(4):
+        around = [(x, y), (x - step, y), (x + step, y), (x, y - step), (x, y + step)]
+        shifts = [shift for shift in dict.fromkeys(around + afar) if shift not in tried]
+        if not shifts:
+            break
+        distances = np.sqrt(np.maximum(sample.distances(shifts, matcher), 0))
+        nearest = np.sort(distances, axis=1)[:, : 3 * _GLANCE // 4].mean(axis=1) ** 2
+        tried.update(zip(shifts, nearest.tolist(), strict=True))
+        best = min(tried, key=tried.__getitem__)
+        # Flat tiles look nearly the same wherever they are cut: only a clear gain is a reason.
+        if tried[best] < (0.9 if best in around or leaps > 2 else 0.5) * tried[x, y] - 6:
+            x, y = best
+        if tried[x, y] > 3 * too_far:
+            break
+    return (x, y), tried[x, y]
+
+
+def _refined(frame: Frame, grid: Grid, matcher: Matcher) -> Grid:
+    """Nudge the lines for as long as that brings scattered cells nearer to the looks."""
+    cells = sorted(set(_spread(grid, 20 + grid.columns + grid.rows)))
+
+    def remoteness(tried: Grid) -> float:
+        distances = _Sample(frame, tried, cells).distances([(0, 0)], matcher)
+        return float(np.sqrt(np.maximum(distances, 0)).mean())
+
+    # A change of pitch may be an illusion, where open cells give way to covered ones.
+    remote, grid = min(
+        ((remoteness(each), each) for each in (evened(grid), grid)), key=itemgetter(0)
+    )
+    for _ in range(5):
+        nudged = _nudged(frame, grid, cells, matcher)
+        moves = np.subtract(nudged.x_edges + nudged.y_edges, grid.x_edges + grid.y_edges)
+        if np.abs(moves).max() < 0.1 or (nearer := remoteness(nudged)) > 0.95 * remote - 0.05:
+            break
+        grid, remote = nudged, nearer
+    return grid
+
+
+def _nudged(frame: Frame, grid: Grid, cells: list[Cell], matcher: Matcher) -> Grid:
+    """Measure how far scattered cells lie off their boxes, and move the lines to suit."""
+    step = max(round(grid.cell_size / 20), 1)
+    shifts = [(0, 0), (-step, 0), (step, 0), (0, -step), (0, step)]
+    here, left, right, up, down = distances = _Sample(frame, grid, cells).distances(shifts, matcher)
+    nearest = distances.min(axis=0)
+    known = nearest <= 4 * np.median(nearest) + 20
+    rows, columns = np.array(cells).T
+    lines = []
+    for edges, indices, before, after in (
+        (np.array(grid.x_edges), columns, left, right),
+        (np.array(grid.y_edges), rows, up, down),
+    ):
+        curve = before + after - 2 * here
+        telling = known & (curve > 1)
+        if len(set(indices[telling])) < 3:
+            lines.append(tuple(edges.tolist()))
+            continue
+        off = step * np.clip((before - after) / (2 * np.maximum(curve, 1)), -1.5, 1.5)
+        off *= np.sqrt(np.clip(here / np.maximum(np.minimum(before, after), 1e-3), 0, 1))
+        rounding = np.round(edges) - edges
+        off += (rounding[indices] + rounding[indices + 1]) / 2
+        moves = tidy_lines(indices[telling] + 0.5, off[telling], len(edges))
+        lines.append(tuple(np.round(edges + moves, 2).tolist()))
+    return Grid(*lines)
+
+
+def _true_extent(frame: Frame, grid: Grid, matcher: Matcher) -> Grid:
+    """Add the rows and columns around that read as cells, and drop outer ones that do not."""
+    for side in SIDES:
+        while max(grid.columns, grid.rows) <= MAX_SIDE:
+            larger = resized(grid, **{side: 1})
+            if _belonging(frame, larger, side, matcher, _HOPEFUL) < _ROW_BELONGS:
+                break
+            grid = larger
+        while min(grid.columns, grid.rows) > 2:
+            if _belonging(frame, grid, side, matcher, np.inf) > _ROW_IS_FOREIGN:
+                break
+            grid = resized(grid, **{side: -1})
+    return grid

@@ -1,0 +1,129 @@
+"""Advice on a file, on each new screenshot in a folder, or on the live screen. Sends no input."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from minebot.board import Board
+from minebot.brain import COMPILING, Analysis, analyze, warm_up
+from minebot.core import flags_rules
+from minebot.core.boardtext import place_of
+from minebot.core.geometry import Frame
+from minebot.desktop.signals import interrupt, on_request_to_end
+from minebot.desktop.system import open_desktop
+from minebot.display.overlay import Overlay, run_with_overlay
+from minebot.display.presenter import Presenter
+from minebot.errors import ImpossibleBoard, MinebotError, Stopped
+from minebot.eyes import Observation, SearchOptions
+from minebot.loop import Loop
+from minebot.playing.adviser import Adviser
+from minebot.playing.events import Listener
+from minebot.playing.tactics import RuleOptions
+from minebot.playing.tracker import BoardTracker
+from minebot.rules import Flags
+from minebot.solver.jit import announcing
+from minebot.workflows.input_files import load_input, new_screenshots
+from minebot.workflows.reading import read_frame
+
+
+def advise_on_file(
+    name: str, search: Callable[[], SearchOptions], rules: RuleOptions, presenter: Presenter
+) -> None:
+    """`search` is called only for a picture, so that typed boards do not wait for the skins."""
+    content = load_input(name)
+    if isinstance(content, Frame):
+        seen = read_frame(content, search(), presenter.say)
+        board, text = seen.board, None
+    else:
+        seen, board, text = None, Board.from_text(content, rules.mines), content
+    with announcing(lambda: presenter.say(COMPILING)):
+        analysis = _analysis(board, seen, text, rules)
+        if analysis and presenter.options.explain:
+            analysis.explain(presenter.options.explain)  # a cell off the board is an error here
+        presenter.show(board, seen, analysis, repeat=True)
+
+
+def advise_on_folder(
+    folder: Path, search: SearchOptions, rules: RuleOptions, presenter: Presenter, once: bool
+) -> None:
+    screenshots = new_screenshots(folder, ignore=presenter.picture)
+    presenter.say(f"Watching {folder} for new screenshots. Ctrl+C stops.")
+    with presenter.redrawing(not once):
+        for path in screenshots:
+            try:
+                advise_on_file(str(path), lambda: search, rules, presenter)
+            except MinebotError as error:
+                if once:
+                    raise
+                presenter.terminal.clear("Waiting for the next screenshot.")
+                presenter.say(f"{path.name}: {error}")
+            if once:
+                return
+
+
+def advise_on_screen(
+    search: SearchOptions,
+    rules: RuleOptions,
+    presenter: Presenter,
+    recorders: Sequence[Listener],
+    once: bool,
+    on_the_game: bool,
+) -> None:
+    listeners: list[Listener] = [presenter, *recorders]
+
+    def with_overlay(overlay: Overlay) -> None:
+        if not overlay.is_see_through:
+            presenter.say(
+                "This desktop has no click-through windows: advice is shown beside the game."
+            )
+        presenter.overlay = overlay
+        follow_game(search, rules, listeners, once, overlay.mask)
+
+    with on_request_to_end(interrupt), presenter.redrawing(not once):
+        if on_the_game:
+            run_with_overlay(with_overlay)
+        else:
+            follow_game(search, rules, listeners, once)
+
+
+def follow_game(
+    search: SearchOptions,
+    rules: RuleOptions,
+    listeners: Sequence[Listener],
+    once: bool = False,
+    mask: Callable[[Frame], Frame] = lambda frame: frame,
+    stop: threading.Event | None = None,
+) -> None:
+    """Follow the game on the screen until `stop` is set, or for one position if `once`."""
+    stopping = stop or threading.Event()
+
+    def sleep(seconds: float) -> None:
+        if stopping.wait(seconds):
+            raise Stopped("you closed the advice.")
+
+    loop = Loop(listeners, rules.strategy)
+    tracker = BoardTracker(open_desktop(), search, loop.say, sleep, mask)
+    tracker.wait_for_board(search.wait)
+    seen = tracker.look()
+    warm_up(rules.rules_for(seen.board, seen.skin), rules.strategy, loop.say)
+    loop.run(Adviser(tracker, rules, loop.emit, strict=once), once=once)
+
+
+def _analysis(
+    board: Board, seen: Observation | None, text: bytes | None, options: RuleOptions
+) -> Analysis | None:
+    """None once the game is over. An impossible text is blamed on a line and a column."""
+    if seen and seen.is_over:
+        return None
+    rules = options.rules_for(board, seen.skin, seen.panel) if seen else options.rules_for(board)
+    if isinstance(rules, Flags) and board.mine_count is None:
+        board = replace(board, assumed_mines=flags_rules.total_mines(board))
+    try:
+        return analyze(board, rules, options.strategy)
+    except ImpossibleBoard as error:
+        if text is None or not error.clues:
+            raise
+        raise ImpossibleBoard(f"{place_of(text, error.clues[0])}: {error}", error.clues) from None

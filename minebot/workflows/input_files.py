@@ -1,0 +1,89 @@
+"""Positions that come as files: typed boards, screenshots, and a folder that gains them."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import nullcontext, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from minebot.core.boardtext import MAX_TEXT_BYTES
+from minebot.core.geometry import Frame
+from minebot.core.images import PictureError, load_picture
+from minebot.errors import MinebotError
+
+_PICTURE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"P6\n")
+_MOST_PIPED_BYTES = 200_000_000
+_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".ppm")
+_WATCH_SECONDS = 0.1
+
+
+def load_input(name: str) -> Frame | bytes:
+    """A screenshot or a board text, told apart by content. "-" is standard input."""
+    try:
+        with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
+            start = file.read(MAX_TEXT_BYTES + 1)
+            if not _is_picture(start):
+                return start
+            is_file = name != "-" and file.seekable()
+            return load_picture(name) if is_file else _piped(start + file.read(_MOST_PIPED_BYTES))
+    except OSError as error:
+        if os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on some names)
+            raise MinebotError(
+                f"{name} is a folder: give a file, or --watch it for new screenshots."
+                " A recording is for `minebot replay`."
+            ) from None
+        raise MinebotError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
+
+
+def _piped(data: bytes) -> Frame:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "picture")
+        path.write_bytes(data)
+        try:
+            return load_picture(path)
+        except PictureError as error:
+            raise PictureError(str(error).replace(str(path), "The piped picture")) from None
+
+
+def _is_picture(data: bytes) -> bool:
+    is_bitmap = data.startswith(b"BM") and b"\0\0" in data[:32]
+    return data.startswith(_PICTURE_STARTS) or is_bitmap or data[8:15] == b"WEBPVP8"
+
+
+def new_screenshots(folder: Path, ignore: Path | None = None) -> Iterator[Path]:
+    """Each picture that is saved in a folder from now on, once it has stopped growing."""
+    return _changes(folder, _pictures_in(folder), ignore and ignore.resolve())
+
+
+def _changes(
+    folder: Path, done: dict[Path, tuple[int, int]], ignore: Path | None
+) -> Iterator[Path]:
+    before = dict(done)
+    while True:
+        time.sleep(_WATCH_SECONDS * (1 + len(before) / 200))
+        now = _pictures_in(folder)
+        ready = [path for path, stamp in now.items() if before.get(path) == stamp != done.get(path)]
+        for path in sorted(ready, key=now.__getitem__):
+            done[path] = now[path]
+            if now[path][1] and path.resolve() != ignore:
+                yield path
+        before = now
+
+
+def _pictures_in(folder: Path) -> dict[Path, tuple[int, int]]:
+    """Each picture's time and size. Hidden files are the drafts of screenshot tools."""
+    try:
+        paths = list(folder.iterdir())
+    except OSError as error:
+        raise MinebotError(f"Cannot watch {folder}: {error.strerror}. Check the path.") from None
+    stamps = {}
+    for path in paths:
+        if path.suffix.lower() in _PICTURE_SUFFIXES and not path.name.startswith("."):
+            with suppress(OSError):
+                facts = path.stat()
+                stamps[path] = facts.st_mtime_ns, facts.st_size
+    return stamps

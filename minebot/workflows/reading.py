@@ -1,0 +1,24 @@
+"""Reading the board in a picture, or on the screen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from minebot.core.geometry import Frame
+from minebot.desktop.system import open_desktop
+from minebot.eyes import Observation, SearchOptions, read_picture
+from minebot.playing.tracker import BoardTracker
+
+
+def read_frame(frame: Frame, search: SearchOptions, say: Callable[[str], None]) -> Observation:
+    seen = read_picture(frame, search)
+    if seen.skin.is_unnamed:
+        say("No skin knows this game, so it was learnt from this picture alone.")
+    return seen
+
+
+def read_screen(search: SearchOptions, say: Callable[[str], None]) -> Observation:
+    """Wait for a board, and read it once it is at rest."""
+    tracker = BoardTracker(open_desktop(), search, say)
+    tracker.wait_for_board(search.wait)
+    return tracker.settle(lambda _: 0.05, limit=1, poll=0.02)
