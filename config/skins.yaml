@@ -1,6 +1,6 @@
 # The skins that come with minebot. docs/skins.md explains every key.
 #
-# `python -m scripts.make_skins` remakes each entry and its sheet from labelled pictures, and keeps
+# `python -m training.skins.make_skins` remakes each entry and its sheet from labelled pictures, and keeps
 # these comments. Skins of your own belong in your config folder, where `minebot calibrate` puts
 # them; one with the same name takes the place of the skin here.
 #

@@ -15,7 +15,6 @@ from minebot.eyes import BoardReader, NoBoard, SearchOptions, doubtful_cells, fi
 from minebot.game.table import Table
 from minebot.rules import FLAGS_LEVEL, Classic, Flags, Level
 from scripts.labelled_pictures import load_labelled
-from scripts.make_skins import SOURCES, drawn_tiles
 from tests.support.screens import (
     DATA,
     SCREENS,
@@ -27,6 +26,7 @@ from tests.support.screens import (
     screen,
     shipped,
 )
+from training.skins.make_skins import SOURCES, drawn_tiles
 
 ONE_OF_EACH = [
     "classic/web-zoom110",

@@ -12,12 +12,12 @@ import pytest
 
 from minebot.core.images import encode_png
 from scripts.labelled_pictures import load_labelled
-from scripts.make_skins import SOURCES
 from tests.support.browser import open_page
 from tests.support.commands import wait_for
 from tests.support.input_log import InputLog
 from tests.support.real_games import wait_until_drawn, web_game
 from tests.support.screens import screen
+from training.skins.make_skins import SOURCES
 
 pytestmark = [pytest.mark.live, pytest.mark.timeout(1000)]
 REPEATS = int(os.environ.get("MINEBOT_TEST_REPEATS", 1))

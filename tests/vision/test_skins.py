@@ -15,8 +15,8 @@ from minebot.skins.store import (
     user_skins_file,
 )
 from minebot.skins.yaml_fields import SkinError
-from scripts import make_skins
 from tests.support.screens import shipped
+from training.skins import make_skins
 
 
 def facts(skin):

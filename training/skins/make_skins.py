@@ -1,4 +1,4 @@
-"""Remake config/skins.yaml and its sheets: `python -m scripts.make_skins [NAME]...`.
+"""Remake config/skins.yaml and its sheets: `python -m training.skins.make_skins [NAME]...`.
 
 The looks are learnt from the model-labelled pictures in skin_sources/, and from the built-in
 game's own drawing. What no picture shows, such as a game's keys, is given here.
@@ -25,8 +25,8 @@ from minebot.rules import FLAGS_LEVEL, LEVELS, Classic, Flags, Level
 from minebot.skins.model import Area, Counter, Indicator, Look, Skin
 from minebot.skins.store import save_skin
 from minebot.vision.skin_builder import add_looks
-from scripts.classic_pixels import classic_picture
 from scripts.labelled_pictures import load_labelled
+from training.skins.classic_pixels import classic_picture
 
 SOURCES = Path(__file__).parent / "skin_sources"
 USUAL = tuple(LEVELS.values())

@@ -1,0 +1,1 @@
+"""Makes the shipped skins from labelled pictures."""
