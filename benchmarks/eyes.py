@@ -71,7 +71,7 @@ def speed() -> None:
             frame = Frame(table.draw()).crop(view.area)
             changed.append(milliseconds(view.read, frame))
             still.append(milliseconds(view.read, frame))
-            safe = cells_of(table.board.covered & ~table.sitting.game.field.mines)
+            safe = cells_of(table.board.covered & ~table.session.game.field.mines)
             table.click(*table.grid.centre(safe[0]))
         report(f"Re-read an expert board of {size} px cells after a click", changed)
         report(f"Re-read an expert board of {size} px cells unchanged", still)

@@ -22,7 +22,7 @@ import numpy as np
 
 from minebot import Board, analyze
 from minebot.errors import MinebotError
-from minebot.game.mbf import encode_mbf, read_mbf
+from minebot.game.field import encode_mbf, read_mbf
 from minebot.recording.reader import Recording
 from minebot.recording.review import review
 from minebot.recording.verify import Verifier

@@ -76,9 +76,9 @@ def game(
     if rules_name != "flags" and (note := options.ignored_in_classic()):
         tell(note)
 
-    from minebot.game.launch import flags_opponents, open_window, report_to
-    from minebot.game.mbf import read_mbf
+    from minebot.game.field import read_mbf
     from minebot.game.table import Table
+    from minebot.workflows.game import flags_opponents, open_window, report_to
 
     rules: Rules
     if rules_name == "flags":

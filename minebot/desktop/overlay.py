@@ -3,20 +3,29 @@
 from __future__ import annotations
 
 import contextlib
+import ctypes
 import sys
 import tkinter as tk
+from ctypes import POINTER, byref, c_char_p, c_int, c_uint, c_ulong, c_void_p
 
 import numpy as np
 
 from minebot.board import Mask
 from minebot.core.geometry import Box, Frame, Pixels
-from minebot.desktop import overlay_win32
-from minebot.desktop.overlay_x11 import X11Shape
-from minebot.desktop.system import NoDisplay, prepare
+from minebot.desktop.system import prepare
+from minebot.desktop.tk_root import open_root, photo_data
 
 _KEY_COLOUR = (1, 1, 1)
 """On Windows, pixels of this colour are see-through. Nothing that we draw has it."""
 _KEY_NAME = "#010101"
+# X11's SHAPE extension.
+_BOUNDING, _INPUT = 0, 2
+_SET = _UNSORTED = 0
+_INPUT_SHAPES_SINCE = (1, 1)
+# Window styles that Tk does not offer on Windows.
+_EXTENDED_STYLE = -20
+_ROOT = 2
+_TRANSPARENT, _TOOL_WINDOW, _LAYERED, _NO_ACTIVATE = 0x20, 0x80, 0x80000, 0x8000000
 
 
 class OverlayWindow:
@@ -24,11 +33,8 @@ class OverlayWindow:
 
     def __init__(self) -> None:
         prepare()
-        had_focus = overlay_win32.foreground_window()
-        try:
-            self._root = tk.Tk(className="minebot-overlay")
-        except tk.TclError as error:
-            raise NoDisplay(f"No window can be opened ({error}): check DISPLAY.") from None
+        had_focus = _foreground_window()
+        self._root = open_root("minebot-overlay")
         self._root.withdraw()
         self._root.title("Advice from minebot")
         self._photo = tk.PhotoImage(master=self._root)
@@ -42,7 +48,7 @@ class OverlayWindow:
         if not self.is_see_through:
             self._become_ordinary()
         self._root.attributes("-topmost", True)
-        overlay_win32.restore_foreground(had_focus)
+        _restore_foreground(had_focus)
 
     @property
     def screen(self) -> Box:
@@ -96,17 +102,16 @@ class OverlayWindow:
         place = "" if keeps_its_place else f"+{box.left}+{box.top}"
         self._root.geometry(f"{box.width}x{box.height}{place}")
         if self._box is None:
-            had_focus = overlay_win32.foreground_window()
+            had_focus = _foreground_window()
             self._root.deiconify()
             self._root.update()
-            overlay_win32.restore_foreground(had_focus)
+            _restore_foreground(had_focus)
         self._root.update_idletasks()
         self._box = box
 
     def _paint(self, pixels: Pixels) -> None:
         height, width = pixels.shape[:2]
-        data = f"P6 {width} {height} 255 ".encode() + pixels[..., ::-1].tobytes()
-        self._photo.configure(width=width, height=height, data=data, format="PPM")
+        self._photo.configure(width=width, height=height, data=photo_data(pixels), format="PPM")
 
     def _become_see_through(self) -> bool:
         root = self._root
@@ -117,7 +122,7 @@ class OverlayWindow:
             if sys.platform == "win32":
                 root.attributes("-transparentcolor", _KEY_NAME)
                 root.update_idletasks()
-                overlay_win32.make_click_through(root.winfo_id())
+                _make_click_through(root.winfo_id())
             else:
                 root.update()
                 root.winfo_pointerxy()
@@ -134,7 +139,7 @@ class OverlayWindow:
         # "active" tells a window manager that we take the focus ourselves, which we never do.
         root.focusmodel("active")
         root.update_idletasks()
-        overlay_win32.refuse_focus(root.winfo_id())
+        _refuse_focus(root.winfo_id())
         if sys.platform == "darwin":
             with contextlib.suppress(tk.TclError):
                 root.tk.call(
@@ -143,3 +148,84 @@ class OverlayWindow:
 
     def _note_closed(self) -> None:
         self.was_closed = True
+
+
+class X11Shape:
+    """The shape of the top-level window around a Tk widget. Raises OSError if X cannot do it.
+
+    Tk has no transparent colour on X11, and alpha needs a compositor, but a shape cuts real holes.
+    libXext is called directly because the two Python Xlibs disagree on the order of its arguments.
+    """
+
+    def __init__(self, widget_id: int) -> None:
+        self._x = ctypes.CDLL("libX11.so.6")
+        self._ext = ctypes.CDLL("libXext.so.6")
+        self._x.XOpenDisplay.restype = c_void_p
+        self._x.XCreateBitmapFromData.restype = c_ulong
+        self._display = c_void_p(self._x.XOpenDisplay(None))
+        if not self._display:
+            raise OSError("the display cannot be opened")
+        major, minor = c_int(), c_int()
+        self._ext.XShapeQueryVersion(self._display, byref(major), byref(minor))
+        if (major.value, minor.value) < _INPUT_SHAPES_SINCE:
+            self.close()
+            raise OSError("the X server has no SHAPE extension")
+        self._window = self._parent_of(widget_id)
+        for kind in (_INPUT, _BOUNDING):
+            self._ext.XShapeCombineRectangles(
+                self._display, self._window, kind, 0, 0, None, 0, _SET, _UNSORTED
+            )
+        self._x.XSync(self._display, 0)
+
+    def cut(self, solid: Mask) -> None:
+        """Keep only these pixels of the window."""
+        bits = np.packbits(solid, axis=1, bitorder="little").tobytes()
+        height, width = solid.shape
+        bitmap = c_ulong(
+            self._x.XCreateBitmapFromData(
+                self._display, self._window, c_char_p(bits), c_uint(width), c_uint(height)
+            )
+        )
+        self._ext.XShapeCombineMask(self._display, self._window, _BOUNDING, 0, 0, bitmap, _SET)
+        self._x.XFreePixmap(self._display, bitmap)
+        self._x.XSync(self._display, 0)
+
+    def close(self) -> None:
+        self._x.XCloseDisplay(self._display)
+
+    def _parent_of(self, window: int) -> c_ulong:
+        root, parent, children, count = c_ulong(), c_ulong(), POINTER(c_ulong)(), c_uint()
+        answers = map(byref, (root, parent, children, count))
+        self._x.XQueryTree(self._display, c_ulong(window), *answers)
+        if children:
+            self._x.XFree(children)
+        return parent
+
+
+def _make_click_through(widget_id: int) -> None:
+    """Let the mouse through the top-level window around a Tk widget, and keep the focus off it."""
+    _add_styles(widget_id, _LAYERED | _TRANSPARENT | _TOOL_WINDOW | _NO_ACTIVATE)
+
+
+def _refuse_focus(widget_id: int) -> None:
+    _add_styles(widget_id, _NO_ACTIVATE)
+
+
+def _foreground_window() -> int:
+    if sys.platform == "win32":
+        return int(ctypes.windll.user32.GetForegroundWindow())
+    return 0
+
+
+def _restore_foreground(window: int) -> None:
+    """Tk activates a program's first window whatever its style, so the focus is handed back."""
+    if sys.platform == "win32" and window and window != _foreground_window():
+        ctypes.windll.user32.SetForegroundWindow(c_void_p(window))
+
+
+def _add_styles(widget_id: int, styles: int) -> None:
+    if sys.platform == "win32":
+        user32 = ctypes.windll.user32
+        window = c_void_p(user32.GetAncestor(c_void_p(widget_id), _ROOT))
+        styles |= user32.GetWindowLongW(window, _EXTENDED_STYLE)
+        user32.SetWindowLongW(window, _EXTENDED_STYLE, styles)

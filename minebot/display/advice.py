@@ -1,8 +1,9 @@
-"""What to show of an analysis. The terminal, the overlay and the picture all draw this value."""
+"""What to show of an analysis. The terminal, the overlay, the picture and the JSON all use it."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from math import isnan
 
 import numpy as np
 from numpy.typing import NDArray
@@ -81,11 +82,13 @@ def odds_only(analysis: Analysis) -> Advice:
 
 def without_advice(board: Board, state: State, options: AdviceOptions | None = None) -> Advice:
     """A position that has no move: the game is over, or it is the opponent's turn."""
-    is_duel = flags_rules.has_found_mines(board)
+    is_flags = flags_rules.has_found_mines(board)
     headlines = {"won": "The game is won", "lost": "The game is lost"}
-    headline = score_line(board) if is_duel else headlines.get(state, "No advice for this position")
+    headline = (
+        score_line(board) if is_flags else headlines.get(state, "No advice for this position")
+    )
     show_reading = options is not None and options.show_reading
-    return Advice(board, headline, mines_wanted=is_duel, show_reading=show_reading)
+    return Advice(board, headline, mines_wanted=is_flags, show_reading=show_reading)
 
 
 def score_line(board: Board) -> str:
@@ -206,3 +209,36 @@ def _worth_showing(analysis: Analysis, explanation: Explanation) -> frozenset[Ce
         for clue in explanation.clues
         if any(covered[cell] and cell not in mines for cell in board.neighbours(clue))
     )
+
+
+def report(advice: Advice, analysis: Analysis | None, options: AdviceOptions) -> dict[str, object]:
+    """Every key is there for a finished game too, with nothing in it."""
+    board = advice.board
+    if analysis is None:
+        odds, reason = np.full(board.tiles.shape, np.nan), f"{advice.headline}."
+    else:
+        is_about_the_move = not (advice.asked or options.hint)
+        odds = analysis.probabilities
+        reason = advice.reason if is_about_the_move else analysis.reason
+    record: dict[str, object] = {
+        "rows": board.rows,
+        "probabilities": _table(odds),
+        "safe": analysis.safe if analysis else [],
+        "mines": analysis.mines if analysis else [],
+        "move": analysis.move if analysis else None,
+        "exact": analysis.exact if analysis else True,
+        "reason": reason,
+        "warnings": advice.warnings,
+    }
+    if analysis and isinstance(analysis.rules, Flags):
+        costs = analysis.miss_cost
+        record |= {"miss_cost": None if costs is None else _table(costs), "bomb": analysis.bomb}
+    if advice.asked:
+        record["explanation"] = {"text": advice.reason, "clues": sorted(advice.clues)}
+    elif options.hint and analysis:
+        record["hint"] = {"text": advice.reason, "clues": sorted(advice.clues)}
+    return record
+
+
+def _table(values: NDArray[np.float64]) -> list[list[float | None]]:
+    return [[None if isnan(value) else value for value in row] for row in values.tolist()]

@@ -9,7 +9,8 @@ from functools import partial
 
 from minebot.board import SYMBOLS, Tile
 from minebot.core.geometry import Box, Frame, Pixels
-from minebot.desktop.system import NoDisplay, prepare
+from minebot.desktop.system import prepare
+from minebot.desktop.tk_root import open_root, photo_data
 from minebot.display.tile_sheet import draw_sheet, meaning, number_at
 from minebot.skins.model import Skin
 from minebot.vision.teaching import corrected, tiles_of
@@ -61,7 +62,7 @@ def review_sheet(skin: Skin, idle_seconds: float | None = None) -> Skin:
         def correct(number: int, tile: int) -> None:
             nonlocal skin
             skin = corrected(skin, {number: SYMBOLS[tile]})
-            photo.configure(data=_ppm(draw_sheet(skin)))
+            photo.configure(data=photo_data(draw_sheet(skin)))
 
         def offer_meanings(event: tk.Event[tk.Canvas]) -> None:
             while timers:
@@ -82,20 +83,12 @@ def review_sheet(skin: Skin, idle_seconds: float | None = None) -> Skin:
 @contextlib.contextmanager
 def _window(pixels: Pixels) -> Iterator[tuple[tk.Tk, tk.Canvas, tk.PhotoImage]]:
     prepare()
+    root = open_root()
     try:
-        root = tk.Tk(className="minebot")
-    except tk.TclError as error:
-        raise NoDisplay(f"No window can be opened ({error}): check DISPLAY.") from None
-    try:
-        photo = tk.PhotoImage(master=root, data=_ppm(pixels), format="PPM")
+        photo = tk.PhotoImage(master=root, data=photo_data(pixels), format="PPM")
         canvas = tk.Canvas(root, width=photo.width(), height=photo.height(), highlightthickness=0)
         canvas.create_image(0, 0, image=photo, anchor="nw")
         canvas.pack()
         yield root, canvas, photo
     finally:
         root.destroy()
-
-
-def _ppm(pixels: Pixels) -> bytes:
-    height, width = pixels.shape[:2]
-    return f"P6 {width} {height} 255 ".encode() + pixels[..., ::-1].tobytes()

@@ -15,9 +15,9 @@ from PIL import Image
 
 from minebot.board import Mask
 from minebot.core.geometry import Box, Frame, Grid
-from minebot.display import palette
+from minebot.display import theme
 from minebot.display.advice import Advice
-from minebot.display.annotations import Sheet, draw_caption, draw_marks, ring_weight
+from minebot.display.annotations import Layer, draw_caption, draw_marks, ring_weight
 from minebot.display.picture import annotate, to_image, to_pixels
 from minebot.errors import MinebotError, Stopped
 
@@ -40,9 +40,9 @@ class _Drawing(NamedTuple):
     solid: Mask
 
     @classmethod
-    def of(cls, sheet: Sheet) -> _Drawing:
-        solid = np.asarray(sheet.image.getchannel("A")) > 0
-        return cls(Frame(to_pixels(sheet.image), sheet.box.left, sheet.box.top), solid)
+    def of(cls, layer: Layer) -> _Drawing:
+        solid = np.asarray(layer.image.getchannel("A")) > 0
+        return cls(Frame(to_pixels(layer.image), layer.box.left, layer.box.top), solid)
 
 
 class Overlay:
@@ -66,34 +66,34 @@ class Overlay:
         size = min(max(round(0.45 * grid.cell_size), 14), 20)
         taken = keep_clear.grown(size) | box.grown(round(grid.cell_size))
         caption = self._caption(advice, taken, size, grid.box)
-        sheet = self._sheet(box | caption[1] if caption else box)
-        draw_marks(sheet, advice, grid)
+        layer = self._layer(box | caption[1] if caption else box)
+        draw_marks(layer, advice, grid)
         if caption:
-            sheet.stamp(caption[0], *caption[1][:2])
-        self._put_up(_Drawing.of(sheet))
+            layer.stamp(caption[0], *caption[1][:2])
+        self._put_up(_Drawing.of(layer))
 
     def outline(self, grid: Grid, frame: Frame) -> None:
         """Trace a grid's lines, for the person to confirm."""
-        sheet = Sheet(grid.box.grown(4))
+        layer = Layer(grid.box.grown(4))
         if not self.is_see_through:
-            part = frame.crop(sheet.box)
-            sheet.stamp(to_image(part.pixels).convert("RGBA"), *part.box[:2])
+            part = frame.crop(layer.box)
+            layer.stamp(to_image(part.pixels).convert("RGBA"), *part.box[:2])
         box = grid.box
         for x in grid.x_edges:
-            sheet.frame(Box(round(x), box.top, 1, box.height), palette.CLUE, 1)
+            layer.frame(Box(round(x), box.top, 1, box.height), theme.CLUE, 1)
         for y in grid.y_edges:
-            sheet.frame(Box(box.left, round(y), box.width, 1), palette.CLUE, 1)
-        sheet.frame(sheet.box, palette.INK, 1)
-        sheet.frame(box.grown(3), palette.MOVE, 3)
+            layer.frame(Box(box.left, round(y), box.width, 1), theme.CLUE, 1)
+        layer.frame(layer.box, theme.INK, 1)
+        layer.frame(box.grown(3), theme.MOVE, 3)
         if self.is_see_through:
-            self._put_up(_Drawing.of(sheet))
+            self._put_up(_Drawing.of(layer))
         else:
-            self._show_beside(sheet.image, box)
+            self._show_beside(layer.image, box)
 
     def clear(self) -> None:
         if self._shown and self._shown.solid.any():
-            sheet = Sheet(self._shown.picture.box)
-            self._put_up(_Drawing.of(sheet))
+            layer = Layer(self._shown.picture.box)
+            self._put_up(_Drawing.of(layer))
 
     def mask(self, frame: Frame) -> Frame:
         """The frame, with our own pixels marked as hidden."""
@@ -164,13 +164,13 @@ class Overlay:
         if self._is_closed:
             raise Stopped("the overlay was closed.")
 
-    def _sheet(self, needed: Box) -> Sheet:
+    def _layer(self, needed: Box) -> Layer:
         """Moving the window makes it blink, so it only grows while the board stays where it is."""
         if self._shown:
             grown = self._shown.picture.box | needed
             if grown.area < 1.5 * needed.area:
-                return Sheet(grown)
-        return Sheet(needed)
+                return Layer(grown)
+        return Layer(needed)
 
     def _caption(
         self, advice: Advice, taken: Box, size: int, board: Box

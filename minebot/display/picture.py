@@ -13,10 +13,10 @@ from PIL import Image, ImageDraw
 
 from minebot.board import Board, Mask, Tile
 from minebot.core.geometry import Box, Frame, Grid, Pixels
-from minebot.display import palette
+from minebot.display import theme
 from minebot.display.advice import Advice
-from minebot.display.annotations import Sheet, draw_caption, draw_marks
-from minebot.display.fonts import font
+from minebot.display.annotations import Layer, draw_caption, draw_marks
+from minebot.display.theme import font
 from minebot.errors import MinebotError
 from minebot.game.artwork import classic_tile, flags_tile
 from minebot.vision.cells import cell_boxes
@@ -43,13 +43,13 @@ def annotate(advice: Advice, frame: Frame | None = None, grid: Grid | None = Non
         tuple(top + zoom * (round(y) - grid.box.top) for y in grid.y_edges),
     )
     caption = draw_caption(advice, width - 2 * _MARGIN, 16 if width < 900 else 18)
-    sheet = Sheet(Box(0, 0, width, grid.box.bottom + caption.height + 2 * _MARGIN))
-    sheet.image.paste(palette.INK, (0, 0, *sheet.image.size))
-    sheet.image.paste(board, (left, top))
-    _draw_rulers(sheet.image, grid, advice)
-    draw_marks(sheet, advice, grid)
-    sheet.stamp(caption, _MARGIN, grid.box.bottom + _MARGIN)
-    return sheet.image.convert("RGB")
+    layer = Layer(Box(0, 0, width, grid.box.bottom + caption.height + 2 * _MARGIN))
+    layer.image.paste(theme.INK, (0, 0, *layer.image.size))
+    layer.image.paste(board, (left, top))
+    _draw_rulers(layer.image, grid, advice)
+    draw_marks(layer, advice, grid)
+    layer.stamp(caption, _MARGIN, grid.box.bottom + _MARGIN)
+    return layer.image.convert("RGB")
 
 
 def draw_board(board: Board, flags_rules: bool) -> tuple[Frame, Grid]:
@@ -115,7 +115,7 @@ def _sprite(tile: int, pitch: int, flags_rules: bool) -> Pixels:
         return classic_tile(pitch, tile, False)
     image = to_image(classic_tile(pitch, Tile.COVERED, tile == Tile.UNREADABLE))
     sign, place = "?" if tile == Tile.QUESTION else "!", (0.55 * pitch, 0.55 * pitch)
-    ImageDraw.Draw(image).text(place, sign, palette.WHITE, font(2 * pitch // 3), "mm")
+    ImageDraw.Draw(image).text(place, sign, theme.WHITE, font(2 * pitch // 3), "mm")
     return to_pixels(image)
 
 
@@ -124,8 +124,8 @@ def _draw_rulers(image: Image.Image, grid: Grid, advice: Advice) -> None:
     step = 1 if grid.cell_size >= 24 else 5
     move_row, move_column = advice.move or (None, None)
     for column in range(step - 1, grid.columns, step):
-        colour = palette.MOVE if column == move_column else palette.QUIET
+        colour = theme.MOVE if column == move_column else theme.QUIET
         draw.text((grid.centre((0, column))[0], box.top - 8), str(column + 1), colour, face, "ms")
     for row in range(step - 1, grid.rows, step):
-        colour = palette.MOVE if row == move_row else palette.QUIET
+        colour = theme.MOVE if row == move_row else theme.QUIET
         draw.text((box.left - 8, grid.centre((row, 0))[1]), str(row + 1), colour, face, "rm")

@@ -9,10 +9,9 @@ from pathlib import Path
 
 from minebot.board import Board
 from minebot.brain import Analysis
-from minebot.display.advice import AdviceOptions, advice_on, without_advice
+from minebot.display.advice import AdviceOptions, advice_on, report, without_advice
 from minebot.display.overlay import Overlay
 from minebot.display.picture import annotate, save_picture
-from minebot.display.report import report
 from minebot.display.terminal import Terminal
 from minebot.eyes import Observation
 from minebot.playing.events import BoardGone, Event, Notice, Step

@@ -14,9 +14,9 @@ from rich.style import Style
 
 from minebot.board import SYMBOLS, Cell, Tile, count_around
 from minebot.core.text import printable
-from minebot.display import palette
+from minebot.display import theme
 from minebot.display.advice import Advice, short_percent
-from minebot.display.palette import Colour
+from minebot.display.theme import Colour
 
 Line = list[Segment]
 
@@ -38,11 +38,11 @@ _DIGITS: tuple[Colour, ...] = (
     (170, 178, 190),
 )
 _SHOWN_GROUNDS: dict[int, Colour] = {
-    Tile.MINE: palette.MINE,
-    Tile.RED: palette.MINE,
+    Tile.MINE: theme.MINE,
+    Tile.RED: theme.MINE,
     Tile.BLUE: (40, 90, 220),
-    Tile.WRONG_FLAG: palette.COST,
-    Tile.UNREADABLE: palette.COST,
+    Tile.WRONG_FLAG: theme.COST,
+    Tile.UNREADABLE: theme.COST,
 }
 
 
@@ -121,7 +121,7 @@ def _grid(
 
 @cache
 def _style(ink: Colour, ground: Colour, bold: bool, underline: bool) -> Style:
-    colours = palette.hexadecimal(ink), palette.hexadecimal(ground)
+    colours = theme.hexadecimal(ink), theme.hexadecimal(ground)
     return Style(color=colours[0], bgcolor=colours[1], bold=bold, underline=underline)
 
 
@@ -141,13 +141,13 @@ class _Cells:
         advice = self._advice
         text, ink, ground = self._face(cell)
         if cell == advice.move:
-            return self._fit(cell, _Face(text, palette.INK, palette.MOVE), "[]", "@")
+            return self._fit(cell, _Face(text, theme.INK, theme.MOVE), "[]", "@")
         if cell == advice.asked:
-            return self._fit(cell, _Face(text, palette.INK, palette.WHITE), "{}", "{")
+            return self._fit(cell, _Face(text, theme.INK, theme.WHITE), "{}", "{")
         if cell in advice.clues:
-            return self._fit(cell, _Face(text, palette.WHITE, palette.CLUE), "()", "(")
+            return self._fit(cell, _Face(text, theme.WHITE, theme.CLUE), "()", "(")
         if self._bombed[cell]:
-            return self._fit(cell, _Face(text, palette.INK, palette.WARNING), "::", ":")
+            return self._fit(cell, _Face(text, theme.INK, theme.WARNING), "::", ":")
         return self._fit(cell, _Face(text, ink, ground))
 
     def cost(self, cell: Cell) -> Segment:
@@ -155,12 +155,12 @@ class _Cells:
         assert advice.miss_cost is not None
         cost = float(advice.miss_cost[cell])
         if isnan(cost) or not advice.board.covered[cell] or cell in advice.mines:
-            return self._fit(cell, _Face("", palette.QUIET, _OPEN_GROUND))
+            return self._fit(cell, _Face("", theme.QUIET, _OPEN_GROUND))
         text = f"{cost:.1f}" if self._width == 4 and cost < 9.95 else f"{min(cost, 99):.0f}"
         ground = (
-            palette.MOVE if cell == advice.move else palette.risk_colour(min(round(30 * cost), 100))
+            theme.MOVE if cell == advice.move else theme.risk_colour(min(round(30 * cost), 100))
         )
-        return self._fit(cell, _Face(text, palette.INK, ground), "[]" * (cell == advice.move), "@")
+        return self._fit(cell, _Face(text, theme.INK, ground), "[]" * (cell == advice.move), "@")
 
     def legend(self) -> str:
         advice, wide = self._advice, self._width > 2
@@ -194,25 +194,25 @@ class _Cells:
         if tile <= 8:
             return _Face(str(tile or " "), _DIGITS[tile], _OPEN_GROUND)
         if tile in _SHOWN_GROUNDS:
-            return _Face(SYMBOLS[tile], palette.WHITE, _SHOWN_GROUNDS[tile])
+            return _Face(SYMBOLS[tile], theme.WHITE, _SHOWN_GROUNDS[tile])
         if cell in advice.wrong_flags:
-            return _Face("F!", palette.INK, palette.WARNING)
+            return _Face("F!", theme.INK, theme.WARNING)
         if cell in advice.safe:
-            unwanted = _Face("x", palette.WHITE, _COVERED_GROUND)
-            return unwanted if advice.mines_wanted else _Face("S", palette.INK, palette.SAFE)
+            unwanted = _Face("x", theme.WHITE, _COVERED_GROUND)
+            return unwanted if advice.mines_wanted else _Face("S", theme.INK, theme.SAFE)
         if cell in advice.mines:
             if advice.mines_wanted:
-                return _Face("M", palette.INK, palette.PRIZE)
-            return _Face("F" if tile == Tile.FLAG else "M", palette.WHITE, palette.MINE)
+                return _Face("M", theme.INK, theme.PRIZE)
+            return _Face("F" if tile == Tile.FLAG else "M", theme.WHITE, theme.MINE)
         is_far = not self._near_clues[cell]
         if tile == Tile.FLAG or advice.probabilities is None or (is_far and self._far_chance):
-            return _Face(SYMBOLS[tile], palette.WHITE, _COVERED_GROUND)
+            return _Face(SYMBOLS[tile], theme.WHITE, _COVERED_GROUND)
         chance = float(advice.probabilities[cell])
         text = short_percent(chance).removeprefix(">")
         text = f"{text}%" if self._width == 4 else text.zfill(2)
         if is_far:
             return _Face(text, _FAINT_INK, _COVERED_GROUND)
-        return _Face(text, palette.INK, palette.chance_colour(chance, advice.mines_wanted))
+        return _Face(text, theme.INK, theme.chance_colour(chance, advice.mines_wanted))
 
     def _fit(self, cell: Cell, face: _Face, brackets: str = "", lead: str = "") -> Segment:
         text, ink, ground = face
@@ -232,7 +232,5 @@ class _Cells:
             ground = (ground[0] * 7 // 8, ground[1] * 7 // 8, ground[2] * 7 // 8)
         underline = is_odd and not self._coloured
         # A terminal of 16 colours draws bold black as grey.
-        bold = (bool(brackets) or len(face.text) == 1) and not (
-            self._coloured and ink == palette.INK
-        )
+        bold = (bool(brackets) or len(face.text) == 1) and not (self._coloured and ink == theme.INK)
         return Segment(text.rjust(width), _style(ink, ground, bold, underline))

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 
 from minebot.board import Tile
 from minebot.core.geometry import Box, Pixels, Point
-from minebot.display.fonts import font
+from minebot.display.theme import font
 from minebot.skins.model import Skin
 from minebot.vision.teaching import tiles_of
 
@@ -43,17 +43,17 @@ def describe(skin: Skin) -> list[str]:
 def draw_sheet(skin: Skin) -> Pixels:
     footer = _card(len(skin.looks) - 1).bottom + 6
     image = Image.new("RGB", (_card(_COLUMNS - 1).right + _MARGIN, footer + 30), _PAPER)
-    pen = ImageDraw.Draw(image)
-    pen.text((_MARGIN + 8, _MARGIN), f"The tiles of {skin.name}", _INK, font(18))
+    draw = ImageDraw.Draw(image)
+    draw.text((_MARGIN + 8, _MARGIN), f"The tiles of {skin.name}", _INK, font(18))
     for index, look in enumerate(skin.looks):
         card = _card(index)
         middle = card.centre[0]
         tile = Image.fromarray(look.pixels[..., ::-1]).resize((_TILE, _TILE), Image.Resampling.BOX)
         image.paste(tile, (middle - _TILE // 2, card.top + 20))
         colour = _DOUBT if look.tile == Tile.UNREADABLE else _INK
-        pen.text((middle, card.top + 10), f"#{index + 1}", _FAINT, font(12), "mm")
-        pen.text((middle, card.top + _TILE + 32), meaning(look.tile), colour, font(15), "mm")
-    pen.text((_MARGIN + 8, footer), _still_unknown(skin), _FAINT, font(14))
+        draw.text((middle, card.top + 10), f"#{index + 1}", _FAINT, font(12), "mm")
+        draw.text((middle, card.top + _TILE + 32), meaning(look.tile), colour, font(15), "mm")
+    draw.text((_MARGIN + 8, footer), _still_unknown(skin), _FAINT, font(14))
     return np.ascontiguousarray(np.asarray(image)[..., ::-1])
 
 

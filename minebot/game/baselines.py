@@ -1,4 +1,4 @@
-"""Simple players that look no further than the chances: yardsticks, and gentler opponents."""
+"""The computer's players in Flags: simple yardsticks, and the built-in game's opponents."""
 
 from __future__ import annotations
 
@@ -7,12 +7,15 @@ from collections.abc import Callable
 import numpy as np
 
 from minebot.board import Board, Cell, cells_of
+from minebot.brain import analyze
 from minebot.core import flags_rules
 from minebot.core.controls import Action
+from minebot.game.session import Computer
 from minebot.rules import Flags
 from minebot.solver.flags.bombs import expected_yields
 from minebot.solver.flags.glance import Floats
 from minebot.solver.flags.standing import Standing
+from minebot.solver.odds import find_odds
 
 Baseline = Callable[[Board, Flags, Floats, np.random.Generator], Action]
 """It is given each cell's chance: 0 where it is open, and 1 where a mine was found."""
@@ -22,6 +25,7 @@ _CAREFUL_BOMB = 9
 _CAREFUL_PANIC = 3
 _ZERO_PENALTY = 4.0
 _CASUAL_SHARPNESS = 3
+STRENGTHS = ("easy", "medium", "hard")
 
 
 def casual(board: Board, rules: Flags, chances: Floats, rng: np.random.Generator) -> Action:
@@ -66,3 +70,16 @@ def _zero_chances(chances: Floats) -> Floats:
 def _any_best(merit: Floats, rng: np.random.Generator) -> Cell:
     ties = cells_of(merit >= merit.max() - 1e-9)
     return ties[rng.integers(len(ties))]
+
+
+def opponent(strength: str, seed: int | None = None) -> Computer:
+    if strength == "hard":
+        return _best_move
+    baseline, rng = {"easy": casual, "medium": greedy}[strength], np.random.default_rng(seed)
+    return lambda board, rules: baseline(board, rules, find_odds(board).chances, rng)
+
+
+def _best_move(board: Board, rules: Flags) -> Action:
+    analysis = analyze(board, rules)
+    assert analysis.move is not None, "a game that is not over has a move"
+    return Action("bomb" if analysis.bomb else "open", analysis.move)

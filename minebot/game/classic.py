@@ -6,7 +6,7 @@ import numpy as np
 
 from minebot.board import Board, Cell, Mask, Tile
 from minebot.core.status import State
-from minebot.game.field import Field, deal
+from minebot.game.field import Minefield, deal
 from minebot.rules import FirstClick, Level
 
 
@@ -25,7 +25,7 @@ class ClassicGame:
         self._first_click = first_click
         self._rng = rng or np.random.default_rng()
         self._deals_at_first_click = layout is None
-        self.field = Field(deal(level, self._rng) if layout is None else layout)
+        self.field = Minefield(deal(level, self._rng) if layout is None else layout)
 
     @property
     def board(self) -> Board:

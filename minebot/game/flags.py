@@ -5,7 +5,7 @@ from __future__ import annotations
 from minebot.board import Board, Cell, Mask
 from minebot.core import flags_rules
 from minebot.core.controls import Action
-from minebot.game.field import Field
+from minebot.game.field import Minefield
 from minebot.rules import BombRule, Flags, Player, opponent_of
 
 
@@ -13,7 +13,7 @@ class FlagsGame:
     """One match on the given mines. A move that the rules forbid does nothing."""
 
     def __init__(self, mines: Mask, bomb: BombRule = "behind", first: Player = "red") -> None:
-        self.field = Field(mines)
+        self.field = Minefield(mines)
         self.bomb_rule = bomb
         self.turn = first
         self.scores: dict[Player, int] = {"red": 0, "blue": 0}

@@ -1,4 +1,4 @@
-"""The whole face of the built-in game without a window: pixels out, clicks and keys in."""
+"""The built-in game without a window: pixels out, clicks and keys in."""
 
 from __future__ import annotations
 
@@ -7,22 +7,28 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
+from PIL import ImageColor
 
-from minebot.board import Board, Mask
+from minebot.board import Board, Cell, Mask
 from minebot.core.geometry import Box, Grid, Pixels, Point
 from minebot.core.status import State
 from minebot.errors import MinebotError
+from minebot.game.artwork import BACKGROUND
 from minebot.game.classic import ClassicGame
-from minebot.game.classic_sitting import ClassicSitting
 from minebot.game.field import deal, level_of
 from minebot.game.flags import FlagsGame
-from minebot.game.flags_sitting import Computer, FlagsSitting
-from minebot.game.picture import Picture
-from minebot.game.sitting import Button, Sitting, Widget
+from minebot.game.session import Button, ClassicSession, Computer, FlagsSession, Session, Widget
 from minebot.rules import Classic, Level, Player, Rules
 
 CELL_SIZE = 32
 _MAX_PICTURE_SIDE = 6400
+_HEADER_HEIGHT = 2.25
+_WIDGET_RISE = 1.125
+"""From the board's top edge up to the centre of the widgets, in cells."""
+SMALLEST_FITTED_CELL = 16
+_SCREEN_MARGINS = (60, 190)
+"""Room for the title bar, the toolbar, the scroll bars and the desktop's own panels."""
 
 
 class Table:
@@ -62,12 +68,12 @@ class Table:
 
     @property
     def board(self) -> Board:
-        return self.sitting.board
+        return self.session.board
 
     @property
     def state(self) -> State:
         """In Flags, "won" and "lost" are said of `rules.me`, and a draw is not a win."""
-        return self.sitting.state
+        return self.session.state
 
     @property
     def seconds(self) -> float:
@@ -86,20 +92,20 @@ class Table:
         if self.layout is not None and level != level_of(self.layout):
             self.layout = None
         self.level = level
-        self._seat()
-        self.picture = Picture(level, cell_size, self.sitting.header_cells)
-        self._move_on()
+        self._start_session()
+        self.picture = TableImage(level, cell_size, self.session.header_cells)
+        self._after_move()
 
     def new_game(self) -> None:
-        self._seat()
-        self._move_on()
+        self._start_session()
+        self._after_move()
 
     def click(self, x: int, y: int, button: Button = "left") -> None:
         cell = self.picture.cell_at((x, y))
         if cell:
             self._clicks += 1
-            self.sitting.click(cell, button)
-            self._move_on()
+            self.session.click(cell, button)
+            self._after_move()
         elif button == "left":
             for widget in self._widgets():
                 if widget.on_click and self.picture.box_of(widget).contains((x, y)):
@@ -109,10 +115,10 @@ class Table:
         if name == "f2":
             self.new_game()
         else:
-            self.sitting.key(name)
+            self.session.key(name)
 
     def play_computer(self) -> None:
-        self.sitting.play_computer()
+        self.session.play_computer()
         self._keep_time()
 
     def draw(self) -> Pixels:
@@ -122,33 +128,33 @@ class Table:
     def repaint(self, pointer: Point | None = None, pressed: bool = False) -> list[Box]:
         """Bring `picture` up to date, and return the parts that changed."""
         picture = self.picture
-        looks = self.sitting.looks(picture.cell_at(pointer) if pointer else None, pressed)
-        cells = picture.paint_cells(looks, partial(self.sitting.sprite, picture.cell_size))
+        sprite_ids = self.session.sprite_ids(picture.cell_at(pointer) if pointer else None, pressed)
+        cells = picture.paint_cells(sprite_ids, partial(self.session.sprite, picture.cell_size))
         return cells + picture.paint_widgets(self._widgets())
 
     def _widgets(self) -> list[Widget]:
-        return self.sitting.widgets(self.picture.cell_size, int(self.seconds), self.new_game)
+        return self.session.widgets(self.picture.cell_size, int(self.seconds), self.new_game)
 
-    def _seat(self) -> None:
+    def _start_session(self) -> None:
         # A game that was never begun is dealt again, so a spare F2 does not shift a seeded series.
         self._games_begun += self._started is not None
         seed = np.random.SeedSequence(self._seeds.entropy, spawn_key=(self._games_begun,))
-        self.sitting = self._new_sitting(np.random.default_rng(seed))
+        self.session = self._new_session(np.random.default_rng(seed))
         self._started = None
         self._ended: float | None = None
         self._clicks = 0
 
-    def _new_sitting(self, rng: np.random.Generator) -> Sitting:
+    def _new_session(self, rng: np.random.Generator) -> Session:
         rules = self.rules
         if isinstance(rules, Classic):
-            return ClassicSitting(ClassicGame(self.level, rules.first_click, rng, self.layout))
+            return ClassicSession(ClassicGame(self.level, rules.first_click, rng, self.layout))
         mines = deal(self.level, rng) if self.layout is None else self.layout
         first: Player = "blue" if self._games_begun % 2 else "red"
-        return FlagsSitting(FlagsGame(mines, rules.bomb, first), rules.me, self.computer)
+        return FlagsSession(FlagsGame(mines, rules.bomb, first), rules.me, self.computer)
 
-    def _move_on(self) -> None:
+    def _after_move(self) -> None:
         self._keep_time()
-        while self.sitting.awaits_computer and not self._paced:
+        while self.session.awaits_computer and not self._paced:
             self.play_computer()
 
     def _keep_time(self) -> None:
@@ -157,7 +163,7 @@ class Table:
             self._started = time.monotonic()
         if self._ended is None and self.state in ("won", "lost"):
             self._ended = time.monotonic()
-            verdict = self.sitting.verdict() | {
+            verdict = self.session.verdict() | {
                 "level": str(self.level),
                 "seconds": round(self.seconds, 3),
                 "clicks": self._clicks,
@@ -166,3 +172,76 @@ class Table:
             self.verdicts.append(verdict)
             if self._on_finish:
                 self._on_finish(verdict)
+
+
+class TableImage:
+    """Widgets hang from the middle of the board's top edge, so one skin fits every board size."""
+
+    def __init__(self, level: Level, cell_size: int, header_cells: int) -> None:
+        width = (max(level.width, header_cells) + 1) * cell_size
+        self.cell_size = cell_size
+        self.board_box = Box(
+            (width - level.width * cell_size) // 2,
+            round(_HEADER_HEIGHT * cell_size),
+            level.width * cell_size,
+            level.height * cell_size,
+        )
+        self.grid = Grid.even(self.board_box, level.width, level.height)
+        self.pixels: Pixels = np.empty((self.board_box.bottom + cell_size // 2, width, 3), np.uint8)
+        self.pixels[0] = ImageColor.getrgb(BACKGROUND)[::-1]
+        self.pixels[1:] = self.pixels[0]
+        self._sprite_ids = np.full((level.height, level.width), -1, np.int16)
+        self._sprites: dict[float, Pixels] = {}
+
+    def cell_at(self, point: Point) -> Cell | None:
+        box = self.board_box
+        if not box.contains(point):
+            return None
+        return (point[1] - box.top) // self.cell_size, (point[0] - box.left) // self.cell_size
+
+    def box_of(self, widget: Widget) -> Box:
+        height, width = widget.sprite.shape[:2]
+        x = self.board_box.left + self.board_box.width / 2 + widget.x * self.cell_size
+        y = self.board_box.top - _WIDGET_RISE * self.cell_size
+        return Box(int(x - width / 2 + 0.5), int(y - height / 2 + 0.5), width, height)
+
+    def paint_cells(
+        self, sprite_ids: NDArray[np.int16], sprite: Callable[[int], Pixels]
+    ) -> list[Box]:
+        """Paint the cells whose sprite has changed, and return the box around them, if any."""
+        changed = np.argwhere(sprite_ids != self._sprite_ids).tolist()
+        if not changed:
+            return []
+        self._sprite_ids = sprite_ids
+        size, (left, top, _, _) = self.cell_size, self.board_box
+        for row, column in changed:
+            self._paste(
+                sprite(int(sprite_ids[row, column])), left + column * size, top + row * size
+            )
+        rows, columns = zip(*changed, strict=True)
+        first, last = (min(rows), min(columns)), (max(rows), max(columns))
+        return [self.grid.cell_box(first) | self.grid.cell_box(last)]
+
+    def paint_widgets(self, widgets: list[Widget]) -> list[Box]:
+        """Paint the widgets whose sprite has changed, and return their boxes."""
+        boxes = []
+        for widget in widgets:
+            if self._sprites.get(widget.x) is not widget.sprite:
+                self._sprites[widget.x] = widget.sprite
+                boxes.append(self.box_of(widget))
+                self._paste(widget.sprite, boxes[-1].left, boxes[-1].top)
+        return boxes
+
+    def _paste(self, sprite: Pixels, x: int, y: int) -> None:
+        self.pixels[y : y + sprite.shape[0], x : x + sprite.shape[1]] = sprite
+
+
+def room_on(screen: Point) -> Point:
+    return screen[0] - _SCREEN_MARGINS[0], screen[1] - _SCREEN_MARGINS[1]
+
+
+def fitted_cell_size(level: Level, screen: Point) -> int | None:
+    """The cell size at which the whole board shows, or None if it has to scroll."""
+    width, height = room_on(screen)
+    size = min(CELL_SIZE, width // (level.width + 1), height // (level.height + 3))
+    return size if size >= SMALLEST_FITTED_CELL else None

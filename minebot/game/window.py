@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import time
 import tkinter as tk
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from tkinter import ttk
 
-from minebot.core.geometry import Point
-from minebot.errors import MinebotError
-from minebot.game.artwork import BACKGROUND
-from minebot.game.fitting import SMALLEST_FITTED_CELL, fitted_cell_size, room_on
-from minebot.game.flags_sitting import Computer
-from minebot.game.sitting import Button
-from minebot.game.table import Table
-from minebot.game.toolbar import Toolbar
-from minebot.game.viewport import Viewport
-from minebot.rules import LEVELS, Level
+from minebot.core.geometry import Box, Point
+from minebot.desktop.tk_root import open_root, photo_data
+from minebot.errors import BoardError, MinebotError
+from minebot.game.artwork import BACKGROUND, BUTTON, PAPER, WELL
+from minebot.game.session import Button, Computer
+from minebot.game.table import SMALLEST_FITTED_CELL, Table, TableImage, fitted_cell_size, room_on
+from minebot.rules import LEVELS, MAX_SIDE, Level
 
 TITLE = "minebot"
 
@@ -23,9 +21,13 @@ _BUTTONS: dict[int, Button] = {1: "left", 2: "middle", 3: "right"}
 _TICK_MS = 200
 _PRESS_SHOWS_AFTER = 0.04
 """Seconds. A click quicker than this goes straight from covered to open."""
+_SHIFT_HELD = 1
+_WHEEL_CELLS = 3
+_BAND_HEIGHT = 256
+_DIM = "#737e9b"
 
 
-class Window:
+class GameWindow:
     """With no `cell_size`, the cells shrink to fit the screen.
 
     `opponents` fills the menu in Flags, where the classic game offers its levels.
@@ -38,12 +40,7 @@ class Window:
         opponents: Mapping[str, Computer | None] | None = None,
         pace_ms: int = 0,
     ) -> None:
-        try:
-            self.root = tk.Tk(className=TITLE)
-        except tk.TclError:
-            raise MinebotError(
-                "The game needs a display to open its window on: run it from a desktop session."
-            ) from None
+        self.root = open_root()
         self._table = table
         self._cell_size = cell_size
         self._opponents = opponents or {}
@@ -165,8 +162,8 @@ class Window:
         for box in table.repaint(self._pointer, held >= _PRESS_SHOWS_AFTER):
             self._viewport.refresh(box)
         self._toolbar.lock(table.state == "playing")
-        self._toolbar.show_status(self._error or table.sitting.status, wrap=bool(self._error))
-        if table.sitting.awaits_computer and not self._computer_is_due:
+        self._toolbar.show_status(self._error or table.session.status, wrap=bool(self._error))
+        if table.session.awaits_computer and not self._computer_is_due:
             self._computer_is_due = True
             self.root.after(max(self._pace_ms, 1), self._play_computer)
 
@@ -175,3 +172,152 @@ class Window:
         self._computer_is_due = False
         self._table.play_computer()
         self._show()
+
+
+class Viewport(ttk.Frame):
+    """Shows the picture. A board too large for the screen scrolls under its header."""
+
+    def __init__(self, parent: tk.Misc) -> None:
+        super().__init__(parent)
+        self._header, self._board = self.canvases = [
+            tk.Canvas(self, background=BACKGROUND, highlightthickness=0, borderwidth=0)
+            for _ in range(2)
+        ]
+        self._across = ttk.Scrollbar(self, orient="horizontal", command=self._board.xview)
+        self._down = ttk.Scrollbar(self, orient="vertical", command=self._board.yview)
+        self._board.configure(xscrollcommand=self._across.set, yscrollcommand=self._down.set)
+        self._header.grid(row=0, column=0)
+        self._board.grid(row=1, column=0)
+        for wheel in ("<MouseWheel>", "<Button-4>", "<Button-5>"):
+            self._board.bind(wheel, self._scroll)
+
+    def show(self, picture: TableImage, room: Point) -> None:
+        """Take on a new picture, in at most `room` pixels. `refresh` then fills it."""
+        self._picture = picture
+        height, width = picture.pixels.shape[:2]
+        cell = picture.cell_size
+        # Whole cells from a margin of half a cell: wherever the view ends, it cuts through a
+        # cell, so a part of the board cannot be mistaken for all of it.
+        seam = picture.board_box.top - cell // 2
+        seen_width = width if width <= room[0] else room[0] // cell * cell
+        seen_height = height - seam if height <= room[1] else (room[1] - seam) // cell * cell
+        self._photo = tk.PhotoImage(master=self, width=width, height=height)
+        for canvas, top in ((self._header, 0), (self._board, seam)):
+            canvas.delete("all")
+            left = (seen_width - width) // 2 if canvas is self._header else 0
+            canvas.create_image(left, -top, image=self._photo, anchor="nw", tags="picture")
+        self._header.configure(width=seen_width, height=seam)
+        self._board.configure(
+            width=seen_width,
+            height=seen_height,
+            scrollregion=(0, 0, width, height - seam),
+            xscrollincrement=cell,
+            yscrollincrement=cell,
+        )
+        self._board.xview_moveto(0)
+        self._board.yview_moveto(0)
+        self._across.grid_forget()
+        self._down.grid_forget()
+        if seen_width < width:
+            self._across.grid(row=2, column=0, sticky="ew")
+        if seen_height < height - seam:
+            self._down.grid(row=1, column=1, sticky="ns")
+        self.refresh(Box(0, 0, width, height))
+
+    def refresh(self, box: Box) -> None:
+        for top in range(box.top, box.bottom, _BAND_HEIGHT):
+            bottom = min(top + _BAND_HEIGHT, box.bottom)
+            ppm = photo_data(self._picture.pixels[top:bottom, box.left : box.right])
+            self.tk.call(self._photo, "put", ppm, "-format", "ppm", "-to", box.left, top)
+
+    def point_of(self, event: tk.Event[tk.Canvas]) -> Point | None:
+        """Where a mouse event lies in the picture; None once a drag has left the canvas."""
+        canvas = event.widget
+        if not Box(0, 0, canvas.winfo_width(), canvas.winfo_height()).contains((event.x, event.y)):
+            return None
+        left, top = canvas.coords("picture")
+        return round(canvas.canvasx(event.x) - left), round(canvas.canvasy(event.y) - top)
+
+    def _scroll(self, event: tk.Event[tk.Canvas]) -> None:
+        back = event.num == 4 or event.delta > 0
+        sideways = int(event.state) & _SHIFT_HELD or not self._down.winfo_ismapped()
+        if sideways and not self._across.winfo_ismapped():
+            return
+        scroll = self._board.xview_scroll if sideways else self._board.yview_scroll
+        scroll(-_WHEEL_CELLS if back else _WHEEL_CELLS, "units")
+
+
+class Toolbar(ttk.Frame):
+    """A menu of `choices` (levels, or opponents) and the width, height and mines."""
+
+    def __init__(
+        self,
+        parent: tk.Misc,
+        choices: Sequence[str],
+        on_choice: Callable[[str], None],
+        on_level: Callable[[], None],
+    ) -> None:
+        _apply_theme(parent)
+        super().__init__(parent, padding=(10, 0, 10, 8))
+        self._status = ttk.Label(self, anchor="center", width=1)
+        self._status.pack(fill="x", pady=(0, 6))
+        row = ttk.Frame(self)
+        row.pack()
+        self._menu = ttk.Combobox(row, values=list(choices), width=11, state="readonly")
+        self._menu.bind("<<ComboboxSelected>>", lambda _: on_choice(self._menu.get()))
+        self._menu.pack(side="left")
+        self._fields = []
+        for label, least, most in (
+            ("W", 1, MAX_SIDE),
+            ("H", 1, MAX_SIDE),
+            ("Mines", 0, MAX_SIDE**2),
+        ):
+            ttk.Label(row, text=label).pack(side="left", padx=(6, 2))
+            field = ttk.Spinbox(row, from_=least, to=most, width=len(str(most)), command=on_level)
+            for key in ("<Return>", "<KP_Enter>"):
+                field.bind(key, lambda _: on_level())
+            field.pack(side="left")
+            self._fields.append(field)
+        self._locked = False
+
+    @property
+    def level(self) -> Level:
+        """What the fields hold. Raises BoardError if that is no level."""
+        numbers = [field.get().strip() for field in self._fields]
+        if not all(number.isascii() and number.isdigit() for number in numbers):
+            raise BoardError("Width, height and mines must be whole numbers.")
+        return Level.parse("x".join(numbers))
+
+    def show_settings(self, choice: str, level: Level) -> None:
+        self._menu.set(choice)
+        self._menu.selection_clear()
+        for field, number in zip(self._fields, level, strict=True):
+            field.set(number)
+
+    def show_status(self, text: str, wrap: bool) -> None:
+        """Only errors may `wrap`: in play the window must keep its size."""
+        if self._status["text"] != text:
+            self._status.configure(text=text, wraplength=self._status.winfo_width() if wrap else 0)
+
+    def lock(self, locked: bool) -> None:
+        if locked != self._locked:
+            self._locked = locked
+            for widget in (self._menu, *self._fields):
+                widget.state(["disabled" if locked else "!disabled"])
+
+
+def _apply_theme(parent: tk.Misc) -> None:
+    style = ttk.Style(parent)
+    style.theme_use("clam")
+    edges = dict.fromkeys(("bordercolor", "lightcolor", "darkcolor"), BUTTON)
+    style.configure(".", background=BACKGROUND, foreground=PAPER, troughcolor=WELL, **edges)
+    for kind in ("TCombobox", "TSpinbox", "TScrollbar"):
+        style.configure(kind, background=BUTTON, fieldbackground=WELL, arrowcolor=PAPER)
+        style.configure(kind, insertcolor=PAPER)
+        style.map(
+            kind,
+            background=[("disabled", BACKGROUND), ("active", _DIM)],
+            fieldbackground=[("disabled", BACKGROUND), ("readonly", WELL)],
+            foreground=[("disabled", _DIM)],
+            arrowcolor=[("disabled", BUTTON)],
+        )

@@ -55,7 +55,7 @@ class _Plane:
         return at + changed.size + squares.size
 
 
-class Film:
+class FrameCodec:
     """A scene's frames in turn. It starts black, with nothing hidden."""
 
     def __init__(self, scene: Scene) -> None:

@@ -1,19 +1,28 @@
-"""Playing games back in the terminal."""
+"""Showing a game again: in the terminal, or as an animated GIF."""
 
 from __future__ import annotations
 
+import io
 import sys
 import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from minebot.display.keyboard import ReadKey, keyboard
-from minebot.display.terminal import Terminal
-from minebot.recording.model import Source
+from PIL import Image
+
+from minebot.display import theme
+from minebot.display.picture import annotate
+from minebot.display.terminal import ReadKey, Terminal, keyboard
+from minebot.recording.model import Game, Source
 from minebot.recording.review import Review, advice_at, review
 
 _SHORTEST_STEP, _LONGEST_STEP, _BETWEEN_GAMES = 0.3, 2.0, 2.5
 _KEYS = "space pause, arrows step, +/- speed, n/p game, q quit"
+_MOST_FRAMES = 240
+_LARGEST_SIDE = 1100
+_WHOLE_GAME_MS = 20_000
+_QUICKEST_MS, _SLOWEST_MS, _LAST_MS = 120, 900, 2500
+_PALETTE_SAMPLES = 4
 
 
 def play_back(source: Source, numbers: Sequence[int], speed: float, paused: bool) -> None:
@@ -27,9 +36,9 @@ def play_back(source: Source, numbers: Sequence[int], speed: float, paused: bool
                 terminal.say(game.summary())
         elif sys.stdin.isatty():
             with keyboard() as read_key:
-                Player(source, numbers, terminal, speed, paused).run(read_key)
+                Playback(source, numbers, terminal, speed, paused).run(read_key)
         else:
-            Player(source, numbers, terminal, speed, paused=False).run(_no_keys)
+            Playback(source, numbers, terminal, speed, paused=False).run(_no_keys)
 
 
 def _no_keys(seconds: float | None) -> None:
@@ -48,7 +57,7 @@ def _show(terminal: Terminal, game: Review, step: int, status: str) -> None:
     terminal.show(advice, footer=place + status)
 
 
-class Player:
+class Playback:
     def __init__(
         self, source: Source, numbers: Sequence[int], terminal: Terminal, speed: float, paused: bool
     ) -> None:
@@ -103,3 +112,38 @@ class Player:
         if not following:
             return _BETWEEN_GAMES
         return min(max(following[0].seconds - now.seconds, _SHORTEST_STEP), _LONGEST_STEP)
+
+
+def animate(source: Source, game: Game) -> bytes:
+    """A long game is thinned out evenly. Its last position is always kept, and held."""
+    last = len(game.moments) - 1
+    stride = last // _MOST_FRAMES + 1
+    pictures = []
+    for index, (frame, grid) in enumerate(source.frames(game)):
+        if (last - index) % stride == 0:
+            advice = replace(advice_at(game.moments[index]), warnings=())
+            picture = annotate(advice, frame, grid)
+            picture.thumbnail((_LARGEST_SIDE, 2 * _LARGEST_SIDE))
+            pictures.append(picture)
+    size = max(picture.width for picture in pictures), max(picture.height for picture in pictures)
+    colours = _shared_palette(pictures, size)
+    for index, picture in enumerate(pictures):
+        padded = Image.new("RGB", size, theme.INK)
+        padded.paste(picture)
+        pictures[index] = padded.quantize(palette=colours, dither=Image.Dither.NONE)
+    pace = min(max(_WHOLE_GAME_MS // len(pictures), _QUICKEST_MS), _SLOWEST_MS)
+    durations = [pace] * (len(pictures) - 1) + [_LAST_MS]
+    file = io.BytesIO()
+    first, *others = pictures
+    first.save(file, "GIF", save_all=True, append_images=others, duration=durations, loop=0)
+    return file.getvalue()
+
+
+def _shared_palette(pictures: list[Image.Image], size: tuple[int, int]) -> Image.Image:
+    """One palette for all frames: colours do not shimmer, and unchanged areas cost nothing."""
+    samples = Image.new("RGB", (size[0], size[1] * (_PALETTE_SAMPLES + 1)), theme.INK)
+    for place in range(_PALETTE_SAMPLES + 1):
+        samples.paste(
+            pictures[place * (len(pictures) - 1) // _PALETTE_SAMPLES], (0, place * size[1])
+        )
+    return samples.quantize(255, Image.Quantize.FASTOCTREE)

@@ -1,33 +1,49 @@
-"""Opening a recording, which may come from anyone and may have been cut off at any byte."""
+"""Opening a recording, which may come from anyone and may have been cut off at any byte.
+
+Nothing in a log is trusted: a bad field raises ValueError, which is reported with its line.
+"""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import pairwise
+from operator import or_
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, TypeVar, get_args
 
-from minebot.core.geometry import Frame, Grid
-from minebot.playing.events import Result
-from minebot.recording import records
-from minebot.recording.frames import Film
+from minebot.board import Board, Cell
+from minebot.core.controls import Action
+from minebot.core.geometry import Box, Frame, Grid
+from minebot.core.images import MAX_PIXELS
+from minebot.core.status import Panel, State, TotalSource
+from minebot.playing.events import Outcome, Result
+from minebot.recording.frames import FrameCodec
 from minebot.recording.model import (
     FORMAT,
     FRAMES_FILE,
     LOG_FILE,
     VERSION,
+    Decision,
     Game,
     Moment,
     RecordingError,
+    Scene,
 )
-from minebot.rules import Classic, Rules
+from minebot.rules import MAX_SIDE, Classic, Flags, Player, Rules, check_size
 
 MAX_LOG_BYTES = 500_000_000
 MAX_LINE_BYTES = 2_000_000
 MAX_GAME_STEPS = 100_000
 _MAX_GAME_CELLS = 400_000_000
+T = TypeVar("T")
+Record = dict[str, Any]
+_FARTHEST = 1_000_000
+_MOST_PARTS = 32
+_MOST_SECONDS = 1e9
 
 
 @dataclass
@@ -82,14 +98,14 @@ class Recording:
             self._line = entry.line
             for record in self._records(log):
                 if record["type"] == "scene":
-                    scene = records.scene_of(record)
+                    scene = _scene_of(record)
                     rows = [""] * scene.grid.rows
                 elif record["type"] == "rules":
-                    rules = records.rules_of(record)
+                    rules = _rules_of(record)
                 elif record["type"] == "step":
                     if scene is None:
                         raise ValueError("a step comes before its scene")
-                    moments.append(records.moment_of(record, scene, rules, rows))
+                    moments.append(_moment_of(record, scene, rules, rows))
                     rows, cells = moments[-1].board.rows, cells + moments[-1].board.tiles.size
                     if len(moments) > MAX_GAME_STEPS or cells > _MAX_GAME_CELLS:
                         raise ValueError("a game has too many steps")
@@ -103,11 +119,11 @@ class Recording:
             for index, moment in enumerate(game.moments, 1):
                 assert moment.scene
                 if moment.scene is not scene:
-                    scene, film = moment.scene, Film(moment.scene)
+                    scene, codec = moment.scene, FrameCodec(moment.scene)
                 offset, length = moment.frame_span
                 file.seek(offset)
                 try:
-                    frame = film.decode(file.read(min(length, 2 * film.most_bytes + 1024)))
+                    frame = codec.decode(file.read(min(length, 2 * codec.most_bytes + 1024)))
                 except ValueError:
                     raise self._damaged(f"the frame of game {game.number}, step {index}") from None
                 yield frame, moment.scene.grid
@@ -142,7 +158,7 @@ class Recording:
     def _damaged(self, place: str) -> RecordingError:
         return RecordingError(f"{self.folder} is damaged at {place}: get a fresh copy.")
 
-    def _header(self, log: BinaryIO) -> records.Record:
+    def _header(self, log: BinaryIO) -> Record:
         line = log.readline(MAX_LINE_BYTES)
         try:
             header = json.loads(line)
@@ -156,14 +172,14 @@ class Recording:
             raise RecordingError(
                 f"{self.folder} is not a minebot recording: `minebot replay` lists yours."
             )
-        if (version := records.field(header, "version", int)) > VERSION:
+        if (version := _field(header, "version", int)) > VERSION:
             raise RecordingError(
                 f"{self.folder} has format version {version}, and this minebot reads up to "
                 f"{VERSION}: update minebot."
             )
         return header
 
-    def _records(self, log: BinaryIO) -> Iterator[records.Record]:
+    def _records(self, log: BinaryIO) -> Iterator[Record]:
         """Each whole line. A last line without its end was being written as the run was killed."""
         while line := log.readline(MAX_LINE_BYTES):
             self._line += 1
@@ -181,15 +197,152 @@ class Recording:
         entry = None
         for record in self._records(log):
             if record["type"] == "game":
-                number = records.field(record, "number", int)
+                number = _field(record, "number", int)
                 if number in self._entries:
                     raise ValueError(f"game {number} starts twice")
                 entry = self._entries[number] = _Entry(log.tell(), self._line)
             elif record["type"] == "step" and entry:
-                if sum(records.frame_span_of(record)) > frames_size:
+                if sum(_frame_span_of(record)) > frames_size:
                     return
                 entry.steps += 1
             elif record["type"] == "result" and entry:
-                entry.result = records.result_of(record)
+                entry.result = _result_of(record)
             elif record["type"] == "end":
                 self.is_whole = True
+
+
+def _field(record: Record, name: str, kind: type[T]) -> T:
+    value = record.get(name)
+    if type(value) is not kind:
+        raise ValueError(f"{name!r} is missing or of the wrong kind")
+    return value
+
+
+def _scene_of(record: Record) -> Scene:
+    grid = Grid(_edges(record, "x_edges"), _edges(record, "y_edges"))
+    check_size(grid.columns, grid.rows)
+    parts = tuple(Box(*_whole_numbers(part, 4)) for part in _field(record, "parts", list))
+    if not 0 < len(parts) <= _MOST_PARTS or any(min(part[2:]) < 1 for part in parts):
+        raise ValueError("'parts' is no list of boxes")
+    whole, block = reduce(or_, parts), _number(record.get("block"), 8, 1024)
+    padded = sum((part.width + block) * (part.height + block) for part in parts)
+    if max(whole.area, padded) > MAX_PIXELS:
+        raise ValueError(f"its frames have more than {MAX_PIXELS:,} pixels")
+    if whole & grid.box != grid.box:
+        raise ValueError("the board lies outside its frame")
+    return Scene(
+        _field(record, "skin", str), _field(record, "skin_file", str), grid, parts, int(block)
+    )
+
+
+def _rules_of(record: Record) -> tuple[Rules, str]:
+    strategy = _choice(record, "strategy", ("best", "safest"))
+    if _choice(record, "name", ("classic", "flags")) == "classic":
+        return Classic(record.get("first_click", "")), strategy
+    bombs = _field(record, "my_bomb", bool), _field(record, "their_bomb", bool)
+    return Flags(record.get("me", ""), *bombs, record.get("bomb", "")), strategy
+
+
+def _result_of(record: Record) -> Result:
+    return Result(
+        _choice(record, "outcome", get_args(Outcome)),
+        _number(record.get("seconds"), 0, _MOST_SECONDS),
+        int(_number(record.get("clicks"), 0, _FARTHEST)),
+        int(_number(record.get("guesses"), 0, _FARTHEST)),
+        _field(record, "lost_on_safe", bool),
+    )
+
+
+def _frame_span_of(record: Record) -> tuple[int, int]:
+    offset, length = _field(record, "frame", list)
+    return int(_number(offset, 0, 2**50)), int(_number(length, 0, 2**31))
+
+
+def _moment_of(
+    record: Record, scene: Scene, rules: tuple[Rules, str], rows_before: Sequence[str]
+) -> Moment:
+    board = _board(record, scene.grid, rows_before)
+    return Moment(
+        _number(record.get("seconds"), 0, _MOST_SECONDS),
+        board,
+        _choice(record, "state", get_args(State)),
+        tuple(_action(entry, board) for entry in _optional(record, "actions", list) or ()),
+        _decision(_optional(record, "decision", dict), board),
+        *rules,
+        total_source=_choice(record, "total_source", get_args(TotalSource)),
+        panel=_panel(_optional(record, "panel", dict) or {}),
+        scene=scene,
+        frame_span=_frame_span_of(record),
+    )
+
+
+def _board(record: Record, grid: Grid, rows_before: Sequence[str]) -> Board:
+    changes = _field(record, "rows", list)
+    if len(changes) != grid.rows:
+        raise ValueError("'rows' does not fit the grid")
+    rows = [old if new is None else new for new, old in zip(changes, rows_before, strict=True)]
+    if any(type(row) is not str or len(row) != grid.columns for row in rows):
+        raise ValueError("'rows' does not fit the grid")
+    board = Board.from_rows(rows, _optional(record, "mine_count", int))
+    if (assumed := _optional(record, "assumed_mines", int)) is None:
+        return board
+    return replace(board, assumed_mines=int(_number(assumed, 0, MAX_SIDE**2)))
+
+
+def _decision(record: Record | None, board: Board) -> Decision | None:
+    if record is None:
+        return None
+    return Decision(
+        None if record.get("move") is None else _cell(record["move"], board),
+        _number(record.get("risk"), 0, 1),
+        _field(record, "reason", str),
+        tuple(_cell(entry, board) for entry in _field(record, "safe", list)),
+        bool(_optional(record, "bomb", bool)),
+    )
+
+
+def _action(entry: Any, board: Board) -> Action:
+    if type(entry) is not list or not entry or entry[0] not in ("open", "mark", "bomb"):
+        raise ValueError("an action is of no known kind")
+    return Action(entry[0], _cell(entry[1:], board))
+
+
+def _panel(record: Record) -> Panel:
+    turn = _choice(record, "turn", (None, *get_args(Player)))
+    return Panel(turn, _optional(record, "red_bomb", bool), _optional(record, "blue_bomb", bool))
+
+
+def _cell(entry: Any, board: Board) -> Cell:
+    row, column = _whole_numbers(entry, 2)
+    if not (0 <= row < board.height and 0 <= column < board.width):
+        raise ValueError("a cell is off the board")
+    return row, column
+
+
+def _edges(record: Record, name: str) -> tuple[float, ...]:
+    edges = tuple(_number(edge, -_FARTHEST, _FARTHEST) for edge in _field(record, name, list))
+    if any(after - before < 2 for before, after in pairwise(edges)):
+        raise ValueError(f"{name!r} does not rise")
+    return edges
+
+
+def _whole_numbers(entry: Any, count: int) -> list[int]:
+    if type(entry) is not list or len(entry) != count:
+        raise ValueError(f"a list of {count} numbers is expected")
+    return [int(_number(value, -_FARTHEST, _FARTHEST)) for value in entry]
+
+
+def _number(value: Any, least: float, most: float) -> float:
+    if type(value) not in (int, float) or not least <= value <= most:
+        raise ValueError("a number is missing or out of range")
+    return float(value)
+
+
+def _optional(record: Record, name: str, kind: type[T]) -> T | None:
+    return None if record.get(name) is None else _field(record, name, kind)
+
+
+def _choice(record: Record, name: str, choices: tuple[Any, ...]) -> Any:
+    if record.get(name) not in choices:
+        raise ValueError(f"{name!r} has an unknown value")
+    return record.get(name)

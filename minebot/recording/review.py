@@ -9,20 +9,26 @@ from itertools import pairwise
 from math import prod
 from typing import NamedTuple
 
-from minebot.board import Board, Cell, Tile
+import cv2
+import numpy as np
+
+from minebot.board import Board, Cell, Mask, Tile, count_around
+from minebot.brain import analyze
 from minebot.core import flags_rules
 from minebot.display.advice import Advice, AdviceOptions, advice_on, odds_only, without_advice
-from minebot.recording.judging import (
-    Play,
+from minebot.errors import BoardError
+from minebot.game.field import encode_mbf
+from minebot.recording.model import Game, Moment, RecordingError, Source
+from minebot.recording.moves import (
+    FlagsMove,
+    RatedMove,
     Verdict,
     analysis_of,
     exploded_cell,
-    judge,
+    rate_flags_moves,
+    rate_moves,
     verdict_on_loss,
 )
-from minebot.recording.layouts import layout_of, three_bv
-from minebot.recording.model import Game, Moment, Source
-from minebot.recording.rating import Rating, rate
 from minebot.rules import Flags
 from minebot.solver.explain import percent
 
@@ -47,9 +53,9 @@ class Review:
     game: Game
     outcome: str
     seconds: float
-    plays: Sequence[Play | None]
+    plays: Sequence[RatedMove | None]
     """One for each moment."""
-    ratings: Sequence[Rating] = ()
+    ratings: Sequence[FlagsMove] = ()
     verdict: Verdict | None = None
     pace: Pace | None = None
 
@@ -61,7 +67,7 @@ class Review:
         time = f"{self.seconds:.3f}".removesuffix("0") + " s"
         figures = {"Board": f"{board.width}x{board.height}{total}", "Time": time}
         if _flags_rules(self.game):
-            return figures | _duel_figures(board, self.ratings)
+            return figures | _flags_figures(board, self.ratings)
         return figures | (_pace_figures(self.pace) if self.pace else {}) | _guess_figures(self)
 
     def as_json(self) -> dict[str, object]:
@@ -95,8 +101,10 @@ def review(source: Source, number: int) -> Review:
     outcome_text = outcome if outcome in ("won", "lost") else "unfinished"
     seconds = _duration(game)
     if rules := _flags_rules(game):
-        return Review(game, outcome_text, seconds, [None] * len(game.moments), rate(game, rules))
-    plays = judge(game, _exploded(source, game))
+        return Review(
+            game, outcome_text, seconds, [None] * len(game.moments), rate_flags_moves(game, rules)
+        )
+    plays = rate_moves(game, _exploded(source, game))
     verdict = verdict_on_loss(game, plays) if outcome == "lost" else None
     return Review(game, outcome_text, seconds, plays, (), verdict, _pace(game, seconds, plays))
 
@@ -148,7 +156,7 @@ def _exploded(source: Source, game: Game) -> Cell | None:
     return exploded_cell(last.board, *deque(source.frames(game), maxlen=1)[0])
 
 
-def _pace(game: Game, seconds: float, plays: Sequence[Play | None]) -> Pace | None:
+def _pace(game: Game, seconds: float, plays: Sequence[RatedMove | None]) -> Pace | None:
     layout, last = layout_of(game), game.moments[-1]
     if layout is None or layout.shape != last.board.tiles.shape:
         return None
@@ -189,7 +197,7 @@ def _guess_figures(review: Review) -> Figures:
     return figures
 
 
-def _duel_figures(board: Board, ratings: Sequence[Rating]) -> Figures:
+def _flags_figures(board: Board, ratings: Sequence[FlagsMove]) -> Figures:
     figures = {}
     for player in flags_rules.FLAG_OF:
         moves = [rating for rating in ratings if rating.player == player]
@@ -203,3 +211,56 @@ def _duel_figures(board: Board, ratings: Sequence[Rating]) -> Figures:
             figures[f"{name}'s hit chance"] = f"{chance:.0%}"
             figures[f"{name}'s cost of a miss"] = f"{cost:.2f}"
     return figures
+
+
+def layout_of(game: Game) -> Mask | None:
+    """The mines, if the source states them or the last positions leave no doubt."""
+    if game.layout is not None:
+        return game.layout
+    # A banner may hide the last position, while the one before it already settles every cell.
+    layouts = (_layout_at(moment) for moment in reversed(game.moments[-2:]))
+    return next((layout for layout in layouts if layout is not None), None)
+
+
+def _layout_at(last: Moment) -> Mask | None:
+    board = last.board
+    if last.state == "won" and not flags_rules.has_found_mines(board):
+        return _if_it_fits(~board.opened, board)
+    if last.state == "lost" and board.count(Tile.MINE) > 1:
+        # A game that shows its mines after a loss leaves the right flags standing.
+        shown = _if_it_fits(board.shown_mines | board.showing(Tile.FLAG), board)
+        if shown is not None:
+            return shown
+    try:
+        chances = analyze(board).probabilities
+    except BoardError:
+        return None
+    if np.any((chances > 0) & (chances < 1)):
+        return None
+    return np.asarray(board.shown_mines | (chances == 1))
+
+
+def layout_file(game: Game) -> bytes:
+    layout = layout_of(game)
+    if layout is None:
+        raise RecordingError(
+            f"Game {game.number} never showed all its mines: choose a finished one with --game N."
+        )
+    return encode_mbf(layout)
+
+
+def _if_it_fits(mines: Mask, board: Board) -> Mask | None:
+    digits_fit = np.array_equal(count_around(mines)[board.opened], board.tiles[board.opened])
+    return mines if digits_fit and board.mine_count in (None, mines.sum()) else None
+
+
+def three_bv(mines: Mask, opened: Mask | None = None) -> int:
+    """The fewest clicks that clear a layout, or that clear the `opened` part of it.
+
+    Each area of zeros takes one click, and so does each digit that borders on none.
+    """
+    zeros = ~mines & (count_around(mines) == 0)
+    lone_digits = ~mines & ~zeros & (count_around(zeros) == 0)
+    opened = ~mines if opened is None else opened
+    areas = cv2.connectedComponents(zeros.astype(np.uint8), connectivity=8)[1]
+    return len(np.unique(areas[zeros & opened])) + int((lone_digits & opened).sum())

@@ -9,8 +9,8 @@ from typing import Literal
 from minebot.board import SYMBOLS, Board, Cell, Mask, Tile, cells_of, name_cell
 from minebot.brain import Analysis
 from minebot.eyes import BoardReader, Observation
-from minebot.recording.judging import analysis_of
 from minebot.recording.model import Decision, Moment, RecordingError, Scene
+from minebot.recording.moves import analysis_of
 from minebot.recording.reader import Recording
 from minebot.skins.model import Skin
 from minebot.skins.store import read_skins_file
@@ -40,7 +40,7 @@ class Verifier:
         self._recording = recording
         self._given_skin = skin
         self._skins: dict[str, Skin] = {}
-        self._view: BoardReader | None = None
+        self._reader: BoardReader | None = None
         self.steps = 0
 
     def differences(self, numbers: Sequence[int]) -> Iterator[Difference]:
@@ -49,20 +49,20 @@ class Verifier:
             final = game.moments[-1].board
             pictures = zip(game.moments, self._recording.frames(game), strict=True)
             for step, (moment, (frame, _)) in enumerate(pictures, 1):
-                view = self._view_for(moment)
+                reader = self._reader_for(moment)
                 # The loop reads until the picture is steady, and the eyes count on a second look.
-                view.read(frame)
-                for kind, text in _compare(moment, view.read(frame), final):
+                reader.read(frame)
+                for kind, text in _compare(moment, reader.read(frame), final):
                     yield Difference(number, step, kind, text)
                 self.steps += 1
 
-    def _view_for(self, moment: Moment) -> BoardReader:
+    def _reader_for(self, moment: Moment) -> BoardReader:
         assert moment.scene
-        skin, grid, view = self._skin_of(moment.scene), moment.scene.grid, self._view
+        skin, grid, reader = self._skin_of(moment.scene), moment.scene.grid, self._reader
         mines = moment.board.mine_count if moment.total_source == "given" else None
-        if view is None or (view.skin, view.grid, view.mines) != (skin, grid, mines):
-            view = self._view = BoardReader(skin, grid, mines)
-        return view
+        if reader is None or (reader.skin, reader.grid, reader.mines) != (skin, grid, mines):
+            reader = self._reader = BoardReader(skin, grid, mines)
+        return reader
 
     def _skin_of(self, scene: Scene) -> Skin:
         if self._given_skin:

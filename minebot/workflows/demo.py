@@ -17,9 +17,8 @@ from minebot.desktop.simulated import SimulatedDesktop
 from minebot.desktop.system import NoDisplay, open_desktop, require_tk
 from minebot.errors import MinebotError
 from minebot.eyes import SearchOptions, find_board
-from minebot.game.computer import opponent
-from minebot.game.fitting import fitted_cell_size
-from minebot.game.table import Table
+from minebot.game.baselines import opponent
+from minebot.game.table import Table, fitted_cell_size
 from minebot.hands import Hands
 from minebot.playing.tracker import BoardTracker
 from minebot.rules import Level

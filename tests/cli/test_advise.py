@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from PIL import Image
 
 from minebot.cli import cli
-from minebot.display import palette
+from minebot.display import theme
 from minebot.display.picture import to_image
 from minebot.game.table import Table
 from minebot.rules import Level
@@ -84,7 +84,7 @@ def test_a_screenshot_is_known_by_its_content_and_gets_a_picture(tmp_path):
     assert said["rows"] == board.rows
     with Image.open(tmp_path / "out.png") as picture:
         colours = {colour for _, colour in picture.getcolors(1 << 20)}
-    assert {palette.MOVE, palette.SAFE, palette.CLUE} <= colours
+    assert {theme.MOVE, theme.SAFE, theme.CLUE} <= colours
 
 
 def test_a_screenshot_can_be_piped_in(tmp_path):

@@ -18,7 +18,7 @@ from Xlib.ext import record
 
 from minebot.board import Board
 from minebot.core.geometry import Box
-from minebot.display import palette
+from minebot.display import theme
 from minebot.eyes import SearchOptions, find_board
 from minebot.recording.reader import Recording
 from minebot.skins.store import pick_skins
@@ -64,7 +64,7 @@ def ring(display, area):
     """The box around the move's colour within an area of the screen, or None."""
     part = display.capture().crop(area)
     left, top, width, height = cv2.boundingRect(
-        (part.pixels == palette.MOVE[::-1]).all(axis=2).astype(np.uint8)
+        (part.pixels == theme.MOVE[::-1]).all(axis=2).astype(np.uint8)
     )
     return Box(part.left + left, part.top + top, width, height) if width else None
 
@@ -112,7 +112,7 @@ def test_a_game_is_won_through_the_overlay_and_minebot_sends_no_input(display, m
     (folder,) = (display.folder / "runs").iterdir()
     recording = Recording(folder)
     for frame, _ in recording.frames(recording.game(recording.game_numbers[-1])):
-        for colour in (palette.MOVE, palette.SAFE, palette.SLATE):
+        for colour in (theme.MOVE, theme.SAFE, theme.SLATE):
             assert not (frame.pixels == colour[::-1]).all(axis=2).any()
     verified = display.minebot("replay", folder, "--verify")
     assert verified.returncode == 0, verified.stderr

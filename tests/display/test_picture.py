@@ -6,9 +6,9 @@ import pytest
 from minebot.board import Board
 from minebot.brain import analyze
 from minebot.core.geometry import Box, Grid
-from minebot.display import palette
+from minebot.display import theme
 from minebot.display.advice import AdviceOptions, advice_on
-from minebot.display.annotations import Sheet, draw_marks
+from minebot.display.annotations import Layer, draw_marks
 from minebot.display.picture import annotate, draw_board, for_viewing
 
 BOARD = Board.from_text("5x3x3\n001..\n001..\n001..")
@@ -16,9 +16,9 @@ BOARD = Board.from_text("5x3x3\n001..\n001..\n001..")
 
 def marks(pitch, **options):
     grid = Grid.even(Box(10, 10, 5 * pitch, 3 * pitch), 5, 3)
-    sheet = Sheet(Box(0, 0, 5 * pitch + 20, 3 * pitch + 20))
-    draw_marks(sheet, advice_on(analyze(BOARD), AdviceOptions(**options)), grid)
-    alpha = np.asarray(sheet.image)[..., 3]
+    layer = Layer(Box(0, 0, 5 * pitch + 20, 3 * pitch + 20))
+    draw_marks(layer, advice_on(analyze(BOARD), AdviceOptions(**options)), grid)
+    alpha = np.asarray(layer.image)[..., 3]
     return alpha, alpha[10:-10, 10:-10].reshape(3, pitch, 5, pitch).swapaxes(1, 2) > 0
 
 
@@ -58,5 +58,5 @@ def test_a_hint_draws_less_than_full_advice():
     full, hint = (
         annotate(advice_on(analyze(BOARD), AdviceOptions(hint=on))) for on in (False, True)
     )
-    assert palette.SAFE in dict(map(reversed, full.getcolors(1 << 20)))
-    assert palette.SAFE not in dict(map(reversed, hint.getcolors(1 << 20)))
+    assert theme.SAFE in dict(map(reversed, full.getcolors(1 << 20)))
+    assert theme.SAFE not in dict(map(reversed, hint.getcolors(1 << 20)))

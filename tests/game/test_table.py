@@ -5,7 +5,7 @@ from minebot.board import Tile, cells_of
 from minebot.core.geometry import Spot
 from minebot.errors import MinebotError
 from minebot.game import artwork
-from minebot.game.computer import STRENGTHS, opponent
+from minebot.game.baselines import STRENGTHS, opponent
 from minebot.game.table import Table
 from minebot.rules import FLAGS_LEVEL, LEVELS, Classic, Flags, Level
 
@@ -17,7 +17,7 @@ def click(table, cell, button="left"):
 
 
 def mines_of(table):
-    return table.sitting.game.field.mines
+    return table.session.game.field.mines
 
 
 def test_a_won_game_is_reported_once_and_the_face_starts_another():
@@ -103,7 +103,7 @@ def test_a_picture_too_large_to_draw_is_refused():
 def test_only_the_mover_can_arm_a_bomb_and_the_next_click_drops_it():
     table = Table(FLAGS_LEVEL, Flags(bomb="always"), seed=1)
     table.click(*BLUE_BOMB.on(table.grid))
-    assert not table.sitting.armed
+    assert not table.session.armed
 
     table.click(*RED_BOMB.on(table.grid))
     click(table, (8, 8))
@@ -116,12 +116,12 @@ def test_the_computer_answers_and_starts_every_other_game(strength):
     table = Table(Level(8, 8, 13), Flags("red"), seed=1, computer=opponent(strength, 1))
     assert table.state == "fresh"
     while table.state in ("fresh", "playing"):
-        assert table.sitting.game.turn == "red"
+        assert table.session.game.turn == "red"
         click(table, cells_of(table.board.covered)[0])
     assert (table.state, table.verdicts[0]["winner"]) == ("lost", "blue")
 
     table.key("f2")
-    assert list(table.sitting.game.last_moves) == ["blue"]
+    assert list(table.session.game.last_moves) == ["blue"]
 
 
 def test_clicks_do_nothing_while_a_paced_computer_is_to_move():

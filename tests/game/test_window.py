@@ -3,8 +3,7 @@ import numpy as np
 import pytest
 
 from minebot.board import cells_of
-from minebot.game.field import deal, level_of
-from minebot.game.mbf import encode_mbf
+from minebot.game.field import deal, encode_mbf, level_of
 from minebot.game.table import Table
 from minebot.rules import Flags, Level
 from tests.support.commands import json_lines, run_minebot, wait_for

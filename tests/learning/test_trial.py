@@ -202,7 +202,7 @@ class LaidBare(Watched):
     def draw(self):
         pixels = super().draw().copy()
         if self.state == "lost":
-            mines = self.sitting.game.field.mines
+            mines = self.session.game.field.mines
             for cell, tile in np.ndenumerate(np.where(mines, Tile.MINE, count_around(mines))):
                 Frame(pixels).crop(self.grid.cell_box(cell)).pixels[:] = classic_tile(
                     22, tile, False
@@ -217,7 +217,7 @@ def test_watching_learns_from_a_persons_game_without_any_input(game):
 
     def moves():
         yield (4, 4), "left"
-        mines = table.sitting.game.field.mines
+        mines = table.session.game.field.mines
         for cell in cells_of(mines)[:3]:
             yield cell, "right"
         for _ in range(6):

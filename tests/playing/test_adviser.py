@@ -35,7 +35,7 @@ def test_each_position_is_told_once_from_game_to_game_and_level_to_level():
     session = Session(table)
 
     def lose():
-        table.click(*table.grid.centre(cells_of(table.sitting.game.field.mines)[0]))
+        table.click(*table.grid.centre(cells_of(table.session.game.field.mines)[0]))
 
     script = [
         lambda: table.click(*table.grid.centre((4, 4))),

@@ -222,7 +222,7 @@ def test_a_level_changed_in_mid_play_is_found_afresh(other):
                 super().click(*self.grid.centre((0, 0)))
 
     table = Page(LEVELS["intermediate"], Classic("opening"), 1, cell_size=16)
-    table.sitting.click((8, 8), "left")
+    table.session.click((8, 8), "left")
     session = Session(table)
     table.received = 0
     results = session.play(2)

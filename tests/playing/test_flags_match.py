@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from minebot.brain import FlagsAnalysis
-from minebot.game.computer import opponent
+from minebot.game.baselines import opponent
 from minebot.game.table import Table
 from minebot.playing.events import Step
 from minebot.playing.tactics import RuleOptions

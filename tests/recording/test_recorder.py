@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from minebot.recording import recorder, writer
+from minebot.recording import recorder
 from minebot.recording.reader import Recording
 from tests.recording.runs import DESKTOP, Run
 
@@ -69,7 +69,7 @@ def test_a_disk_that_fills_up_gives_one_warning_and_keeps_the_whole_steps(tmp_pa
     run = Run(tmp_path, seed=3)
     run.step()
     assert run.recorder.path
-    monkeypatch.setattr(writer, "_write_all", write_half)
+    monkeypatch.setattr(recorder, "_write_all", write_half)
     recording = Recording(run.close())
     assert len(run.warnings) == 1
     assert "No space left" in run.warnings[0]

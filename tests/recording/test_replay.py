@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from minebot.display.terminal import Terminal
-from minebot.recording.playback import Player
+from minebot.recording.playback import Playback
 from minebot.recording.reader import Recording
 from tests.recording.runs import edit_log, of_type
 
@@ -41,7 +41,7 @@ def test_keys_pause_step_and_change_game(folder):
         waits.append(seconds)
         return next(keys)
 
-    Player(Recording(folder), [1, 2], Terminal(output), speed=1, paused=False).run(read_key)
+    Playback(Recording(folder), [1, 2], Terminal(output), speed=1, paused=False).run(read_key)
     places = [line.split(" of ")[0] for line in output.getvalue().splitlines() if ", step" in line]
     assert places == [f"Game 1, step {step}" for step in (1, 2, 2, 3, 2)] + ["Game 2, step 1"] * 3
     assert waits == [0.5, 0.5, None, None, None, None, None, 0.25]

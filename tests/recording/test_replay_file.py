@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from minebot.board import count_around
-from minebot.game.mbf import read_mbf
+from minebot.game.field import read_mbf
 from minebot.recording import replay_file
 from tests.recording.runs import layout
 

@@ -5,10 +5,9 @@ import pytest
 from minebot.board import Board
 from minebot.core.geometry import Frame
 from minebot.eyes import BoardReader
-from minebot.game.mbf import read_mbf
-from minebot.recording.layouts import three_bv
+from minebot.game.field import read_mbf
 from minebot.recording.reader import Recording
-from minebot.recording.review import review
+from minebot.recording.review import review, three_bv
 from minebot.rules import Flags
 from tests.recording.runs import Run, layout
 

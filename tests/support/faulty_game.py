@@ -31,7 +31,7 @@ class IgnoresACell(Table):
 
     def click(self, x, y, button="left"):
         cell = self.picture.cell_at((x, y))
-        mines = self.sitting.game.field.mines if self.state == "playing" else None
+        mines = self.session.game.field.mines if self.state == "playing" else None
         if mines is not None and _touches_no_zero(self.board, mines, cell):
             self.ignored = self.ignored or cell
         if cell != self.ignored:
@@ -44,7 +44,7 @@ class LaidBare(Table):
     def draw(self):
         pixels = super().draw().copy()
         if self.state == "lost":
-            mines = self.sitting.game.field.mines
+            mines = self.session.game.field.mines
             for cell, tile in np.ndenumerate(np.where(mines, Tile.MINE, count_around(mines))):
                 box = self.grid.cell_box(cell)
                 Frame(pixels).crop(box).pixels[:] = classic_tile(box.width, tile, False)
@@ -79,6 +79,6 @@ def _touches_no_zero(board, mines, cell):
 FAULTS = {"drops-clicks": DropsClicks, "ignores-a-cell": IgnoresACell}
 
 if __name__ == "__main__":
-    from minebot.game.launch import open_window
+    from minebot.workflows.game import open_window
 
     open_window(FAULTS[sys.argv[1]](LEVEL, Classic("opening"), 1, paced=True), 24, 0, None)

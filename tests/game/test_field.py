@@ -4,8 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minebot.errors import BoardError, MinebotError
-from minebot.game.field import deal
-from minebot.game.mbf import decode_mbf, encode_mbf, read_mbf
+from minebot.game.field import deal, decode_mbf, encode_mbf, read_mbf
 from minebot.rules import Level
 
 

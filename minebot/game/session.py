@@ -1,9 +1,13 @@
-"""A Flags match at the table."""
+"""One game on the table: how it sprite_ids, and what the mouse does to it.
+
+This is the only place where the built-in game tells classic from Flags.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,18 +18,142 @@ from minebot.core.controls import Action
 from minebot.core.geometry import Pixels
 from minebot.core.status import State
 from minebot.game import artwork
+from minebot.game.classic import ClassicGame
 from minebot.game.flags import FlagsGame
-from minebot.game.sitting import STYLE_STEP, Button, Widget
 from minebot.rules import Flags, Player
 
-Computer = Callable[[Board, Flags], Action]
+Button = Literal["left", "middle", "right"]
 
+STYLE_STEP = 32
+"""A cell's sprite id is its tile plus a multiple of this, for the style in which it is drawn."""
+_LONGEST_TIME = 99 * 60 + 59
+_STATUS: dict[State, str] = {
+    "fresh": "Click a cell to begin.",
+    "playing": "Right click flags. A click on a number chords.",
+    "won": "You won! F2 starts a new game.",
+    "lost": "That was a mine. F2 starts a new game.",
+}
+Computer = Callable[[Board, Flags], Action]
 _FRAMES: tuple[Player | None, ...] = (None, "red", "blue")
 _AIMED = len(_FRAMES)
 _SIDES: dict[Player, int] = {"red": -1, "blue": 1}
 
 
-class FlagsSitting:
+class Widget(NamedTuple):
+    """A sprite in the header. `x` is its centre, in cells from the middle of the board."""
+
+    x: float
+    sprite: Pixels
+    on_click: Callable[[], None] | None = None
+
+
+class Session(Protocol):
+    """One game at the table: how it sprite_ids, and what the mouse does to it."""
+
+    header_cells: int
+    """How wide the header is."""
+
+    @property
+    def board(self) -> Board: ...
+
+    @property
+    def state(self) -> State: ...
+
+    @property
+    def status(self) -> str:
+        """A line for the person."""
+
+    @property
+    def awaits_computer(self) -> bool: ...
+
+    def play_computer(self) -> None:
+        """Make one move for the computer."""
+
+    def click(self, cell: Cell, button: Button) -> None: ...
+
+    def key(self, name: str) -> None: ...
+
+    def sprite_ids(self, pointer: Cell | None, pressed: bool) -> NDArray[np.int16]:
+        """Each cell's sprite id, with the pointer over the given cell."""
+
+    def sprite(self, cell_size: int, sprite_id: int) -> Pixels: ...
+
+    def widgets(
+        self, cell_size: int, seconds: int, restart: Callable[[], None]
+    ) -> list[Widget]: ...
+
+    def verdict(self) -> dict[str, object]:
+        """The result of the finished game."""
+
+
+class ClassicSession:
+    header_cells = 9
+    awaits_computer = False
+
+    def __init__(self, game: ClassicGame) -> None:
+        self.game = game
+        self.flag_mode = False
+
+    @property
+    def board(self) -> Board:
+        return self.game.board
+
+    @property
+    def state(self) -> State:
+        return self.game.state
+
+    @property
+    def status(self) -> str:
+        return _STATUS[self.state]
+
+    def play_computer(self) -> None:
+        """The classic game has no opponent."""
+
+    def click(self, cell: Cell, button: Button) -> None:
+        if self.game.field.tiles[cell] <= 8:
+            if button != "right":
+                self.game.chord(cell)
+        elif button == "right" or (button == "left" and self.flag_mode):
+            self.game.toggle_flag(cell)
+        elif button == "left":
+            self.game.open(cell)
+
+    def key(self, name: str) -> None:
+        if name == "f":
+            self._switch_mode()
+
+    def sprite_ids(self, pointer: Cell | None, pressed: bool) -> NDArray[np.int16]:
+        field = self.game.field
+        stressed = self.game.exploded
+        if pointer and pressed and not self.game.over:
+            reach = field.around(pointer) if 1 <= field.tiles[pointer] <= 8 else [pointer]
+            stressed = [cell for cell in reach if field.is_covered(cell)]
+        sprite_ids = field.tiles.astype(np.int16)
+        for cell in stressed:
+            sprite_ids[cell] += STYLE_STEP
+        return sprite_ids
+
+    def sprite(self, cell_size: int, sprite_id: int) -> Pixels:
+        return artwork.classic_tile(cell_size, sprite_id % STYLE_STEP, sprite_id >= STYLE_STEP)
+
+    def widgets(self, cell_size: int, seconds: int, restart: Callable[[], None]) -> list[Widget]:
+        clock = "{}:{:02}".format(*divmod(min(seconds, _LONGEST_TIME), 60))
+        counter = f"{max(self.game.mines_left, -9999):03}"
+        return [
+            Widget(-3.0625, artwork.readout(cell_size, counter)),
+            Widget(-0.75, artwork.face(cell_size, self.state), restart),
+            Widget(0.75, artwork.flag_switch(cell_size, self.flag_mode), self._switch_mode),
+            Widget(3.0625, artwork.readout(cell_size, clock, "#aab4cf")),
+        ]
+
+    def verdict(self) -> dict[str, object]:
+        return {"outcome": self.state}
+
+    def _switch_mode(self) -> None:
+        self.flag_mode = not self.flag_mode
+
+
+class FlagsSession:
     """`me` is the person's colour. Without a `computer`, the mouse moves for both players."""
 
     header_cells = 16
@@ -81,18 +209,18 @@ class FlagsSitting:
         elif name == "escape":
             self.armed = False
 
-    def looks(self, pointer: Cell | None, pressed: bool) -> NDArray[np.int16]:
+    def sprite_ids(self, pointer: Cell | None, pressed: bool) -> NDArray[np.int16]:
         tiles = self.game.field.tiles
-        looks = tiles.astype(np.int16)
+        sprite_ids = tiles.astype(np.int16)
         for player, cell in self.game.last_moves.items():
-            looks[cell] = tiles[cell] + STYLE_STEP * _FRAMES.index(player)
+            sprite_ids[cell] = tiles[cell] + STYLE_STEP * _FRAMES.index(player)
         if pointer and self.armed:
             for cell in self.game.bomb_cells(pointer):
-                looks[cell] = tiles[cell] + STYLE_STEP * _AIMED
-        return looks
+                sprite_ids[cell] = tiles[cell] + STYLE_STEP * _AIMED
+        return sprite_ids
 
-    def sprite(self, cell_size: int, look: int) -> Pixels:
-        style, tile = divmod(look, STYLE_STEP)
+    def sprite(self, cell_size: int, sprite_id: int) -> Pixels:
+        style, tile = divmod(sprite_id, STYLE_STEP)
         return artwork.flags_tile(cell_size, tile, _FRAMES[style % _AIMED], style == _AIMED)
 
     def widgets(self, cell_size: int, seconds: int, restart: Callable[[], None]) -> list[Widget]:

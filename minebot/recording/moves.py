@@ -1,20 +1,22 @@
-"""The moves of a classic game, each weighed against what could be known, and why it was lost."""
+"""Each move rated against what could be known, why a game was lost, and the same for Flags."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise, product
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from minebot.board import Board, Cell, Mask, Tile, cells_of, name_cell
+from minebot.board import Board, Cell, Mask, Tile, cells_of, count_around, name_cell, with_floods
 from minebot.brain import Analysis, analyze
+from minebot.core import flags_rules
 from minebot.core.geometry import Frame, Grid
 from minebot.core.text import counted
 from minebot.errors import BoardError
 from minebot.recording.model import Game, Moment
-from minebot.rules import Classic
+from minebot.rules import Classic, Flags, Player, opponent_of
 from minebot.solver.explain import percent
 
 Mark = Literal["opening", "safe", "guess", "needless guess", "worse guess"]
@@ -23,10 +25,12 @@ VerdictKind = Literal[
 ]
 
 _NOTICEABLY_RISKIER = 0.005
+_FEWEST_BOMBED_PATCHES = 3
+"""Without a panel that shows the bombs, this many separate misses at once mean a bomb."""
 
 
 @dataclass(frozen=True)
-class Play:
+class RatedMove:
     """The riskiest cell that was opened from a position."""
 
     cell: Cell
@@ -59,10 +63,10 @@ def analysis_of(moment: Moment, board: Board | None = None) -> Analysis | None:
         return None
 
 
-def judge(game: Game, exploded: Cell | None) -> list[Play | None]:
+def rate_moves(game: Game, exploded: Cell | None) -> list[RatedMove | None]:
     """What was played from each moment. A person's clicks are worked out from the next board."""
     boards = list(steady_boards(game.moments))
-    plays: list[Play | None] = []
+    plays: list[RatedMove | None] = []
     for index, moment in enumerate(game.moments):
         opened = [cell for kind, cell in moment.actions if kind == "open"]
         board = boards[index] if game.by_person else moment.board
@@ -71,7 +75,7 @@ def judge(game: Game, exploded: Cell | None) -> list[Play | None]:
         play = None
         if analysis and opened:
             riskiest = max(opened, key=lambda cell: _risk(analysis, cell))
-            play = _weigh(analysis, riskiest, game.by_person)
+            play = _rate(analysis, riskiest, game.by_person)
         elif analysis and game.by_person and after and after.scene and not moment.actions:
             fatal = exploded if after.state == "lost" else None
             play = _infer(analysis, boards[index + 1], fatal)
@@ -83,34 +87,34 @@ def _risk(analysis: Analysis, cell: Cell) -> float:
     return float(np.nan_to_num(analysis.probabilities[cell]))
 
 
-def _weigh(analysis: Analysis, cell: Cell, by_person: bool) -> Play:
+def _rate(analysis: Analysis, cell: Cell, by_person: bool) -> RatedMove:
     risk, rules = _risk(analysis, cell), analysis.rules
     if not analysis.board.opened.any():
         can_lose = isinstance(rules, Classic) and rules.first_click == "any"
-        return Play(cell, risk * can_lose, "opening")
+        return RatedMove(cell, risk * can_lose, "opening")
     if risk == 0:
-        return Play(cell, 0, "safe")
+        return RatedMove(cell, 0, "safe")
     taken = f"Guessed {name_cell(cell)} at a risk of {percent(risk)}"
     if risk == 1:
         taken = f"Opened {name_cell(cell)}, a proved mine"
     if analysis.safe:
         safe = counted(len(analysis.safe), "cell was", "cells were")
-        return Play(cell, risk, "needless guess", f"{taken}, while {safe} proved safe.")
+        return RatedMove(cell, risk, "needless guess", f"{taken}, while {safe} proved safe.")
     best = analysis.move if by_person else None
     if best and risk > _risk(analysis, best) + _NOTICEABLY_RISKIER:
         better = f"{name_cell(best)}, at {percent(_risk(analysis, best))}"
-        return Play(cell, risk, "worse guess", f"{taken}; the best guess was {better}.")
-    return Play(cell, risk, "guess", f"{taken}, with nothing proved safe.")
+        return RatedMove(cell, risk, "worse guess", f"{taken}; the best guess was {better}.")
+    return RatedMove(cell, risk, "guess", f"{taken}, with nothing proved safe.")
 
 
-def _infer(analysis: Analysis, after: Board, fatal: Cell | None) -> Play | None:
+def _infer(analysis: Analysis, after: Board, fatal: Cell | None) -> RatedMove | None:
     """Several clicks may lie between two boards. The player gets the benefit of the doubt."""
     if after.tiles.shape != analysis.board.tiles.shape:
         return None
     left = analysis.board.covered & after.opened
     play = None
     while proved := [cell for cell in analysis.safe if left[cell]]:
-        play = play or Play(proved[0], 0, "safe")
+        play = play or RatedMove(proved[0], 0, "safe")
         tiles, index = analysis.board.tiles.copy(), tuple(np.transpose(proved))
         tiles[index], left[index] = after.tiles[index], False
         try:
@@ -118,11 +122,11 @@ def _infer(analysis: Analysis, after: Board, fatal: Cell | None) -> Play | None:
         except BoardError:
             return play
     if fatal:
-        return _weigh(analysis, fatal, by_person=True)
+        return _rate(analysis, fatal, by_person=True)
     guessed = cells_of(left & (after.tiles == 0)) or cells_of(left)
     if not guessed:
         return play
-    return _weigh(analysis, min(guessed, key=lambda cell: _risk(analysis, cell)), by_person=True)
+    return _rate(analysis, min(guessed, key=lambda cell: _risk(analysis, cell)), by_person=True)
 
 
 def exploded_cell(board: Board, frame: Frame, grid: Grid) -> Cell | None:
@@ -136,7 +140,7 @@ def exploded_cell(board: Board, frame: Frame, grid: Grid) -> Cell | None:
     return mines[first] if oddness[first] > 1.5 * oddness[second] + 10 else None
 
 
-def verdict_on_loss(game: Game, plays: Sequence[Play | None]) -> Verdict:
+def verdict_on_loss(game: Game, plays: Sequence[RatedMove | None]) -> Verdict:
     final = game.moments[-1].board
     playing = [i for i, moment in enumerate(game.moments) if moment.state in ("fresh", "playing")]
     acting = [i for i in playing if any(kind == "open" for kind, _ in game.moments[i].actions)]
@@ -181,3 +185,124 @@ def _misreading(last: Moment, final: Board) -> str | None:
                 "so a clue or the mine total was misread."
             )
     return None
+
+
+@dataclass(frozen=True)
+class FlagsMove:
+    """For a bomb, `chance` is the number of mines that it could expect."""
+
+    step: int
+    player: Player
+    cell: Cell
+    bomb: bool
+    chance: float
+    hits: int
+    miss_cost: float | None
+
+    @property
+    def luck(self) -> float:
+        return self.hits - self.chance
+
+
+def rate_flags_moves(game: Game, rules: Flags) -> list[FlagsMove]:
+    match = _Match(rules)
+    boards = list(steady_boards(game.moments))
+    ratings: list[FlagsMove] = []
+    for step, (before, after) in enumerate(pairwise(boards)):
+        if before.tiles.shape == after.tiles.shape:
+            try:
+                ratings += match.moves(step, game.moments[step : step + 2], before, after)
+            except BoardError:
+                continue  # a misread board: its moves go unrated
+    return ratings
+
+
+class _Match:
+    """Rebuilds the moves between two boards: a player's hits from the surest down, then a miss."""
+
+    def __init__(self, rules: Flags) -> None:
+        self._rules = rules
+        self._turn: Player | None = None
+        self._has_bomb: dict[Player, bool] = dict.fromkeys(flags_rules.FLAG_OF, rules.bomb != "off")
+
+    def moves(
+        self, step: int, moments: Sequence[Moment], board: Board, after: Board
+    ) -> Iterator[FlagsMove]:
+        now, then = moments
+        left = board.covered & ~after.covered & (after.opened | after.shown_mines)
+        known = [action for action in now.actions if left[action.cell] or action.kind == "bomb"]
+        self._turn = now.panel.turn or (self._rules.me if known else self._turn)
+        while left.any():
+            player = self._mover(left, after)
+            analysis = analyze(board, self._rules_for(player))
+            if known and player == self._rules.me:
+                kind, cell = known.pop(0)
+                bomb = kind == "bomb"
+            else:
+                cell, bomb = self._likeliest_move(analysis, player, left, after, then)
+            shown = self._shown_by(cell, bomb, left, after)
+            yield self._rating(step, player, analysis, cell, bomb, shown & after.shown_mines)
+            board, left = (
+                replace(board, tiles=np.where(shown, after.tiles, board.tiles)),
+                left & ~shown,
+            )
+            self._has_bomb[player] &= not bomb
+            self._turn = player if after.shown_mines[cell] and not bomb else opponent_of(player)
+
+    def _mover(self, left: Mask, after: Board) -> Player:
+        scorers = [
+            player
+            for player, flag in flags_rules.FLAG_OF.items()
+            if after.showing(flag)[left].any()
+        ]
+        if self._turn and (self._turn in scorers or after.opened[left].any()):
+            return self._turn
+        return scorers[0] if scorers else "red"
+
+    def _rules_for(self, player: Player) -> Flags:
+        mine, theirs = self._has_bomb[player], self._has_bomb[opponent_of(player)]
+        return replace(self._rules, me=player, my_bomb=mine, their_bomb=theirs)
+
+    def _likeliest_move(
+        self, analysis: Analysis, player: Player, left: Mask, after: Board, then: Moment
+    ) -> tuple[Cell, bool]:
+        hits = left & after.showing(flags_rules.FLAG_OF[player])
+        centre = self._bomb_centre(player, left, after, then)
+        if centre:
+            hits[flags_rules.bomb_area(after, centre, self._rules.bomb)] = False
+            if not hits.any():
+                return centre, True
+        misses = left & after.opened
+        cells = cells_of(hits) or cells_of(misses & (after.tiles == 0)) or cells_of(misses)
+        return max(cells or cells_of(left), key=lambda cell: analysis.probabilities[cell]), False
+
+    def _bomb_centre(self, player: Player, left: Mask, after: Board, then: Moment) -> Cell | None:
+        """The area that best explains what is left, if this player has dropped their bomb."""
+        still_held = then.panel.red_bomb if player == "red" else then.panel.blue_bomb
+        if not self._has_bomb[player] or still_held:
+            return None
+        zeros = left & (after.tiles == 0)
+        unflooded = left & after.opened & ~zeros & (count_around(zeros) == 0)
+        if still_held is None and unflooded.sum() < _FEWEST_BOMBED_PATCHES:
+            return None
+        evidence = unflooded * 2 + (left & ~after.showing(flags_rules.FLAG_OF[opponent_of(player)]))
+        best, most = None, 0
+        for centre in product(range(after.height), range(after.width)):
+            area = flags_rules.bomb_area(after, centre, self._rules.bomb)
+            if evidence[area].sum() > most and not after.covered[area].any():
+                best, most = centre, evidence[area].sum()
+        return best
+
+    def _shown_by(self, cell: Cell, bomb: bool, left: Mask, after: Board) -> Mask:
+        struck = np.zeros_like(left)
+        struck[flags_rules.bomb_area(after, cell, self._rules.bomb) if bomb else cell] = True
+        return left & with_floods(struck, left & (after.tiles == 0))
+
+    def _rating(
+        self, step: int, player: Player, analysis: Analysis, cell: Cell, bomb: bool, found: Mask
+    ) -> FlagsMove:
+        place = flags_rules.bomb_area(analysis.board, cell, self._rules.bomb) if bomb else cell
+        chance = float(np.nansum(analysis.probabilities[place]))
+        costs = None if bomb or chance == 1 else analysis.miss_cost
+        cost = None if costs is None or np.isnan(costs[cell]) else float(costs[cell])
+        return FlagsMove(step, player, cell, bomb, chance, int(found.sum()), cost)

@@ -1,4 +1,7 @@
-"""Text in pictures, in fonts that ship with the code, so that it looks the same everywhere."""
+"""The colours (red, green, blue) and the fonts that every view shares.
+
+The fonts ship with the code, so that text looks the same everywhere.
+"""
 
 from __future__ import annotations
 
@@ -7,8 +10,25 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageFont
 
-Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
+Colour = tuple[int, int, int]
 
+INK: Colour = (17, 21, 28)
+WHITE: Colour = (255, 255, 255)
+PANEL: Colour = (24, 29, 39)
+TEXT: Colour = (226, 232, 240)
+QUIET: Colour = (148, 160, 178)
+SLATE: Colour = (66, 78, 98)
+SAFE: Colour = (110, 250, 110)
+MINE: Colour = (208, 28, 44)
+PRIZE: Colour = (255, 205, 40)
+MOVE: Colour = (255, 80, 225)
+CLUE: Colour = (30, 140, 255)
+WARNING: Colour = (255, 176, 46)
+COST: Colour = (104, 58, 190)
+
+_RISKS = (0, 20, 50, 100)
+_RISK_COLOURS = ((190, 244, 180), (252, 240, 150), (255, 196, 120), (255, 140, 130))
+Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 # An outline font turns to mud below about nine pixels, so small cells get these 3x5 glyphs.
 _TINY_SYMBOLS = "0123456789<>.?!*FXRB-"
 _TINY_ROWS = (
@@ -18,6 +38,24 @@ _TINY_ROWS = (
     "#.# .#. #.. ..# ..# ..# #.# .#. #.# ..# .#. .#. . ... . .#. #.. #.# #.# #.# ...",
     "### ### ### ### ..# ### ### .#. ### ### ..# #.. # .#. # #.# #.. #.# #.# ##. ...",
 )
+
+
+def chance_colour(chance: float, mines_wanted: bool) -> Colour:
+    """Where mines are wanted, an even chance is already as good as it usually gets."""
+    return risk_colour(round(max(80 - 160 * chance, 0) if mines_wanted else 100 * chance))
+
+
+@cache
+def risk_colour(percent: int) -> Colour:
+    """A pale ground for dark text, from green through yellow to red."""
+    red, green, blue = (
+        round(np.interp(percent, _RISKS, channel)) for channel in zip(*_RISK_COLOURS, strict=True)
+    )
+    return red, green, blue
+
+
+def hexadecimal(colour: Colour) -> str:
+    return "#{:02x}{:02x}{:02x}".format(*colour)
 
 
 @cache

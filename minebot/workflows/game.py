@@ -1,4 +1,4 @@
-"""Sets up a table and its window for `minebot game`."""
+"""Opening the built-in game for `minebot game`."""
 
 from __future__ import annotations
 
@@ -7,9 +7,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from minebot.desktop.system import become_dpi_aware
 from minebot.errors import MinebotError
-from minebot.game.flags_sitting import Computer
+from minebot.game.session import Computer
 from minebot.game.table import Table
 from minebot.rules import Flags
 
@@ -17,10 +16,10 @@ Opponents = dict[str, Computer | None]
 
 
 def flags_opponents(seed: int | None, say: Callable[[str], None]) -> Opponents:
-    """Everybody who can sit opposite, ready to answer at once."""
+    """Everybody who can be played against, ready to answer at once."""
     # Imported here, so that the classic game starts without numba.
     from minebot.brain import warm_up
-    from minebot.game.computer import STRENGTHS, opponent
+    from minebot.game.baselines import STRENGTHS, opponent
 
     warm_up(Flags(), say=say)
     return {"person": None} | {strength: opponent(strength, seed) for strength in STRENGTHS}
@@ -30,13 +29,12 @@ def open_window(
     table: Table, cell_size: int | None, pace_ms: int, opponents: Opponents | None
 ) -> None:
     try:
-        from minebot.game.window import Window
+        from minebot.game.window import GameWindow
     except ImportError:
         raise MinebotError(
             "The game's window needs Tk: install it (on Debian, the package python3-tk)."
         ) from None
-    become_dpi_aware()
-    Window(table, cell_size, opponents, pace_ms).run()
+    GameWindow(table, cell_size, opponents, pace_ms).run()
 
 
 def report_to(path: Path) -> Callable[[dict[str, object]], None]:
