@@ -6,15 +6,16 @@ It is given a `Board` and nothing else, and remembers nothing from one position 
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal, get_args
 
 import numpy as np
-from numpy.typing import NDArray
 
 from minebot.board import SYMBOLS, Board, Cell, Tile, cells_of
+from minebot.core import flags_rules
 from minebot.rules import Classic, Flags, Rules
-from minebot.solver import best, flags
+from minebot.solver import Floats, guessing
 from minebot.solver.explain import (
     Explanation,
     explain,
@@ -22,14 +23,16 @@ from minebot.solver.explain import (
     explain_guess,
     explain_opening,
 )
-from minebot.solver.guess import Guess
+from minebot.solver.flags import Choice, FlagsPlayer, reasons
+from minebot.solver.flags.miss_cost import miss_costs
+from minebot.solver.flags.value_network import trained_network
+from minebot.solver.guessing import Guess
 from minebot.solver.jit import announcing
 from minebot.solver.odds import find_odds
-from minebot.solver.safest import safest_guess
 
 Strategy = Literal["best", "safest"]
 
-COMPILING = "Compiling the solver for this use. That takes up to half a minute, and is kept."
+COMPILING = "Compiling the solver for this use. That takes a minute or so, and is kept."
 _CLASSIC = Classic()
 _IS_REVEALED = np.isin(np.arange(len(SYMBOLS)), [*range(9), Tile.MINE, Tile.RED, Tile.BLUE])
 
@@ -61,7 +64,7 @@ class Analysis:
         return self._odds.density
 
     @cached_property
-    def probabilities(self) -> NDArray[np.float64]:
+    def probabilities(self) -> Floats:
         """Each cell's chance of a mine: exactly 0 or 1 only if proved, and NaN once it is open."""
         return np.where(_IS_REVEALED[self.board.tiles], np.nan, self._odds.chances)
 
@@ -81,12 +84,12 @@ class Analysis:
         board, odds = self.board, self._odds
         if self.safe or not isinstance(self.rules, Classic):
             return None
-        safest = safest_guess(board.covered, odds.chances)
+        safest = guessing.safest_guess(board.covered, odds.chances)
         if safest and board.covered.all():
             total = board.mine_count if self.strategy == "best" else None
-            return best.first_guess(board.height, board.width, total, self.rules.first_click)
+            return guessing.first_guess(board.height, board.width, total, self.rules.first_click)
         if safest and self.strategy == "best":
-            return best.best_guess(board, odds) or safest
+            return guessing.best_guess(board, odds) or safest
         return safest
 
     @property
@@ -108,7 +111,7 @@ class Analysis:
             return None
         if self.guess and self.guess.kind in ("first", "endgame"):
             return self.guess.merits.get(self.guess.cell)
-        return best.win_chance(self.board, self._odds)
+        return guessing.win_chance(self.board, self._odds)
 
     @property
     def bomb(self) -> bool:
@@ -116,7 +119,7 @@ class Analysis:
         return False
 
     @property
-    def miss_cost(self) -> NDArray[np.float64] | None:
+    def miss_cost(self) -> Floats | None:
         """In Flags: the mines that the opponent can expect from a miss at each cell."""
         return None
 
@@ -151,32 +154,49 @@ class FlagsAnalysis(Analysis):
 
     def __init__(self, board: Board, rules: Rules, strategy: str) -> None:
         assert isinstance(rules, Flags)
-        super().__init__(flags.with_usual_total(board), rules, strategy)
-        self._plan = flags.Plan(self.board, rules, strategy, self._odds.chances)
+        if board.mine_count is None:
+            board = replace(board, assumed_mines=flags_rules.total_mines(board))
+        super().__init__(board, rules, strategy)
+        self._player = FlagsPlayer(board, rules, self._odds.chances, trained_network())
+
+    @cached_property
+    def _choice(self) -> Choice | None:
+        if self._player.is_over:
+            return None
+        return self._player.choose() if self.strategy == "best" else self._player.likeliest()
 
     @property
     def move(self) -> Cell | None:
-        return self._plan.move
+        return self._choice.cell if self._choice else None
 
     @property
     def win_chance(self) -> float | None:
-        return self._plan.win_chance
+        if self._player.is_over or self.board.mine_count is None or not self._player.ending:
+            return None
+        return self._player.ending.win_chance
 
     @property
     def bomb(self) -> bool:
-        return self._plan.bomb
+        return bool(self._choice and self._choice.bomb)
 
-    @property
-    def miss_cost(self) -> NDArray[np.float64]:
-        return self._plan.miss_cost
+    @cached_property
+    def miss_cost(self) -> Floats:
+        return miss_costs(self.board, self._odds.chances, self._player.position())
 
     @property
     def reason(self) -> str:
-        return self._plan.explain_move(super().explain).text
+        return super().reason if self._choice else reasons.for_finished_game(self._player)
 
     def explain(self, cell: Cell) -> Explanation:
-        proof_of = super().explain
-        return self._plan.explain_move(proof_of) if cell == self.move else proof_of(cell)
+        player, choice = self._player, self._choice
+        if choice is None or cell != choice.cell:
+            return super().explain(cell)
+        if choice.why == "sure":
+            proof = super().explain(cell)
+            return replace(proof, text=f"{proof.text} {reasons.for_sure_mine(player)}")
+        if choice.bomb:
+            return Explanation(reasons.for_bomb(player, choice))
+        return Explanation(reasons.for_cell(player, choice, self.miss_cost))
 
 
 def warm_up(
@@ -186,4 +206,6 @@ def warm_up(
     with announcing(lambda: say(COMPILING)):
         _ = analyze(Board.from_text("4x3x3\n1...\n....\n...."), rules, strategy).reason
         if isinstance(rules, Flags):
-            flags.warm_up()
+            for board in Board.fresh(6, 6, 7), Board.fresh(3, 2, 3):  # a lookahead, an endgame
+                analysis = analyze(board, Flags(bomb="always"))
+                _ = analysis.move, analysis.miss_cost

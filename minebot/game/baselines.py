@@ -12,9 +12,8 @@ from minebot.core import flags_rules
 from minebot.core.controls import Action
 from minebot.game.session import Computer
 from minebot.rules import Flags
-from minebot.solver.flags.bombs import expected_yields
-from minebot.solver.flags.glance import Floats
-from minebot.solver.flags.standing import Standing
+from minebot.solver import Floats
+from minebot.solver.flags.standing import Standing, expected_yields
 from minebot.solver.odds import find_odds
 
 Baseline = Callable[[Board, Flags, Floats, np.random.Generator], Action]

@@ -6,21 +6,20 @@ from click.testing import CliRunner
 
 from minebot import Board, Classic, analyze
 from minebot.bench import series as series_module
-from minebot.bench.classic import guesses, wins_game
+from minebot.bench.classic import MINED, deal, guesses, wins_game
 from minebot.bench.intervals import paired_interval, rate_interval
 from minebot.bench.series import Series
-from minebot.bench.simulator import MINED, deal
 from minebot.board import Tile, count_around
 from minebot.cli import cli
 from minebot.rules import LEVELS, Level
-from minebot.solver.counting import workspace
+from minebot.solver.counting.workspace import thread_workspace
 
 EXPERT, BEGINNER = LEVELS["expert"], LEVELS["beginner"]
 
 
 def dealt(level, seed, first=(0, 0), reach=0):
     digits = np.empty((level.height, level.width), np.int8)
-    deal(workspace(), digits, level.mines, seed, first, reach)
+    deal(thread_workspace(), digits, level.mines, seed, first, reach)
     return digits
 
 
@@ -57,10 +56,18 @@ def test_the_brain_cannot_see_the_layout():
 
 
 def test_the_ladder_of_strategies_rises():
-    ladder = "single-clue", "contradiction", "safest", "best"
+    ladder = "single-clue", "contradiction", "safest"
     level = Level(12, 12, 28)
     won = [sum(wins_game(level, "safe", name, seed) for seed in range(400)) for name in ladder]
-    assert won[0] < won[1] < min(won[2:])
+    assert won[0] < won[1] < won[2]
+
+
+@pytest.mark.slow
+def test_best_beats_safest_beyond_doubt():
+    """The board is too large and dense for the book or the endgame to do it without the network."""
+    series = Series(Level(16, 16, 64), "safe", ("best", "safest"), 0)
+    series.play(2500, lambda _: None, threads=1)
+    assert series.as_json()["against"]["lead_interval"][0] > 0.015
 
 
 @pytest.mark.parametrize("rule", ["safe", "opening", "any"])

@@ -10,8 +10,19 @@ from hypothesis import strategies as st
 
 from minebot import Board, ImpossibleBoard, analyze
 from minebot.board import Tile, cells_of
-from minebot.solver import counting
-from minebot.solver.counting.tally import tally
+from minebot.solver.counting import tally
+from minebot.solver.counting.totals import count, draw_layout, weigh, write_chances
+from minebot.solver.counting.workspace import (
+    COUNTED,
+    IMPOSSIBLE,
+    MINE,
+    cell_at,
+    checkpoint,
+    load,
+    open_cell,
+    rollback,
+    thread_workspace,
+)
 from minebot.solver.jit import kernel
 from tests.support.positions import all_layouts, random_position
 
@@ -151,18 +162,18 @@ def test_weights_far_below_the_range_of_a_float_stay_exact(spare):
 @kernel
 def _suppose_and_return(space, tiles, mines, row, column, digit, chances):
     work = space[0]
-    counting.load(work, tiles, mines)
-    counting.count(work)
-    mark = counting.checkpoint(work)
-    status = counting.IMPOSSIBLE
-    if work.state[counting.cell_at(work, row, column)] != counting.MINE:
-        counting.open_cell(work, counting.cell_at(work, row, column), digit)
-        status = counting.count(work)
-    counting.write_chances(work, chances[0])
+    load(work, tiles, mines)
+    count(work)
+    mark = checkpoint(work)
+    status = IMPOSSIBLE
+    if work.state[cell_at(work, row, column)] != MINE:
+        open_cell(work, cell_at(work, row, column), digit)
+        status = count(work)
+    write_chances(work, chances[0])
     log_layouts = work.log_layouts
-    counting.rollback(work, mark)
-    counting.count(work)
-    counting.write_chances(work, chances[1])
+    rollback(work, mark)
+    count(work)
+    write_chances(work, chances[1])
     return status, log_layouts
 
 
@@ -174,13 +185,13 @@ def test_a_supposition_equals_a_fresh_count_and_leaves_no_trace(seed):
         for digit in range(4):
             tiles = board.tiles.copy()
             status, log_layouts = _suppose_and_return(
-                counting.workspace(), tiles, 30, *cell, digit, chances
+                thread_workspace(), tiles, 30, *cell, digit, chances
             )
             tiles[cell] = digit
             fresh = tally(tiles, 30)
             assert status == fresh.status
             assert np.allclose(chances[1], before.chances, atol=1e-12)
-            if status == counting.COUNTED:
+            if status == COUNTED:
                 assert np.allclose(chances[0], fresh.chances, atol=1e-12)
                 assert log_layouts == pytest.approx(fresh.log_layouts)
 
@@ -188,18 +199,18 @@ def test_a_supposition_equals_a_fresh_count_and_leaves_no_trace(seed):
 @kernel
 def _draw(space, tiles, mines, layouts):
     work = space[0]
-    counting.load(work, tiles, mines)
-    counting.weigh(work)
+    load(work, tiles, mines)
+    weigh(work)
     work.random = 1
     for index in range(len(layouts)):
-        counting.draw_layout(work, layouts[index])
+        draw_layout(work, layouts[index])
 
 
 def test_drawn_layouts_are_uniform():
     board = Board.from_text("9x2x5\n.1.2..1..\n.........")
     layouts = all_layouts(board)
     drawn = np.zeros((100 * len(layouts), 4 * 11), np.int8)
-    _draw(counting.workspace(), board.tiles.copy(), 5, drawn)
+    _draw(thread_workspace(), board.tiles.copy(), 5, drawn)
     masks = drawn.reshape(-1, 4, 11)[:, 1:-1, 1:-1].astype(bool)
     seen = Counter(frozenset(cells_of(mask)) for mask in masks)
     assert set(seen) == set(layouts)

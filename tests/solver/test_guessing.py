@@ -6,7 +6,7 @@ import pytest
 
 from minebot import Board, Classic, analyze
 from minebot.board import Tile, cells_of
-from minebot.solver import best
+from minebot.solver import guessing
 from minebot.solver.guessing.book import BOOK_FILE
 from tests.support.positions import random_position, wins_by_move
 
@@ -129,5 +129,8 @@ def test_every_book_move_is_a_sane_guess():
 
 def test_an_endgame_past_its_budget_falls_back_to_lookahead():
     tiles = Board.from_text("1...\n....\n....\n....").tiles.copy()
-    assert best.search_within(best.SMALL, tiles, 5).kind == "endgame"
-    assert best.search_within(best.SMALL._replace(endgame_effort=100), tiles, 5).kind == "lookahead"
+    assert guessing.search_within(guessing.SMALL, tiles, 5).kind == "endgame"
+    assert (
+        guessing.search_within(guessing.SMALL._replace(endgame_effort=100), tiles, 5).kind
+        == "lookahead"
+    )

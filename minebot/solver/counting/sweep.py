@@ -1,4 +1,4 @@
-"""The forward and backward sweeps over one part of the frontier.
+"""Dynamic programming over one part of the frontier: the forward-backward algorithm.
 
 A weight is zero only where there is no layout: `rescale` lifts whatever might underflow to a floor.
 So proofs never depend on rounding, and where the floor could distort a chance, that is noticed.
@@ -6,7 +6,7 @@ So proofs never depend on rounding, and where the floor could distort a chance, 
 
 import math
 
-from minebot.solver.counting.memory import (
+from minebot.solver.counting.workspace import (
     COUNTED,
     IMPOSSIBLE,
     MAX_BOXES,

@@ -4,18 +4,14 @@ The covered cells are the bits of an integer. A search node is a run of `order`:
 agree with all that has been opened. A won layout is worth 2 points, and a drawn one 1.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from minebot.board import Cell, cells_of
-from minebot.solver.flags.bombs import aim, area_sums, bomb_cells
-from minebot.solver.flags.position import Position
-from minebot.solver.flags.standing import Standing
-from minebot.solver.flags.whatif import HIT
+from minebot.solver.flags.outcomes import HIT, FlagsPosition
+from minebot.solver.flags.standing import Standing, aim, area_sums, bomb_cells
 from minebot.solver.jit import inner, kernel
 
 Integers = NDArray[np.int64]
@@ -53,7 +49,7 @@ class _Search(NamedTuple):
     notes: Integers
 
 
-def solve_endgame(position: Position, standing: Standing) -> Ending | None:
+def solve_endgame(position: FlagsPosition, standing: Standing) -> Ending | None:
     """None if the position is too large."""
     board = position.board
     cells = sorted(cells_of(board.covered), key=lambda cell: -position.chances[cell])
@@ -75,7 +71,7 @@ def solve_endgame(position: Position, standing: Standing) -> Ending | None:
     return Ending(cell, bomb, points / (2 * len(layouts)))
 
 
-def _bombs(position: Position, standing: Standing, bit_of: dict[Cell, int]) -> dict[int, Cell]:
+def _bombs(position: FlagsPosition, standing: Standing, bit_of: dict[Cell, int]) -> dict[int, Cell]:
     """A centre for each different set of cells that a bomb can hit."""
     board, rule = position.board, standing.rule
     centres = {}
@@ -85,7 +81,7 @@ def _bombs(position: Position, standing: Standing, bit_of: dict[Cell, int]) -> d
 
 
 def _prepare(
-    position: Position,
+    position: FlagsPosition,
     layouts: NDArray[np.int8],
     bit_of: dict[Cell, int],
     targets: list[int],

@@ -1,21 +1,18 @@
-"""Weighing moves one step ahead: every outcome is counted exactly, then put to the judge."""
-
-from __future__ import annotations
+"""One-ply expectimax: every outcome of a move is counted exactly, then put to the value network."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from minebot.board import Cell, Mask
-from minebot.solver.flags.bombs import Targets, net_yields
-from minebot.solver.flags.glance import Floats
-from minebot.solver.flags.judge import Judge, situations
-from minebot.solver.flags.position import Glances, Outcomes, Position
-from minebot.solver.flags.standing import Standing
+from minebot.solver import Floats
+from minebot.solver.flags.outcomes import FlagsPosition, Outcomes, QuickEstimates
+from minebot.solver.flags.standing import Standing, aim, area_sums, bomb_cells, net_yields
+from minebot.solver.flags.value_network import ValueNetwork, situations
 
 _OFFER_COST = 0.6
 _TWINS = 2
-"""How many cells that look exactly alike at a glance are weighed."""
+"""How many cells that have exactly the same quick estimate are weighed."""
 _EFFORT = 6_000_000
 
 _FLOOD_DETAIL = 40
@@ -27,6 +24,8 @@ _NEARLY_A_FINISH = 5.0
 _LAST_CHANCES = 7
 _BOMB_TRIAL, _BOMB_SAMPLES, _BOMB_TARGETS = 8, 40, 4
 _BOMB_DOUBT = 0.08
+_DRAWS = 256
+_FINISH_BONUS = 3.0
 
 
 class Option(NamedTuple):
@@ -39,23 +38,23 @@ class Option(NamedTuple):
     situations: Floats
 
 
-def promise(among: Mask, chances: Floats, glances: Glances) -> Floats:
-    """How good each cell looks at a glance, in mines. Cells outside `among` get -inf."""
-    by_miss = glances.by_miss + _OFFER_COST * glances.offered
-    merit = chances * (1 + glances.by_hit) - (1 - chances) * by_miss
+def promise(among: Mask, chances: Floats, estimates: QuickEstimates) -> Floats:
+    """Each cell's worth by its quick estimate, in mines. Cells outside `among` get -inf."""
+    by_miss = estimates.by_miss + _OFFER_COST * estimates.offered
+    merit = chances * (1 + estimates.by_hit) - (1 - chances) * by_miss
     return np.where(among, merit, -np.inf)
 
 
 class Lookahead:
-    def __init__(self, position: Position, standing: Standing, judge: Judge) -> None:
+    def __init__(self, position: FlagsPosition, standing: Standing, network: ValueNetwork) -> None:
         self._position = position
         self._standing = standing
-        self._judge = judge
+        self._network = network
 
     def shortlist(self, count: int, among: Mask) -> list[Cell]:
         """The likeliest mine, for when only a hit will do, and the cells of most promise."""
         board, chances = self._position.board, self._position.chances
-        merit = promise(among, chances, self._position.glances).ravel().round(6)
+        merit = promise(among, chances, self._position.estimates).ravel().round(6)
         order = np.argsort(-merit, kind="stable")[: np.count_nonzero(among)]
         fresh = np.ones(len(order), np.bool_)
         fresh[_TWINS:] = merit[order[_TWINS:]] != merit[order[:-_TWINS]]
@@ -83,7 +82,7 @@ class Lookahead:
             tried[cell] = position.opening(cell, detail)
             if position.effort > deadline:
                 break
-        return self.judged(tried, bomb=False)
+        return self.evaluated(tried, bomb=False)
 
     def best_bomb(self, to_beat: float) -> Option | None:
         """The best bomb, if it comes anywhere near that chance to win."""
@@ -91,20 +90,22 @@ class Lookahead:
             return None
         targets = Targets(self._position, self._standing)
         centres = targets.best(_BOMB_TARGETS)
-        (trial,) = self.judged({centres[0]: targets.outcomes(centres[0], _BOMB_TRIAL)}, bomb=True)
+        (trial,) = self.evaluated(
+            {centres[0]: targets.outcomes(centres[0], _BOMB_TRIAL)}, bomb=True
+        )
         if trial.win_chance + _BOMB_DOUBT * _stakes(to_beat) < to_beat:
             return None
         tried = {centre: targets.outcomes(centre, _BOMB_SAMPLES) for centre in centres}
-        return best_of(self.judged(tried, bomb=True))
+        return best_of(self.evaluated(tried, bomb=True))
 
     def after_taking(self, sure_mine: Cell) -> Option:
         outcomes = self._position.uncovering([sure_mine], self._position.draw(1))
-        return self.judged({sure_mine: outcomes}, bomb=False)[0]
+        return self.evaluated({sure_mine: outcomes}, bomb=False)[0]
 
-    def judged(self, tried: dict[Cell, Outcomes], bomb: bool) -> list[Option]:
+    def evaluated(self, tried: dict[Cell, Outcomes], bomb: bool) -> list[Option]:
         joined = Outcomes(*map(np.concatenate, zip(*tried.values(), strict=True)))
         rows = situations(self._standing, joined, bomb)
-        values = self._judge(rows) * joined.weights
+        values = self._network(rows) * joined.weights
         options, start = [], 0
         for cell, outcomes in tried.items():
             own = slice(start, start := start + len(outcomes.weights))
@@ -132,3 +133,36 @@ def best_of(options: list[Option]) -> Option:
 def _stakes(win_chance: float) -> float:
     """How much a mine matters: 1 in an even game, and 0 in a decided one."""
     return 4 * win_chance * (1 - win_chance)
+
+
+class Targets:
+    """Tries bombs on one sample of layouts, so that their luck is alike."""
+
+    def __init__(self, position: FlagsPosition, standing: Standing) -> None:
+        self._position = position
+        self._standing = standing
+        self._layouts = position.draw(_DRAWS)
+        mines = position.as_boards(self._layouts) * position.board.covered
+        self._hits = area_sums(mines.astype(np.float64), standing.rule)
+
+    def best(self, count: int) -> list[Cell]:
+        """The most promising centres, no two of which hit the same cells."""
+        board, rule = self._position.board, self._standing.rule
+        finishes = (self._hits >= self._standing.my_need).mean(axis=0)
+        merit = net_yields(board, self._position.chances, rule) + _FINISH_BONUS * finishes
+        merit[area_sums(board.covered, rule) == 0] = -np.inf
+        _, firsts = np.unique(-merit.round(9), return_index=True)
+        centres = [divmod(int(index), board.width) for index in firsts[:count]]
+        return [aim(board, centre, rule) for centre in centres if merit[centre] > -np.inf]
+
+    def outcomes(self, centre: Cell, samples: int) -> Outcomes:
+        """One case for all the layouts that it wins, and samples of the rest, evenly by hits."""
+        hits = self._hits[:, centre[0], centre[1]]
+        order = np.argsort(hits, kind="stable")
+        undecided = int(np.count_nonzero(hits < self._standing.my_need))
+        samples = min(samples, undecided)
+        picks = ((np.arange(samples) + 0.5) * undecided / max(samples, 1)).astype(int)
+        cells = bomb_cells(self._position.board, centre, self._standing.rule)
+        tried = self._position.uncovering(cells, self._layouts[order[[*picks, -1]]])
+        shares = [*[undecided / max(samples, 1)] * samples, _DRAWS - undecided]
+        return tried._replace(weights=np.array(shares) / _DRAWS)

@@ -1,16 +1,20 @@
 """The cost of a miss: how many more mines are proved, on average, once a cell turns out empty."""
 
-from __future__ import annotations
-
 import numpy as np
-from numpy.typing import NDArray
 
 from minebot.board import Board, cells_of
-from minebot.solver.counting import COUNTED, SAFE, Work, Workspace, checkpoint, count, rollback
-from minebot.solver.flags.glance import Floats
-from minebot.solver.flags.position import Position, glance_at
-from minebot.solver.flags.sight import SURE, note_chances
-from minebot.solver.flags.whatif import HIT, Layouts, digit_in, uncover
+from minebot.solver import Floats
+from minebot.solver.counting.totals import count
+from minebot.solver.counting.workspace import COUNTED, SAFE, Work, Workspace, checkpoint, rollback
+from minebot.solver.flags.features import SURE, note_chances
+from minebot.solver.flags.outcomes import (
+    HIT,
+    FlagsPosition,
+    Layouts,
+    digit_in,
+    quick_estimates,
+    uncover,
+)
 from minebot.solver.jit import kernel
 
 # Numbers of layouts, times the board's cells.
@@ -20,34 +24,34 @@ _FEW_SAMPLES = 8
 _EFFORT = 12_000_000
 
 
-def miss_costs(board: Board, chances: Floats, position: Position | None) -> Floats:
-    """NaN where there is no move. Without a `position` to count, the costs are only glanced at."""
-    costs = _counted_costs(position) if position else glance_at(board, chances).by_miss
+def miss_costs(board: Board, chances: Floats, position: FlagsPosition | None) -> Floats:
+    """NaN where there is no move. Without a `position` to count, the costs are quick estimates."""
+    costs = _counted_costs(position) if position else quick_estimates(board.tiles, chances).by_miss
     return np.where(board.covered, costs, np.nan)
 
 
-def _counted_costs(position: Position) -> Floats:
+def _counted_costs(position: FlagsPosition) -> Floats:
     """Digits are counted exactly. So are floods, where the layouts are few enough to list."""
-    board, costs = position.board, position.glances.by_miss.copy()
+    board, costs = position.board, position.estimates.by_miss.copy()
     already = np.count_nonzero((position.chances == 1) & ~board.shown_mines)
     deadline = position.effort + 2 * _EFFORT
     flood_sums, floods = _survey_floods(position)
     for cell in cells_of(board.covered & (position.chances < 1)):
         if position.effort > deadline:
             break
-        chances, sights = position.outcome_chances(cell, 0)
-        sure, index = sights[:, SURE], position.index(cell)
+        chances, features = position.outcome_chances(cell, 0)
+        sure, index = features[:, SURE], position.index(cell)
         if floods[index]:
             sure[0] = flood_sums[index] / floods[index]
         elif chances[0]:
             sampled = position.uncovering([cell], position.draw(_FEW_SAMPLES, cell))
-            sure[0] = sampled.sights[:, SURE].mean()
+            sure[0] = sampled.features[:, SURE].mean()
         if chances[:HIT].any():
             costs[cell] = np.average(sure[:HIT] - already, weights=chances[:HIT])
     return costs
 
 
-def _survey_floods(position: Position) -> tuple[Floats, Floats]:
+def _survey_floods(position: FlagsPosition) -> tuple[Floats, Floats]:
     cells = position.board.tiles.size
     layouts = position.every_layout(_LISTED // max(cells, 25))
     if layouts is None:
@@ -67,7 +71,7 @@ def _flood_all(
     deadline: int,
     chances: Floats,
     sums: Floats,
-    floods: NDArray[np.float64],
+    floods: Floats,
 ) -> None:
     """Open each area of zeros in each layout, and credit its sure mines to every zero in it."""
     work: Work = space[0]

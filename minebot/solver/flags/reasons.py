@@ -1,16 +1,14 @@
 """The Flags player's choice in words."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from minebot.board import Cell, name_cell
 from minebot.core import flags_rules
 from minebot.core.text import counted
+from minebot.solver import Floats
 from minebot.solver.explain.wording import percent, subject
-from minebot.solver.flags.bombs import expected_yields
-from minebot.solver.flags.glance import Floats
-from minebot.solver.flags.player import Choice, FlagsPlayer
+from minebot.solver.flags import Choice, FlagsPlayer
+from minebot.solver.flags.standing import expected_yields
 
 _NOTABLY_LIKELIER = 0.02
 _NOTABLY_DEARER = 0.05

@@ -8,28 +8,26 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from minebot.board import Cell
-from minebot.solver.guess import Guess
+from minebot.solver import Tiles
 
 BOOK_FILE = Path(__file__).with_name("book.txt")
 MOST_OPEN = 14
 
 
-def book_guess(tiles: NDArray[np.int8], mines: int) -> Guess | None:
+def book_move(tiles: Tiles, mines: int) -> tuple[Cell, float] | None:
     """`tiles` holds only digits and covered cells. Any mirror image of a position is found."""
     if np.count_nonzero(tiles <= 8) > MOST_OPEN:
         return None
     for key, (rows, columns) in mirrored_keys(tiles, mines):
         if entry := _entries().get(key):
             row, column, merit = entry.replace(" ", ",").split(",")
-            cell: Cell = rows[int(row)], columns[int(column)]
-            return Guess("book", cell, {cell: float(merit)})
+            return (rows[int(row)], columns[int(column)]), float(merit)
     return None
 
 
-def mirrored_keys(tiles: NDArray[np.int8], mines: int) -> Iterator[tuple[str, tuple[range, range]]]:
+def mirrored_keys(tiles: Tiles, mines: int) -> Iterator[tuple[str, tuple[range, range]]]:
     """Each image's key, and which real row and column each of its own stands for."""
     height, width = tiles.shape
     places = np.flatnonzero(tiles <= 8)

@@ -2,83 +2,84 @@
 
 import math
 
-from minebot.solver.counting import (
+from minebot.solver.counting.totals import chance_of, weigh
+from minebot.solver.counting.workspace import (
     COUNTED,
     MINE,
     OPEN,
     SAFE,
     UNKNOWN,
     Work,
-    chance_of,
     checkpoint,
     rollback,
     set_cell,
-    weigh,
 )
-from minebot.solver.guessing.mind import Mind
+from minebot.solver.guessing.search_state import Search
 from minebot.solver.jit import inner
 
-_ROUNDING = 1e-9
+ROUNDING = 1e-9
 _EFFORT = 2_000_000
 
 
 @inner
-def find_coin_flip(work: Work, mind: Mind) -> int:
+def find_coin_flip(work: Work, search: Search) -> int:
     """A cell that can be opened at no cost to the chance of winning, or 0. Spoils the count."""
-    cell = _find_chain(work, mind)
+    cell = _find_chain(work, search)
     return cell if cell else _find_pair(work)
 
 
 @inner
-def _find_chain(work: Work, mind: Mind) -> int:
+def _find_chain(work: Work, search: Search) -> int:
     """Cells that alternate, mine and no mine, where nothing around can tell which way."""
     found = end = 0
     for place in range(work.first_live, work.end_live):
         part = work.parts[work.live[place]]
         for member in range(part.first_member, part.end_member):
             cell = work.members[member]
-            if not found and not mind.side[cell] and abs(work.chance[cell] - 0.5) < _ROUNDING:
-                start, end = end, _follow_chain(work, mind, cell, end)
-                found = cell if _is_balanced(work, mind, start, end) else 0
+            if not found and not search.side[cell] and abs(work.chance[cell] - 0.5) < ROUNDING:
+                start, end = end, _follow_chain(work, search, cell, end)
+                found = cell if _is_balanced(work, search, start, end) else 0
                 for link in range(start, end):
-                    mind.side[mind.chain[link]] = 2  # seen, and on neither side of the next chain
+                    search.side[search.chain[link]] = (
+                        2  # seen, and on neither side of the next chain
+                    )
     for link in range(end):
-        mind.side[mind.chain[link]] = 0
+        search.side[search.chain[link]] = 0
     return found
 
 
 @inner
-def _follow_chain(work: Work, mind: Mind, first: int, start: int) -> int:
+def _follow_chain(work: Work, search: Search, first: int, start: int) -> int:
     """Collect the cells joined by clues that need one mine in two cells, on sides 1 and -1."""
-    mind.chain[start], mind.side[first] = first, 1
+    search.chain[start], search.side[first] = first, 1
     link, end = start, start + 1
     while link < end:
-        cell = mind.chain[link]
+        cell = search.chain[link]
         link += 1
         for index in range(8):
             clue = cell + work.around[index]
             if work.state[clue] == OPEN and work.free[clue] == 2:
                 for other_index in range(8):
                     other = clue + work.around[other_index]
-                    if work.state[other] == UNKNOWN and not mind.side[other]:
-                        mind.chain[end], mind.side[other] = other, -mind.side[cell]
+                    if work.state[other] == UNKNOWN and not search.side[other]:
+                        search.chain[end], search.side[other] = other, -search.side[cell]
                         end += 1
     return end
 
 
 @inner
-def _is_balanced(work: Work, mind: Mind, start: int, end: int) -> bool:
+def _is_balanced(work: Work, search: Search, start: int, end: int) -> bool:
     """Whether the total, and every cell that is or may become a clue, sees both sides alike."""
     total = 0
     for link in range(start, end):
-        total += mind.side[mind.chain[link]]
+        total += search.side[search.chain[link]]
         for index in range(8):
-            watcher = mind.chain[link] + work.around[index]
+            watcher = search.chain[link] + work.around[index]
             may_tell = work.state[watcher] == OPEN or work.state[watcher] == UNKNOWN
-            if may_tell and abs(mind.side[watcher]) != 1:
+            if may_tell and abs(search.side[watcher]) != 1:
                 seen = 0
                 for other_index in range(8):
-                    side = mind.side[watcher + work.around[other_index]]
+                    side = search.side[watcher + work.around[other_index]]
                     seen += side if side != 2 else 0
                 if seen:
                     return False
@@ -93,7 +94,7 @@ def _find_pair(work: Work) -> int:
         part = work.parts[work.live[place]]
         for box_index in range(part.first_box, part.end_box):
             box = work.boxes[box_index]
-            if box.swap_chance < box.chance * (1 - _ROUNDING) or work.effort > effort_limit:
+            if box.swap_chance < box.chance * (1 - ROUNDING) or work.effort > effort_limit:
                 continue
             for member in range(box.first_member, box.first_member + box.cells):
                 for other in range(box.first_member, box.first_member + box.cells):
@@ -111,7 +112,7 @@ def _always_swaps(work: Work, cell: int, partner: int, log_layouts: float) -> bo
         set_cell(work, cell, MINE)
         set_cell(work, partner, SAFE)
         if weigh(work) == COUNTED:
-            swaps = math.exp(work.log_layouts - log_layouts) > chance * (1 - _ROUNDING)
+            swaps = math.exp(work.log_layouts - log_layouts) > chance * (1 - ROUNDING)
     rollback(work, mark)
     return swaps
 
@@ -122,7 +123,7 @@ def _seal(work: Work, cell: int, partner: int, least_chance: float) -> bool:
     for index in range(8):
         watcher = cell + work.around[index]
         if work.state[watcher] == UNKNOWN and not touches(work, watcher, partner):
-            if chance_of(work, watcher) < least_chance * (1 - _ROUNDING):
+            if chance_of(work, watcher) < least_chance * (1 - ROUNDING):
                 return False
             set_cell(work, watcher, MINE)
     return True

@@ -1,23 +1,22 @@
-"""Weighing guesses by every digit that they may show, and the chance to win after each.
+"""Expectimax over every digit that a guess may show, with the network's value at the leaves.
 
-All candidates are weighed one move deep. While several stay close, they are weighed again, each
-time following less likely lines further.
+It deepens iteratively. All candidates are weighed one move deep, and while several stay close, they
+are weighed again, each time following less likely lines further.
 """
 
 import math
 
-from minebot.solver.counting import (
-    COUNTED,
-    Work,
-    chance_of,
-    checkpoint,
-    conclude,
-    open_cell,
-    rollback,
+from minebot.solver.counting.totals import chance_of, deduce
+from minebot.solver.counting.workspace import COUNTED, Work, checkpoint, open_cell, rollback
+from minebot.solver.guessing.features import extract_features
+from minebot.solver.guessing.network import choose_network, evaluate, note_excess, policy
+from minebot.solver.guessing.search_state import (
+    CLUE_NODES,
+    ENDING,
+    FRONTIER_NODES,
+    MAX_DEPTH,
+    Search,
 )
-from minebot.solver.guessing.features import describe
-from minebot.solver.guessing.mind import CLUE_ROWS, ENDING, FRONTIER_ROWS, MAX_DEPTH, Mind
-from minebot.solver.guessing.network import appeal, choose_network, judge, set_scale
 from minebot.solver.jit import inner
 
 _SLACK = 0.08  # how much more than the least a candidate may cost
@@ -30,28 +29,28 @@ _TIE = 1e-6
 
 
 @inner
-def look_ahead(work: Work, mind: Mind) -> None:
+def look_ahead(work: Work, search: Search) -> None:
     """Give the likeliest candidates their merits, best first."""
-    budget, started, log_layouts = mind.budget, work.effort, work.log_layouts
-    mind.trail_start = work.trail_end
-    mind.breadth = _ENDING_BREADTH if log_layouts < ENDING else 1
-    choose_network(mind, log_layouts < ENDING)
-    describe(work, mind, mind.trail_start)
-    set_scale(mind)
-    candidates = budget.candidates * mind.breadth
-    count = list_moves(work, mind, 0, candidates, _SLACK * mind.breadth)
-    reach, margin = 0.0, _FIRST_MARGIN * mind.breadth
+    budget, started, log_layouts = search.budget, work.effort, work.log_layouts
+    search.trail_start = work.trail_end
+    search.breadth = _ENDING_BREADTH if log_layouts < ENDING else 1
+    choose_network(search, log_layouts < ENDING)
+    extract_features(work, search, search.trail_start)
+    note_excess(search)
+    candidates = budget.candidates * search.breadth
+    count = list_moves(work, search, 0, candidates, _SLACK * search.breadth)
+    reach, margin = 0.0, _FIRST_MARGIN * search.breadth
     for stage in range(1 + budget.stages):
         bar, weighed = 0.0, 0
         while weighed < count and work.effort - started <= budget.lookahead_effort:
-            move = mind.candidates[0, weighed]
-            move.merit = merit_of(work, mind, move, log_layouts, 0, reach, bar)
+            move = search.candidates[0, weighed]
+            move.merit = merit_of(work, search, move, log_layouts, 0, reach, bar)
             bar = max(bar, move.merit * (1 - (margin if stage < budget.stages else 0)))
             weighed += 1
-        _sort_by_merit(mind, weighed)
-        mind.weighed, count = max(mind.weighed, weighed), 1
+        _sort_by_merit(search, weighed)
+        search.weighed, count = max(search.weighed, weighed), 1
         most = min(weighed, max(2, candidates // 3 - stage))
-        while count < most and mind.candidates[0, count].merit > bar:
+        while count < most and search.candidates[0, count].merit > bar:
             count += 1
         if count == 1 or work.effort - started > budget.lookahead_effort // 4:
             break
@@ -60,30 +59,36 @@ def look_ahead(work: Work, mind: Mind) -> None:
 
 @inner
 def merit_of(
-    work: Work, mind: Mind, move: Mind, log_layouts: float, level: int, reach: float, bar: float
+    work: Work,
+    search: Search,
+    move: Search,
+    log_layouts: float,
+    level: int,
+    reach: float,
+    bar: float,
 ) -> float:
     """The chance to win by a move, or only a hopeful figure if it is clearly below the `bar`.
 
-    A line is followed for as long as its chance times `reach` exceeds 1.
+    A line is followed for as long as its chance multiply `reach` exceeds 1.
     """
     cell, safety = move.cell, 1 - move.risk
     merit = seen = 0.0
     for digit in range(-work.need[cell], work.free[cell] - work.need[cell] + 1):
         mark = checkpoint(work)
         open_cell(work, cell, digit)
-        if conclude(work) == COUNTED:
+        if deduce(work) == COUNTED:
             log_after = work.log_layouts
             chance = math.exp(log_after - log_layouts)
             onward, deeper = reach * chance, level + 1
-            value, count = _appraise(work, mind, deeper, onward)
-            best = mind.candidates[deeper, 0]
+            value, count = _evaluate_or_expand(work, search, deeper, onward)
+            best = search.candidates[deeper, 0]
             for rank in range(count if count > 1 else 0):
-                follow_up = mind.candidates[deeper, rank]
-                shallow = merit_of(work, mind, follow_up, log_after, deeper, 0.0, value)
+                follow_up = search.candidates[deeper, rank]
+                shallow = merit_of(work, search, follow_up, log_after, deeper, 0.0, value)
                 if shallow > value:
                     best, value = follow_up, shallow
             if count == 1 or (count and onward > 2):
-                value = merit_of(work, mind, best, log_after, deeper, onward, 0.0)
+                value = merit_of(work, search, best, log_after, deeper, onward, 0.0)
             merit, seen = merit + chance * value, seen + chance
         rollback(work, mark)
         rest = safety - seen
@@ -96,57 +101,59 @@ def merit_of(
 
 
 @inner
-def _appraise(work: Work, mind: Mind, level: int, reach: float) -> tuple[float, int]:
+def _evaluate_or_expand(work: Work, search: Search, level: int, reach: float) -> tuple[float, int]:
     """Either the position's value and 0, or 0 and the number of moves listed to follow from it."""
     if not work.unknown:
         return 1.0, 0
-    describe(work, mind, mind.trail_start)
+    extract_features(work, search, search.trail_start)
     # A safe cell is cheap to follow, but tells little if progress is all but sure.
-    interest = 8 * (mind.whole.none_proves + 0.05) if mind.whole.one_safe else 1.0
+    interest = 8 * (search.graph.none_proves + 0.05) if search.graph.one_safe else 1.0
     if reach * interest > 1 and level + 1 < MAX_DEPTH:
-        return 0.0, list_moves(work, mind, level, _FOLLOW_UPS, _FOLLOW_UP_SLACK * mind.breadth)
-    return judge(mind), 0
+        return 0.0, list_moves(work, search, level, _FOLLOW_UPS, _FOLLOW_UP_SLACK * search.breadth)
+    return evaluate(search), 0
 
 
 @inner
-def list_moves(work: Work, mind: Mind, level: int, most: int, slack: float) -> int:
-    """In a position just described: the most telling safe cell, or the guesses of least cost."""
+def list_moves(work: Work, search: Search, level: int, most: int, slack: float) -> int:
+    """After `extract_features`: the most telling safe cell, or the guesses of least cost."""
     count = 0
-    if mind.whole.one_safe:
-        for row in range(1, mind.starts[FRONTIER_ROWS]):
-            count = _enlist(work, mind, level, count, 1, row, -mind.rows[row].promise)
+    if search.graph.one_safe:
+        for node in range(1, search.starts[FRONTIER_NODES]):
+            count = _insert_candidate(
+                work, search, level, count, 1, node, -search.nodes[node].promise
+            )
         return count
-    judge(mind)
-    for row in range(1, mind.starts[CLUE_ROWS]):
-        count = _enlist(
-            work, mind, level, count, most, row, mind.rows[row].cost - appeal(mind, row)
+    evaluate(search)
+    for node in range(1, search.starts[CLUE_NODES]):
+        count = _insert_candidate(
+            work, search, level, count, most, node, search.nodes[node].cost - policy(search, node)
         )
-    while mind.candidates[level, count - 1].cost > mind.candidates[level, 0].cost + slack:
+    while search.candidates[level, count - 1].cost > search.candidates[level, 0].cost + slack:
         count -= 1
     return count
 
 
 @inner
-def _enlist(
-    work: Work, mind: Mind, level: int, count: int, most: int, row: int, cost: float
+def _insert_candidate(
+    work: Work, search: Search, level: int, count: int, most: int, node: int, cost: float
 ) -> int:
     place = count
-    while place and mind.candidates[level, place - 1].cost > cost + _TIE:
-        mind.candidates[level, place] = mind.candidates[level, place - 1]
+    while place and search.candidates[level, place - 1].cost > cost + _TIE:
+        search.candidates[level, place] = search.candidates[level, place - 1]
         place -= 1
-    candidate = mind.candidates[level, place]
-    candidate.cell, candidate.row, candidate.cost = mind.row_cells[row], row, cost
+    candidate = search.candidates[level, place]
+    candidate.cell, candidate.node, candidate.cost = search.node_cells[node], node, cost
     candidate.risk = chance_of(work, candidate.cell)
     return min(count + 1, most)
 
 
 @inner
-def _sort_by_merit(mind: Mind, count: int) -> None:
-    held = mind.candidates[1, 0]
+def _sort_by_merit(search: Search, count: int) -> None:
+    held = search.candidates[1, 0]
     for rank in range(1, count):
-        mind.candidates[1, 0] = mind.candidates[0, rank]
+        search.candidates[1, 0] = search.candidates[0, rank]
         place = rank
-        while place and mind.candidates[0, place - 1].merit * (1 + _TIE) < held.merit:
-            mind.candidates[0, place] = mind.candidates[0, place - 1]
+        while place and search.candidates[0, place - 1].merit * (1 + _TIE) < held.merit:
+            search.candidates[0, place] = search.candidates[0, place - 1]
             place -= 1
-        mind.candidates[0, place] = held
+        search.candidates[0, place] = held

@@ -9,33 +9,36 @@ import math
 
 import numpy as np
 
-from benchmarks.fitting.samples import Samples, record, room_for
-from minebot.solver.counting import (
+from minebot.solver.counting.totals import (
+    chance_of,
+    deduce,
+    draw_layout,
+    random_below,
+    random_fraction,
+)
+from minebot.solver.counting.workspace import (
     BORDER,
     SAFE,
     cell_at,
-    chance_of,
     checkpoint,
-    conclude,
-    draw_layout,
-    new_workspace,
+    clear,
     open_cell,
-    random_below,
-    random_fraction,
     rollback,
     set_cell,
+    set_odds,
+    thread_workspace,
 )
-from minebot.solver.counting.position import clear, set_odds
-from minebot.solver.guessing.choice import has_safe_cell, solve_region
+from minebot.solver.guessing import has_safe_cell, solve_region
 from minebot.solver.guessing.coin_flips import find_coin_flip
-from minebot.solver.guessing.features import describe
-from minebot.solver.guessing.layouts import WHOLE_BOARD
+from minebot.solver.guessing.endgame import WHOLE_BOARD
+from minebot.solver.guessing.features import extract_features
 from minebot.solver.guessing.lookahead import list_moves, merit_of
-from minebot.solver.guessing.mind import MIND, NETWORK, Budget, aligned
-from minebot.solver.guessing.network import judge
+from minebot.solver.guessing.network import evaluate
+from minebot.solver.guessing.search_state import NETWORK, SEARCH_STATE, Budget, aligned
 from minebot.solver.jit import inner, kernel
+from training.guessing.samples import Samples, room_for, store_sample
 
-_ROWS_A_POSITION = 80
+_NODES_A_POSITION = 80
 _SPARE_POSITIONS = 3000
 _GAME_WEIGHT = 0.3  # returns are noisier than backups
 _SLACK = 0.04  # how much more than the least a weighed guess may cost
@@ -51,24 +54,24 @@ def play(
     `trace` is lambda: 1 trusts the outcome, 0 the network.
     """
     room = positions + _SPARE_POSITIONS
-    samples = room_for(room, room * _ROWS_A_POSITION)
-    minds = aligned(MIND)
-    minds["network"] = network.view(NETWORK)
-    minds["budget"] = Budget(1000, 500_000, candidates=0, stages=0, lookahead_effort=0)
-    count = _play(new_workspace(), minds, samples, positions, seed, trace, log_layouts)
+    samples = room_for(room, room * _NODES_A_POSITION)
+    searches = aligned(SEARCH_STATE)
+    searches["network"] = network.view(NETWORK)
+    searches["budget"] = Budget(1000, 500_000, candidates=0, stages=0, lookahead_effort=0)
+    count = _play(thread_workspace(), searches, samples, positions, seed, trace, log_layouts)
     return samples._replace(positions=samples.positions[:count])
 
 
 @kernel
-def _play(space, minds, samples, positions, seed, trace, log_layouts):
-    work, mind = space[0], minds[0]
+def _play(space, searches, samples, positions, seed, trace, log_layouts):
+    work, search = space[0], searches[0]
     work.random = seed
     mined, steps = np.zeros(2000, np.int8), np.empty((_SPARE_POSITIONS, 4))
     count = 0
-    while count < positions and samples.positions[count].first_row < positions * _ROWS_A_POSITION:
+    while count < positions and samples.positions[count].first_node < positions * _NODES_A_POSITION:
         _start_game(work)
-        _skip_ahead(work, mind, mined, log_layouts)
-        count = _play_game(work, mind, samples, count, mined, steps, trace)
+        _skip_ahead(work, search, mined, log_layouts)
+        count = _play_game(work, search, samples, count, mined, steps, trace)
     return count
 
 
@@ -94,65 +97,67 @@ def _start_game(work):
 
 
 @inner
-def _skip_ahead(work, mind, mined, log_layouts):
+def _skip_ahead(work, search, mined, log_layouts):
     """Deal, and play by first impressions and good luck until few enough layouts remain."""
-    conclude(work)
+    deduce(work)
     draw_layout(work, mined)
-    mind.trail_start = 0
+    search.trail_start = 0
     while work.log_layouts > log_layouts:
-        if has_safe_cell(work, mind.trail_start):
-            _open_safe_cells(work, mind, mined)
+        if has_safe_cell(work, search.trail_start):
+            _open_safe_cells(work, search, mined)
         else:
-            mind.trail_start = work.trail_end
-            describe(work, mind, mind.trail_start)
-            list_moves(work, mind, 1, 1, 0.0)
-            _survive(work, mined, mind.candidates[1, 0].cell)
-        conclude(work)
+            search.trail_start = work.trail_end
+            extract_features(work, search, search.trail_start)
+            list_moves(work, search, 1, 1, 0.0)
+            _survive(work, mined, search.candidates[1, 0].cell)
+        deduce(work)
 
 
 @inner
 def _survive(work, mined, cell):
     """Open a cell in doubt, on a new layout in which it is safe."""
     set_cell(work, cell, SAFE)
-    conclude(work)
+    deduce(work)
     draw_layout(work, mined)
     _show(work, mined, cell)
 
 
 @inner
-def _play_game(work, mind, samples, count, mined, steps, trace):
+def _play_game(work, search, samples, count, mined, steps, trace):
     """A step holds: its sample or -1, the network's value, its backup or -1, and its trace."""
     length = 0
     while True:
-        value = _look(work, mind)
+        value = _look(work, search)
         if not work.unknown:
             break
         steps[length, 0], steps[length, 1], steps[length, 2] = -1, value, -1
         length += 1
         is_early = work.trail_end < 12  # the same few positions come up again and again
-        is_stuck = not has_safe_cell(work, mind.trail_start)
+        is_stuck = not has_safe_cell(work, search.trail_start)
         if random_fraction(work) < (1 if is_stuck and not is_early else 0.3):
             steps[length - 1, 0] = count
-            count = record(mind, samples, count, _GAME_WEIGHT)
+            count = store_sample(search, samples, count, _GAME_WEIGHT)
         if not is_stuck:
-            _open_safe_cells(work, mind, mined)
+            _open_safe_cells(work, search, mined)
             continue
-        mind.trail_start = work.trail_end
+        search.trail_start = work.trail_end
         sample = samples.positions[int(steps[length - 1, 0])]  # the spare last one if none was made
-        cell, merit, is_exact = _best_move(work, mind, 6, sample)
+        cell, merit, is_exact = _best_move(work, search, 6, sample)
         is_greedy = not is_exact
         if not is_exact:
-            _look(work, mind)
-            rivals = list_moves(work, mind, _RIVALS, 10, 0.08)
+            _look(work, search)
+            rivals = list_moves(work, search, _RIVALS, 10, 0.08)
             if random_fraction(work) < 0.15:
-                cell, is_greedy = _draw_rival(work, mind, rivals), False
+                cell, is_greedy = _draw_rival(work, search, rivals), False
             for _ in range(2 if is_early else 8):
-                count = _branch(work, mind, samples, count, mined, _draw_rival(work, mind, rivals))
-            conclude(work)
-            flip = find_coin_flip(work, mind)
+                count = _branch(
+                    work, search, samples, count, mined, _draw_rival(work, search, rivals)
+                )
+            deduce(work)
+            flip = find_coin_flip(work, search)
             if flip and flip != cell:
                 cell, is_greedy = flip, False
-        conclude(work)
+        deduce(work)
         safety = 1 - chance_of(work, cell)
         survival = safety**0.6  # late positions are rarer than their worth
         survives = random_fraction(work) < survival
@@ -180,68 +185,68 @@ def _label_game(samples, steps, length, trace):
 
 
 @inner
-def _branch(work, mind, samples, count, mined, cell):
+def _branch(work, search, samples, count, mined, cell):
     """Try a guess on a random layout, and label the first few positions that follow."""
-    conclude(work)
+    deduce(work)
     draw_layout(work, mined)
     if mined[cell]:
         return count
-    mark, trail_start = checkpoint(work), mind.trail_start
+    mark, trail_start = checkpoint(work), search.trail_start
     for _ in range(3):
         _show(work, mined, cell)
-        _look(work, mind)
+        _look(work, search)
         if not work.unknown:
             break
-        count = record(mind, samples, count, 1.0)
+        count = store_sample(search, samples, count, 1.0)
         position = samples.positions[count - 1]
-        if mind.whole.none_proves < 0.2:
-            position.label = _run_on(work, mind, mined)
+        if search.graph.none_proves < 0.2:
+            position.label = _run_on(work, search, mined)
             break
-        is_stuck = not mind.whole.one_safe
-        cell, position.label, _ = _best_move(work, mind, 3, position)
+        is_stuck = not search.graph.one_safe
+        cell, position.label, _ = _best_move(work, search, 3, position)
         if is_stuck:
             break
     rollback(work, mark)
-    mind.trail_start = trail_start
+    search.trail_start = trail_start
     return count
 
 
 @inner
-def _run_on(work, mind, mined):
+def _run_on(work, search, mined):
     """The value after two rounds of opening every safe cell."""
     value = 1.0
     for _ in range(2):
-        if work.unknown and has_safe_cell(work, mind.trail_start):
-            _open_safe_cells(work, mind, mined)
-            value = _look(work, mind)
+        if work.unknown and has_safe_cell(work, search.trail_start):
+            _open_safe_cells(work, search, mined)
+            value = _look(work, search)
     return value
 
 
 @inner
-def _best_move(work, mind, most, position):
+def _best_move(work, search, most, position):
     """In the position just described: the cell, its merit, and whether that is exact.
 
     The guesses weighed are noted in the `position`. One is drawn from further down the list.
     """
-    if not has_safe_cell(work, mind.trail_start) and solve_region(work, mind, WHOLE_BOARD):
-        best = mind.candidates[0, mind.weighed - 1]
+    if not has_safe_cell(work, search.trail_start) and solve_region(work, search, WHOLE_BOARD):
+        best = search.candidates[0, search.weighed - 1]
         return best.cell, best.merit, True
-    listed = list_moves(work, mind, 1, 24, 1.0)
+    listed = list_moves(work, search, 1, 24, 1.0)
     count = 1
-    while count < min(most, listed) and _lag(mind, count) < _SLACK:
+    while count < min(most, listed) and _lag(search, count) < _SLACK:
         count += 1
     if count < listed and random_fraction(work) < 0.6:
         outsider = count + int(random_fraction(work) ** 2.5 * (listed - count))
-        mind.candidates[1, count] = mind.candidates[1, outsider]
+        search.candidates[1, count] = search.candidates[1, outsider]
         count += 1
     for rank in range(count):
-        row = mind.candidates[1, rank].row
-        position.moves[rank].row, position.moves[rank].cost = row, mind.rows[row].cost
+        node = search.candidates[1, rank].node
+        position.moves[rank].node, position.moves[rank].cost = node, search.nodes[node].cost
     position.move_count = count
     cell, merit, log_layouts = 0, 0.0, work.log_layouts
     for rank in range(count):
-        move = mind.candidates[1, rank]
-        value = merit_of(work, mind, move, log_layouts, 1, 0.0, _HOPELESS * merit)
+        move = search.candidates[1, rank]
+        value = merit_of(work, search, move, log_layouts, 1, 0.0, _HOPELESS * merit)
         position.moves[rank].log_merit = math.log(value)
         if value > merit:
             cell, merit = move.cell, value
@@ -249,28 +254,28 @@ def _best_move(work, mind, most, position):
 
 
 @inner
-def _lag(mind, rank):
-    return mind.candidates[1, rank].cost - mind.candidates[1, 0].cost
+def _lag(search, rank):
+    return search.candidates[1, rank].cost - search.candidates[1, 0].cost
 
 
 @inner
-def _draw_rival(work, mind, rivals):
-    return mind.candidates[_RIVALS, int(random_fraction(work) ** 1.5 * rivals)].cell
+def _draw_rival(work, search, rivals):
+    return search.candidates[_RIVALS, int(random_fraction(work) ** 1.5 * rivals)].cell
 
 
 @inner
-def _look(work, mind):
-    conclude(work)
+def _look(work, search):
+    deduce(work)
     if not work.unknown:
         return 1.0
-    describe(work, mind, mind.trail_start)
-    return judge(mind)
+    extract_features(work, search, search.trail_start)
+    return evaluate(search)
 
 
 @inner
-def _open_safe_cells(work, mind, mined):
-    start, mind.trail_start = mind.trail_start, work.trail_end
-    for position in range(start, mind.trail_start):
+def _open_safe_cells(work, search, mined):
+    start, search.trail_start = search.trail_start, work.trail_end
+    for position in range(start, search.trail_start):
         if work.trail[position] > 0 and work.state[work.trail[position]] == SAFE:
             _show(work, mined, work.trail[position])
 

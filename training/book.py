@@ -1,6 +1,6 @@
 """Remake the opening book, by a deep search of the commonest early positions of the usual levels.
 
-python -m benchmarks.make_book
+python -m training.book
 """
 
 import math
@@ -12,11 +12,12 @@ import numpy as np
 
 from minebot.board import Tile
 from minebot.rules import LEVELS, Level
-from minebot.solver.best import Tiles, search_within
-from minebot.solver.counting import COUNTED
-from minebot.solver.counting.tally import tally
+from minebot.solver import Tiles
+from minebot.solver.counting import tally
+from minebot.solver.counting.workspace import COUNTED
+from minebot.solver.guessing import search_within
 from minebot.solver.guessing.book import BOOK_FILE, MOST_OPEN, mirrored_keys
-from minebot.solver.guessing.mind import Budget
+from minebot.solver.guessing.search_state import Budget
 
 RAREST = {"expert": 4e-5, "intermediate": 2e-4, "beginner": 2e-4}
 """The least share of games in which a position must come up."""

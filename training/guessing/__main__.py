@@ -1,6 +1,6 @@
-"""Remake the two networks that judge positions, by self-play from nothing.
+"""Remake the two networks that evaluate positions, by self-play from nothing.
 
-    python -m benchmarks.fit_network
+    python -m training.guessing
 
 It takes about 100 CPU minutes on two threads, and several GB. Remake the opening book afterwards.
 """
@@ -13,9 +13,9 @@ from typing import NamedTuple
 import click
 import numpy as np
 
-from benchmarks.fitting.descent import Learner
-from benchmarks.fitting.self_play import play
-from minebot.solver.guessing.mind import ENDING, NETWORK_FILE
+from minebot.solver.guessing.search_state import ENDING, NETWORK_FILE
+from training.guessing.self_play import play
+from training.guessing.trainer import Trainer
 
 
 class Round(NamedTuple):
@@ -37,38 +37,38 @@ ENDINGS = [Round(100_000, 0.75, 10, rate) for rate in 1.2e-3 * np.linspace(1, 0.
 PASSES = 6
 
 
-def fitted(
+def trained(
     schedule: list[Round], start: np.ndarray | None = None, log_layouts: float = math.inf
 ) -> np.ndarray:
     """While one round is learnt, the next is played."""
-    learner, rounds, rate = Learner(seed=0), [], 2e-3 if start is None else 1e-4
+    trainer, rounds, rate = Trainer(seed=0), [], 2e-3 if start is None else 1e-4
 
     def play_round(number: int, network: np.ndarray):
         positions, trace, *_ = schedule[number]
         return player.submit(play, network, positions, number, trace, log_layouts)
 
     with ThreadPoolExecutor(1) as player:
-        coming = play_round(0, learner.export() if start is None else start)
+        coming = play_round(0, trainer.export() if start is None else start)
         for number, (positions, _, kept, last_rate) in enumerate(schedule, 1):
             rounds = [*rounds, coming.result()][-kept:]
             if number == 1:
-                learner.standardise(rounds[0])
+                trainer.standardise(rounds[0])
             if number == 1 and start is not None:
-                learner.adopt(start)
+                trainer.adopt(start)
             if number < len(schedule):
-                coming = play_round(number, learner.export())
-            error, regret = learner.measure(rounds[-1])
-            learner.fit(rounds, PASSES * positions, (rate, last_rate))
+                coming = play_round(number, trainer.export())
+            error, regret = trainer.measure(rounds[-1])
+            trainer.fit(rounds, PASSES * positions, (rate, last_rate))
             rate = last_rate
             print(f"round {number} of {len(schedule)}: {error=:.4f} {regret=:.4f}", flush=True)
-    return learner.export()
+    return trainer.export()
 
 
 @click.command()
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), default=NETWORK_FILE)
 def main(out: Path) -> None:
-    general = fitted(WHOLE_GAMES)
-    np.save(out, [general, fitted(ENDINGS, general, ENDING + 4)])
+    general = trained(WHOLE_GAMES)
+    np.save(out, [general, trained(ENDINGS, general, ENDING + 4)])
 
 
 if __name__ == "__main__":

@@ -1,13 +1,11 @@
-"""Fit the judge of the Flags player, and write minebot/solver/flags/judge.npz.
+"""Remake the value network of the Flags player, by TD(lambda) learning.
 
-    python -m benchmarks.fit_flags
+    python -m training.flags
 
-Each round plays games with the current judge, then fits it to all the games so far. For every
+Each round plays games with the current network, then fits it to all the games so far. For every
 move, all its possible outcomes are kept beside the real one. The difference between the two is
 luck, and leaving it out of the targets is what makes a few thousand games enough.
 """
-
-from __future__ import annotations
 
 import pickle
 import time
@@ -16,8 +14,8 @@ from pathlib import Path
 import click
 import numpy as np
 
-from benchmarks.flags_games import Record, play_for_record
-from minebot.solver.flags.judge import MY_TURN, WEIGHTS_FILE, Features, Judge, features_of
+from minebot.solver.flags.value_network import MY_TURN, WEIGHTS_FILE, Batch, ValueNetwork, as_batch
+from training.flags.games import Record, play_for_record
 
 WIDTHS = (48, 16, 1)
 BATCH = 256
@@ -28,36 +26,36 @@ FIRST_SEED = 10**9
 """Far from the seeds on which strength is measured."""
 
 
-def untrained_judge(rng):
-    """It goes by the rule of thumb alone."""
-    inputs = features_of(np.ones((1, MY_TURN + 1))).inputs.shape[1]
+def untrained_network(rng):
+    """It goes by the heuristic alone."""
+    inputs = as_batch(np.ones((1, MY_TURN + 1))).inputs.shape[1]
     weights = {"centre": np.zeros(inputs), "scale": np.ones(inputs)}
     for layer, width in enumerate(WIDTHS, 1):
-        spread = 0 if width == 1 else 0.6 / np.sqrt(inputs)
-        weights[f"w{layer}"] = rng.normal(0, spread, (2, inputs, width))
+        deviation = 0 if width == 1 else 0.6 / np.sqrt(inputs)
+        weights[f"w{layer}"] = rng.normal(0, deviation, (2, inputs, width))
         weights[f"b{layer}"] = np.zeros((2, width))
         inputs = width
-    return Judge({name: array.astype(np.float32) for name, array in weights.items()})
+    return ValueNetwork({name: array.astype(np.float32) for name, array in weights.items()})
 
 
-class Lessons:
+class Dataset:
     """The records of many games, as arrays with a place for each move."""
 
     def __init__(self, records: list[Record]):
         moves = [move for record in records for move in record.moves]
-        self.reached = features_of(np.array([move.reached for move in moves], np.float32))
-        self.possible = features_of(np.concatenate([move.possible for move in moves]))
+        self.reached = as_batch(np.array([move.reached for move in moves], np.float32))
+        self.possible = as_batch(np.concatenate([move.possible for move in moves]))
         self.weights = np.concatenate([move.weights for move in moves])
         self.starts = np.cumsum([0] + [len(move.weights) for move in moves[:-1]])
-        self.whims = [move.whim for move in moves]
+        self.exploring = [move.exploring for move in moves]
         self.ends = np.cumsum([len(record.moves) for record in records])
 
-    def targets(self, judge, trace):
+    def targets(self, network, trace):
         """What each reached situation proved to be worth, and each game, without the luck."""
         expected = np.add.reduceat(
-            judge.chances(self.possible) * self.weights, self.starts
+            network.chances(self.possible) * self.weights, self.starts
         ).tolist()
-        values = judge.chances(self.reached).tolist()
+        values = network.chances(self.reached).tolist()
         targets, games = np.full(len(values), np.nan), []
         for start, end in zip([0, *self.ends[:-1]], self.ends, strict=True):
             surprise = 0.0
@@ -65,49 +63,49 @@ class Lessons:
                 worth = expected[move] + trace * surprise
                 if move == start:
                     games.append(worth)
-                elif self.whims[move]:
+                elif self.exploring[move]:
                     surprise = 0.0
                 else:
                     targets[move - 1], surprise = worth, worth - values[move - 1]
         return targets, np.array(games)
 
 
-def fit(judge, lessons, passes, rng):
+def fit(network, dataset, passes, rng):
     """Adam on the cross-entropy, with fresh targets for each pass."""
-    seen, weights = lessons.reached, judge.weights
+    seen, weights = dataset.reached, network.weights
     names = [name for name in weights if name[0] in "wb"]
     means = {name: np.zeros_like(weights[name]) for name in names}
     squares = {name: np.full_like(weights[name], 1e-5) for name in names}
     for done in range(passes):
         if done % 2 == 0:
-            targets, _ = lessons.targets(judge, TRACE)
+            targets, _ = dataset.targets(network, TRACE)
         rate = 2e-3 * 0.05 ** (done / (passes - 1))
         for turn in (0, 1):
             usable = (seen.my_turn == turn) & np.isnan(seen.result) & ~np.isnan(targets)
             order = rng.permutation(np.flatnonzero(usable))
             for batch in np.array_split(order, len(order) // BATCH + 1):
-                for name, slope in slopes(judge, seen, targets, batch, turn):
+                for name, gradient in gradients(network, seen, targets, batch, turn):
                     mean, square = means[name][turn], squares[name][turn]
-                    mean += 0.1 * (slope - mean)
-                    square += 0.002 * (slope**2 - square)
+                    mean += 0.1 * (gradient - mean)
+                    square += 0.002 * (gradient**2 - square)
                     weights[name][turn] *= 1 - rate * DECAY
                     weights[name][turn] -= rate * mean / (np.sqrt(square) + 1e-8)
 
 
-def slopes(judge, seen: Features, targets, batch, turn):
-    values = judge.layers(seen.inputs[batch], turn)
-    estimate = 1 / (1 + np.exp(-seen.thumb[batch] - values[-1][:, 0]))
+def gradients(network, seen: Batch, targets, batch, turn):
+    values = network.layers(seen.inputs[batch], turn)
+    estimate = 1 / (1 + np.exp(-seen.heuristic[batch] - values[-1][:, 0]))
     error = ((estimate - targets[batch]) / len(batch)).astype(np.float32)[:, None]
     for layer in range(len(WIDTHS), 0, -1):
         below = values[layer - 1]
-        passed_down = error @ judge.weights[f"w{layer}"][turn].T * (1 - below**2)
+        passed_down = error @ network.weights[f"w{layer}"][turn].T * (1 - below**2)
         yield f"w{layer}", below.T @ error
         yield f"b{layer}", error.sum(axis=0)
         error = passed_down
 
 
-def report(records, judge):
-    _, without_luck = Lessons(records).targets(judge, 1.0)
+def report(records, network):
+    _, without_luck = Dataset(records).targets(network, 1.0)
     for setting in sorted({record.setting for record in records} - {""}):
         own = [index for index, record in enumerate(records) if record.setting == setting]
         won, steady = np.mean([records[index].result for index in own]), without_luck[own]
@@ -123,26 +121,26 @@ def report(records, judge):
 @click.option("--keep", type=Path, help="A folder in which to save each round, and resume from.")
 def main(rounds, out, keep):
     rng = np.random.default_rng(0)
-    judge, records = untrained_judge(rng), []
+    network, records = untrained_network(rng), []
     for number, games in enumerate(map(int, rounds.split(","))):
         saved = keep / f"round-{number}.pickle" if keep else None
         if saved and saved.exists():
-            played, judge = pickle.loads(saved.read_bytes())
+            played, network = pickle.loads(saved.read_bytes())
             records += played
             continue
         seeds = range(FIRST_SEED + len(records), FIRST_SEED + len(records) + games)
-        played = [play_for_record(seed, judge) for seed in seeds]
+        played = [play_for_record(seed, network) for seed in seeds]
         records += played
         click.echo(f"Round {number + 1}, after {time.process_time():.0f} s:")
-        report(played, judge)
-        lessons = Lessons(records)
+        report(played, network)
+        dataset = Dataset(records)
         if number == 0:
-            inputs = lessons.reached.inputs
-            judge.weights.update(centre=inputs.mean(axis=0), scale=inputs.std(axis=0) + 0.01)
-        fit(judge, lessons, 12, np.random.default_rng(number))
+            inputs = dataset.reached.inputs
+            network.weights.update(centre=inputs.mean(axis=0), scale=inputs.std(axis=0) + 0.01)
+        fit(network, dataset, 12, np.random.default_rng(number))
         if saved:
-            saved.write_bytes(pickle.dumps((played, judge)))
-        np.savez(out, **judge.weights)
+            saved.write_bytes(pickle.dumps((played, network)))
+        np.savez(out, **network.weights)
 
 
 if __name__ == "__main__":

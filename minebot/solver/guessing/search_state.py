@@ -1,4 +1,4 @@
-"""The memory of the search for a guess. Nothing in it carries over from one position to another."""
+"""The state of the search for a guess. Nothing in it carries over from one position to another."""
 
 import threading
 from pathlib import Path
@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot.solver.counting.memory import MAX_CELLS, record
-from minebot.solver.guessing.lanes import LANES
+from minebot.solver.counting.workspace import MAX_CELLS, record
+from minebot.solver.guessing.simd import LANES
 
-Mind = Any
-"""A record of type `MIND`."""
-Minds = NDArray[np.void]
+Search = Any
+"""A record of type `SEARCH_STATE`."""
+SearchArray = NDArray[np.void]
 """An array of one such record, as Python hands it to a kernel."""
 
 MAX_LAYOUTS = 1 << 17
@@ -49,61 +49,60 @@ def _layer(inputs: int) -> np.dtype[np.void]:
     return record(blocks=(_vectors(LANES), (inputs,)), bias=_vectors(1))
 
 
-# What the network is told (see `features`): one vector for each cell that matters, and one for the
-# whole position.
-CELL = _floats(
+# The features (see `features`): one vector for each node, and one for the graph.
+_NODE = _floats(
     "cost risk doubt is_even alone swap flip twins opposites density "
-    "inland no_inland frontier foreign kin helpers clues walls links forcing tightness "
+    "interior no_interior frontier foreign kin helpers clues walls links forcing tightness "
     "clear promise is_dead is_fixed expected doubt_around least_around "
     "part_share part_enclosure part_doubt part_risk"
 )
-_WHOLE = _floats(
-    "density overall_density inland log_inland few_inland hazard steep_hazard "
-    "log_mines few_mines log_unknown log_inland_mines inland_clear inland_doubt "
+_GRAPH = _floats(
+    "density overall_density interior log_interior few_interior hazard steep_hazard "
+    "log_mines few_mines log_unknown log_interior_mines interior_clear interior_doubt "
     "log_log_layouts few_layouts log_parts nooks corners notches edges dents any_corner any_edge "
     "one_safe two_safe promises none_clear none_proves least_risk best_cost next_cost flips"
 )
 
-# The kinds of row, in their order. Each has weights of its own.
-SAFE_ROWS, FRONTIER_ROWS, INLAND_ROWS, CLUE_ROWS, KINDS = range(5)
+# The kinds of node, in their order. Each has weights of its own.
+SAFE_NODES, FRONTIER_NODES, INTERIOR_NODES, CLUE_NODES, KINDS = range(5)
 ROUNDS = 3
 # The vectors of the head. Each hidden one is made from all those before it.
-WHOLE, SUMS, PEAKS, HIDDEN, HEAD_SIZE = 0, 1, 2, 3, 6
+GRAPH, SUMS, MAXIMA, HIDDEN, HEAD_SIZE = 0, 1, 2, 3, 6
 
 NETWORK = record(
-    setting=_layer(1),
+    context=_layer(1),
     first=(_layer(1), KINDS),
     rounds=(_layer(2), (ROUNDS, KINDS)),
     head=(_layer(HEAD_SIZE - 1), HEAD_SIZE - HIDDEN),
     last=_vectors(HEAD_SIZE + 1),
-    appeal=_vectors(1),
-    centre=_vectors(1),  # the usual numbers of a whole position
-    ceiling=_vectors(PEAKS),  # the most that training saw, of those and of the sums
+    policy=_vectors(1),
+    centre=_vectors(1),  # the mean of the graph's features
+    ceiling=_vectors(MAXIMA),  # the most that training saw, of those and of the sums
 )
-SHEET = _vectors(MAX_CELLS)
-"""A vector for each row. Row 0 stays zero, and stands for a missing neighbour."""
+NODE_VECTORS = _vectors(MAX_CELLS)
+"""A vector for each node. Node 0 stays zero, and stands for a missing neighbour."""
 NETWORK_FILE = Path(__file__).with_name("networks.npy")
 
-_CANDIDATE = record(cell="i8", row="i8", cost="f8", risk="f8", merit="f8")
+_CANDIDATE = record(cell="i8", node="i8", cost="f8", risk="f8", merit="f8")
 _LAYOUT = record(mines="i8", ones="i8", twos="i8", fours="i8", eights="i8")
 _PARTIAL = record(mines="i8", extra="i4", weight="i4")
-_MEMO = record(key="i8", search="i4", wins="i4")
+_MEMO = record(key="i8", generation="i4", wins="i4")
 
-MIND = record(
-    # Judging a position. Vectors come first, to be aligned.
+SEARCH_STATE = record(
+    # The network. Vectors come first, to be aligned.
     networks=(NETWORK, 2),  # for most of a game, and for its ending
     network=NETWORK,  # the one in use
-    whole=_WHOLE,
-    rows=(CELL, MAX_CELLS),
-    raw=(SHEET, ROUNDS + 1),
-    own=(SHEET, ROUNDS + 1),
-    near=(SHEET, ROUNDS),
+    graph=_GRAPH,
+    nodes=(_NODE, MAX_CELLS),
+    linear=(NODE_VECTORS, ROUNDS + 1),
+    embeddings=(NODE_VECTORS, ROUNDS + 1),
+    messages=(NODE_VECTORS, ROUNDS),
     head=_vectors(HEAD_SIZE),
-    excess=_vectors(PEAKS),
-    starts=("i8", KINDS + 1),  # each kind's first row, and the end of the last
-    row_count="i8",
-    row_cells=("i4", MAX_CELLS),
-    row_of=("u2", MAX_CELLS),
+    excess=_vectors(MAXIMA),
+    starts=("i8", KINDS + 1),  # each kind's first node, and the end of the last
+    node_count="i8",
+    node_cells=("i4", MAX_CELLS),
+    node_of=("u2", MAX_CELLS),
     links=("u2", (MAX_CELLS, 8)),
     part_of=("i4", MAX_CELLS),
     # The lookahead, with the cells that were weighed at each depth.
@@ -122,7 +121,7 @@ MIND = record(
     around=("i8", MAX_ENDGAME_CELLS),
     layout_count="i8",
     effort="i8",
-    search="i4",
+    generation="i4",
     memo_mask="i8",
     moves=("i8", (MAX_ENDGAME_CELLS + 1, MAX_ENDGAME_CELLS)),
     mined=("i8", MAX_ENDGAME_CELLS),
@@ -142,14 +141,9 @@ def aligned(kind: np.dtype[np.void]) -> NDArray[np.void]:
     return memory[start : start + kind.itemsize].view(kind)
 
 
-def new_mind(networks: NDArray[np.float32]) -> Minds:
-    minds = aligned(MIND)
-    minds["networks"] = networks.ravel().view(NETWORK)
-    return minds
-
-
-def mind_of_thread() -> Minds:
-    if not hasattr(_of_thread, "minds"):
-        _of_thread.minds = new_mind(np.load(NETWORK_FILE))
-    minds: Minds = _of_thread.minds
-    return minds
+def thread_search_state() -> SearchArray:
+    if not hasattr(_of_thread, "searches"):
+        _of_thread.searches = aligned(SEARCH_STATE)
+        _of_thread.searches["networks"] = np.load(NETWORK_FILE).ravel().view(NETWORK)
+    searches: SearchArray = _of_thread.searches
+    return searches

@@ -1,9 +1,7 @@
-"""The chance to win from a position: a rule of thumb, corrected by a small fitted network.
+"""The chance to win: a heuristic, corrected by a small multilayer perceptron.
 
-`python -m benchmarks.fit_flags` makes the weights.
+`python -m training.flags` makes the weights.
 """
-
-from __future__ import annotations
 
 from functools import cache
 from pathlib import Path
@@ -13,16 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebot.board import Mask
-from minebot.solver.flags import sight
-from minebot.solver.flags.glance import Floats
-from minebot.solver.flags.position import Outcomes
+from minebot.solver import Floats
+from minebot.solver.flags import features
+from minebot.solver.flags.outcomes import Outcomes
 from minebot.solver.flags.standing import Standing
 
-WEIGHTS_FILE = Path(__file__).with_name("judge.npz")
+WEIGHTS_FILE = Path(__file__).with_name("value_network.npz")
 
-# A situation is a sight followed by these.
+# A situation is a position's features followed by these.
 MY_NEED, THEIR_NEED, HIDDEN, MY_BOMB, THEIR_BOMB, BOMB_ANY_TIME, MY_TURN = range(
-    sight.SIGHT_SIZE, sight.SIGHT_SIZE + 7
+    features.FEATURE_COUNT, features.FEATURE_COUNT + 7
 )
 
 _LONGEST_RACE = 52
@@ -31,19 +29,19 @@ _BOMB_WORTH = 4.0
 _BOMB_WORTH_IF_BEHIND = 2.5
 
 
-class Features(NamedTuple):
+class Batch(NamedTuple):
     """Situations as the network takes them. `result` is NaN unless the game is decided."""
 
     inputs: NDArray[np.float32]
-    thumb: Floats
+    heuristic: Floats
     my_turn: Mask
     result: Floats
 
 
 def situations(standing: Standing, outcomes: Outcomes, bombed: bool = False) -> Floats:
     """A row for each outcome of a move by the player whose standing this is."""
-    rows = np.empty((len(outcomes.sights), MY_TURN + 1))
-    rows[:, :MY_NEED] = outcomes.sights
+    rows = np.empty((len(outcomes.features), MY_TURN + 1))
+    rows[:, :MY_NEED] = outcomes.features
     rows[:, MY_NEED:MY_TURN] = (*standing[:5], standing.rule == "always")
     rows[:, MY_NEED] -= outcomes.scored
     rows[:, HIDDEN] -= outcomes.scored
@@ -53,7 +51,7 @@ def situations(standing: Standing, outcomes: Outcomes, bombed: bool = False) -> 
     return rows
 
 
-class Judge:
+class ValueNetwork:
     """One network for the player to move and one for the other, stacked in each array."""
 
     def __init__(self, weights: dict[str, Floats]) -> None:
@@ -61,15 +59,15 @@ class Judge:
 
     def __call__(self, rows: Floats) -> Floats:
         """The chance to win in each situation. A draw counts as half."""
-        return self.chances(features_of(rows))
+        return self.chances(as_batch(rows))
 
-    def chances(self, features: Features) -> Floats:
-        logits = features.thumb.copy()
+    def chances(self, batch: Batch) -> Floats:
+        logits = batch.heuristic.copy()
         for turn in (0, 1):
-            chosen = features.my_turn == turn
-            logits[chosen] += self.layers(features.inputs[chosen], turn)[-1][:, 0]
+            chosen = batch.my_turn == turn
+            logits[chosen] += self.layers(batch.inputs[chosen], turn)[-1][:, 0]
         estimate = 1 / (1 + np.exp(-logits.clip(-30, 30)))
-        return np.where(np.isnan(features.result), estimate, features.result)
+        return np.where(np.isnan(batch.result), estimate, batch.result)
 
     def layers(self, inputs: NDArray[np.float32], turn: int) -> list[Floats]:
         """Each layer's values, from the scaled inputs to the correction."""
@@ -83,15 +81,15 @@ class Judge:
 
 
 @cache
-def fitted_judge() -> Judge:
+def trained_network() -> ValueNetwork:
     with np.load(WEIGHTS_FILE) as file:
-        return Judge(dict(file))
+        return ValueNetwork(dict(file))
 
 
-def features_of(rows: Floats) -> Features:
+def as_batch(rows: Floats) -> Batch:
     """The player to move is first credited with the sure mines."""
     column = rows.T
-    my_turn, sure = column[MY_TURN] > 0, column[sight.SURE]
+    my_turn, sure = column[MY_TURN] > 0, column[features.SURE]
     mine = column[MY_NEED] - sure * my_turn
     theirs = column[THEIR_NEED] - sure * ~my_turn
     result = np.where(column[HIDDEN] <= sure, 0.5, np.nan)
@@ -104,8 +102,8 @@ def features_of(rows: Floats) -> Features:
     my_bomb, their_bomb = column[MY_BOMB], column[THEIR_BOMB]
     side = 2.0 * my_turn - 1
     worth = np.where(any_time, _BOMB_WORTH, _BOMB_WORTH_IF_BEHIND)
-    edge = lead + worth * (my_bomb - their_bomb) + side * column[sight.BEST_GAIN].clip(0, 3) / 2
-    thumb = 1.3 * edge / np.sqrt(mine + theirs + 2)
+    edge = lead + worth * (my_bomb - their_bomb) + side * column[features.BEST_GAIN].clip(0, 3) / 2
+    heuristic = 1.3 * edge / np.sqrt(mine + theirs + 2)
 
     i_may, they_may = (
         my_bomb * np.maximum(any_time, lead < 0),
@@ -113,9 +111,9 @@ def features_of(rows: Floats) -> Features:
     )
     movers_bomb = np.where(my_turn, my_bomb, their_bomb) * (1 - any_time)
     was_behind = side * (column[THEIR_NEED] - column[MY_NEED]) < 0
-    bomb_yield = column[sight.BOMB_YIELD]
+    bomb_yield = column[features.BOMB_YIELD]
     inputs = [
-        thumb.clip(-6, 6),
+        heuristic.clip(-6, 6),
         np.sqrt(mine),
         np.sqrt(theirs),
         1 / mine,
@@ -130,12 +128,12 @@ def features_of(rows: Floats) -> Features:
         movers_bomb * was_behind * np.minimum(sure, 4),
         i_may * (1 + np.tanh((bomb_yield - mine + 0.5) / 2.5)),
         they_may * (1 + np.tanh((bomb_yield - theirs + 0.5) / 2.5)),
-        column[sight.UNPROVED] / (column[sight.UNKNOWN_CELLS] + 1),
-        np.minimum(column[sight.PASSES], 3),
-        *column[sight.BOMB_YIELD : sight.UNKNOWN_CELLS],
-        *np.sqrt(column[sight.UNKNOWN_CELLS : sight.SIGHT_SIZE] + 1),
+        column[features.UNPROVED] / (column[features.UNKNOWN_CELLS] + 1),
+        np.minimum(column[features.PASSES], 3),
+        *column[features.BOMB_YIELD : features.UNKNOWN_CELLS],
+        *np.sqrt(column[features.UNKNOWN_CELLS : features.FEATURE_COUNT] + 1),
     ]
-    return Features(np.array(inputs, np.float32).T, thumb, my_turn, result)
+    return Batch(np.array(inputs, np.float32).T, heuristic, my_turn, result)
 
 
 def _as_standard_race(mine: Floats, theirs: Floats) -> tuple[Floats, Floats]:

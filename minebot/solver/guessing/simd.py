@@ -1,4 +1,4 @@
-"""Vectors of 32 floats that live in registers, for use inside kernels.
+"""SIMD vectors of 32 floats, for use inside kernels. No index is checked.
 
 Numba has no such type, and its loops over short arrays are several times slower. Any record or
 array of floats can be read as a row of vectors. Operations keep one order and are never fused, so
@@ -15,7 +15,7 @@ from numba.extending import intrinsic, models, register_model
 LANES = 32
 
 Vector = Any
-Floats = Any
+Buffer = Any
 """A record or an array that holds nothing but 32-bit floats."""
 
 _FLOAT, _LANE = ir.FloatType(), ir.IntType(32)
@@ -33,7 +33,7 @@ _operation: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 
 
 @_operation
-def number_in(_: Any, floats: Floats, index: Any) -> Any:
+def scalar_at(_: Any, floats: Buffer, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values, _FLOAT))
 
@@ -41,7 +41,7 @@ def number_in(_: Any, floats: Floats, index: Any) -> Any:
 
 
 @_operation
-def fetch(_: Any, floats: Floats, row: Any) -> Any:
+def read(_: Any, floats: Buffer, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values, _MACHINE_VECTOR), align=4)
 
@@ -49,7 +49,7 @@ def fetch(_: Any, floats: Floats, row: Any) -> Any:
 
 
 @_operation
-def store(_: Any, floats: Floats, row: Any, vector: Vector) -> Any:
+def write(_: Any, floats: Buffer, index: Any, vector: Vector) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         builder.store(values[2], _address(context, builder, signature, values, _MACHINE_VECTOR), 4)
         return context.get_dummy_value()
@@ -58,7 +58,7 @@ def store(_: Any, floats: Floats, row: Any, vector: Vector) -> Any:
 
 
 @_operation
-def spread(_: Any, number: Any) -> Any:
+def broadcast(_: Any, number: Any) -> Any:
     """The number in every lane."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -69,22 +69,22 @@ def spread(_: Any, number: Any) -> Any:
 
 
 @_operation
-def plus(_: Any, one: Vector, other: Vector) -> Any:
+def add(_: Any, one: Vector, other: Vector) -> Any:
     return VECTOR(one, other), lambda _, builder, __, values: builder.fadd(*values)
 
 
 @_operation
-def minus(_: Any, one: Vector, other: Vector) -> Any:
+def sub(_: Any, one: Vector, other: Vector) -> Any:
     return VECTOR(one, other), lambda _, builder, __, values: builder.fsub(*values)
 
 
 @_operation
-def times(_: Any, one: Vector, other: Vector) -> Any:
+def mul(_: Any, one: Vector, other: Vector) -> Any:
     return VECTOR(one, other), lambda _, builder, __, values: builder.fmul(*values)
 
 
 @_operation
-def larger(_: Any, one: Vector, other: Vector) -> Any:
+def maximum(_: Any, one: Vector, other: Vector) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *values), *values)
 
@@ -92,17 +92,15 @@ def larger(_: Any, one: Vector, other: Vector) -> Any:
 
 
 @_operation
-def where_above(_: Any, one: Vector, other: Vector, kept: Vector) -> Any:
-    """`kept` in the lanes where `one` exceeds `other`, and 0 in the rest."""
-
+def relu(_: Any, vector: Vector) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.select(builder.fcmp_ordered(">", *values[:2]), values[2], _ZEROS)
+        return builder.select(builder.fcmp_ordered(">", values[0], _ZEROS), values[0], _ZEROS)
 
-    return VECTOR(one, other, kept), emit
+    return VECTOR(vector), emit
 
 
 @_operation
-def total(_: Any, vector: Vector) -> Any:
+def sum_lanes(_: Any, vector: Vector) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         terms = [builder.extract_element(values[0], _LANE(lane)) for lane in range(LANES)]
         while len(terms) > 1:

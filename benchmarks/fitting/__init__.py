@@ -1,1 +1,0 @@
-"""What `fit_network` needs: self-play that labels positions, and gradient descent."""

@@ -1,0 +1,1 @@
+"""Trains the value network of the Flags player."""
