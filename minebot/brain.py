@@ -18,8 +18,9 @@ from minebot.rules import Classic, Flags, Rules
 from minebot.solver import Floats, guessing
 from minebot.solver.explain import (
     Explanation,
+    ProofStep,
+    easiest,
     explain,
-    explain_coin_flip,
     explain_guess,
     explain_opening,
 )
@@ -92,12 +93,12 @@ class Analysis:
             return guessing.best_guess(board, odds) or safest
         return safest
 
-    @property
+    @cached_property
     def move(self) -> Cell | None:
-        """The cell to open, or None if there is nothing left to do."""
+        """The safe cell that is easiest to see, else the guess, or None if nothing is left."""
         if self.guess:
             return self.guess.cell
-        return self.safe[0] if self.safe else None
+        return easiest(self.board, self.safe, self.mines) if self.safe else None
 
     @property
     def risk(self) -> float:
@@ -131,20 +132,12 @@ class Analysis:
 
     def explain(self, cell: Cell) -> Explanation:
         """Why a cell is safe, a mine, in doubt, or the move."""
-        if cell == self.move and self.guess:
-            return self._explain_guess(self.guess)
-        return explain(self.board, cell, self.probabilities, set(self.safe), set(self.mines))
-
-    def _explain_guess(self, guess: Guess) -> Explanation:
-        if guess.kind == "first" and isinstance(self.rules, Classic):
-            return explain_opening(guess.cell, self.rules.first_click, self.risk)
-        if guess.kind == "coin-flip":
-            return explain_coin_flip(self.board, guess.cell, self.probabilities)
-        is_known = guess.kind == "endgame" and self.board.mine_count is not None
-        measure = "chance to win" if is_known else "estimated chance to win"
-        if guess.kind == "sealed":
-            measure = "chance to clear this sealed-off area"
-        return explain_guess(self.board, guess.cell, self.probabilities, guess.merits, measure)
+        guess, rules = self.guess, self.rules
+        if guess is None or cell != guess.cell:
+            return explain(self.board, cell, self._odds)
+        if guess.kind == "first" and isinstance(rules, Classic):
+            return explain_opening(cell, rules.first_click, self.risk)
+        return explain_guess(self.board, guess, self._odds)
 
 
 class FlagsAnalysis(Analysis):
@@ -165,7 +158,7 @@ class FlagsAnalysis(Analysis):
             return None
         return self._player.choose() if self.strategy == "best" else self._player.likeliest()
 
-    @property
+    @cached_property
     def move(self) -> Cell | None:
         return self._choice.cell if self._choice else None
 
@@ -193,7 +186,7 @@ class FlagsAnalysis(Analysis):
             return super().explain(cell)
         if choice.why == "sure":
             proof = super().explain(cell)
-            return replace(proof, text=f"{proof.text} {reasons.for_sure_mine(player)}")
+            return replace(proof, steps=(*proof.steps, ProofStep(reasons.for_sure_mine(player))))
         if choice.bomb:
             return Explanation(reasons.for_bomb(player, choice))
         return Explanation(reasons.for_cell(player, choice, self.miss_cost))

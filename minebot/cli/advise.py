@@ -79,7 +79,10 @@ def advise(file: str | None, watch: Path | None, picture: Path | None, **given: 
     if picture:
         check_picture_path(picture, source=file)
     shown = AdviceOptions(
-        given["hint"], given["explain"], given["show_reading"], given["miss_cost"]
+        "hint" if given["hint"] else "odds",
+        given["explain"],
+        given["show_reading"],
+        given["miss_cost"],
     )
     presenter = Presenter(
         shown, Terminal(), tell, print_json if given["as_json"] else None, picture

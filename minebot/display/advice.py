@@ -2,30 +2,35 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
 from math import isnan
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot.board import Board, Cell, Tile, name_cell
+from minebot.board import Board, Cell, Mask, Tile, count_around, name_cell
 from minebot.brain import Analysis
 from minebot.core import flags_rules
 from minebot.core.status import State
 from minebot.core.text import counted
 from minebot.errors import BoardError
 from minebot.rules import Flags
-from minebot.solver.explain import Explanation, percent
+from minebot.solver.explain import Explanation, easiest, name_pattern, percent
+from minebot.solver.explain.wording import listed
 
-_HINT_CANDIDATES = 24
+HelpLevel = Literal["nothing", "hint", "answer", "odds"]
+
 _WRONG_FLAGS_NAMED = 3
+_NO_REASON = Explanation("")
 
 
 @dataclass(frozen=True)
 class AdviceOptions:
     """What the person asked to see."""
 
-    hint: bool = False
+    level: HelpLevel = "odds"
     explain: Cell | None = None
     show_reading: bool = False
     show_miss_cost: bool = False
@@ -37,20 +42,47 @@ class Advice:
 
     board: Board
     headline: str
-    reason: str = ""
+    why: Explanation = _NO_REASON
     warnings: tuple[str, ...] = ()
     probabilities: NDArray[np.float64] | None = None
     safe: frozenset[Cell] = frozenset()
     mines: frozenset[Cell] = frozenset()
     wrong_flags: frozenset[Cell] = frozenset()
     move: Cell | None = None
-    clues: frozenset[Cell] = frozenset()
     asked: Cell | None = None
+    """The cell that the person asked about, or that they opened by mistake."""
     mines_wanted: bool = False
     """Under Flags a mine is the prize, and a safe cell is to be avoided."""
     bomb_area: tuple[slice, slice] | None = None
     miss_cost: NDArray[np.float64] | None = None
     show_reading: bool = False
+
+    @property
+    def paragraphs(self) -> list[str]:
+        """The reason, for a view that draws the `labels`."""
+        return [text for text in (self.why.summary, *(s.text for s in self.why.steps)) if text]
+
+    @property
+    def labels(self) -> Mapping[Cell, str]:
+        return self.why.labels
+
+    @property
+    def clues(self) -> frozenset[Cell]:
+        """The clues to frame: those that the words speak of."""
+        spoken_of = {clue for step in self.why.steps for clue in step.clues}
+        return frozenset(spoken_of or (() if self.why.kind == "total" else self.why.clues))
+
+    @property
+    def far(self) -> Mask:
+        """The cells away from the clues, which share one chance."""
+        return self.board.showing(Tile.COVERED) & ~(count_around(self.board.opened) > 0)
+
+    @property
+    def far_chance(self) -> float | None:
+        """None where there are no such cells, or they are proved, or estimates make them differ."""
+        chances = np.empty(0) if self.probabilities is None else self.probabilities[self.far]
+        is_shared = chances.size and np.ptp(chances) < 1e-6 and 0 < chances[0] < 1
+        return float(chances[0]) if is_shared else None
 
     @property
     def focus(self) -> Cell:
@@ -59,13 +91,21 @@ class Advice:
         return self.asked or self.move or min(self.clues, default=middle)
 
 
-def advice_on(analysis: Analysis, options: AdviceOptions) -> Advice:
-    facts = _facts(analysis)
-    advice = _hint(analysis, facts) if options.hint else _with_move(analysis, facts)
-    if options.show_miss_cost and not options.hint:
-        advice = replace(advice, miss_cost=analysis.miss_cost)
+def advice_on(analysis: Analysis, options: AdviceOptions, near: Cell | None = None) -> Advice:
+    """Of the easiest deductions, the one nearest to `near`, the last move, is offered."""
+    if options.level == "nothing":
+        advice = Advice(analysis.board, "", mines_wanted=_facts(analysis).mines_wanted)
+    elif options.level == "hint":
+        advice = _hint(analysis, near)
+    elif isinstance(analysis.rules, Flags):
+        advice = _flags_advice(analysis, analysis.rules)
+        advice = replace(advice, miss_cost=analysis.miss_cost) if options.show_miss_cost else advice
+    else:
+        advice = _classic_advice(analysis, near)
     if options.explain is not None:
         advice = _with_answer(analysis, advice, options.explain)
+    if options.level == "answer":
+        advice = answer_only(advice)
     return replace(advice, show_reading=options.show_reading)
 
 
@@ -78,6 +118,13 @@ def odds_only(analysis: Analysis) -> Advice:
         safe=frozenset(analysis.safe),
         mines=frozenset(cell for cell in analysis.mines if board.covered[cell]),
     )
+
+
+def answer_only(advice: Advice) -> Advice:
+    """Only the marks that the reason speaks of."""
+    steps = [step for step in advice.why.steps if not step.is_supposed]
+    cells = {advice.move, advice.asked, *(c for step in steps for c in step.mines + step.safe)}
+    return replace(advice, probabilities=None, safe=advice.safe & cells, mines=advice.mines & cells)
 
 
 def without_advice(board: Board, state: State, options: AdviceOptions | None = None) -> Advice:
@@ -147,97 +194,102 @@ def _caveats(analysis: Analysis) -> tuple[str, ...]:
     return tuple(lines)
 
 
-def _with_move(analysis: Analysis, facts: Advice) -> Advice:
-    board, rules, move = analysis.board, analysis.rules, analysis.move
-    advice = odds_only(analysis)
+def _classic_advice(analysis: Analysis, near: Cell | None) -> Advice:
+    board, advice = analysis.board, odds_only(analysis)
+    move = easiest(board, analysis.safe, analysis.mines, near) if analysis.safe else analysis.move
     if move is None:
-        headline = score_line(board) if facts.mines_wanted else "Nothing is left to open"
-        return replace(advice, headline=headline, reason=analysis.reason)
-    headline, area = facts.headline, None
-    if isinstance(rules, Flags):
-        if analysis.bomb:
-            headline = f"{score_line(board)}: {rules.me} should drop the bomb"
-            area = flags_rules.bomb_area(board, move, rules.bomb)
-    elif not board.opened.any():
-        headline = "A new game"
+        return replace(advice, headline="Nothing is left to open", why=Explanation(analysis.reason))
+    if not board.opened.any():
+        advice = replace(advice, headline="A new game")
     elif not analysis.safe:
-        headline = f"A guess, with a risk of {percent(analysis.probabilities[move])}"
-    why = analysis.explain(move)
-    clues = _worth_showing(analysis, why)
-    return replace(
-        advice, headline=headline, reason=why.text, move=move, clues=clues, bomb_area=area
-    )
+        advice = replace(advice, headline=f"A guess, with a risk of {percent(analysis.risk)}")
+    return replace(advice, move=move, why=analysis.explain(move))
+
+
+def _flags_advice(analysis: Analysis, rules: Flags) -> Advice:
+    board, advice, move = analysis.board, odds_only(analysis), analysis.move
+    if move is None:
+        return replace(advice, headline=score_line(board), why=Explanation(analysis.reason))
+    if analysis.bomb:
+        headline = f"{score_line(board)}: {rules.me} should drop the bomb"
+        area = flags_rules.bomb_area(board, move, rules.bomb)
+        advice = replace(advice, headline=headline, bomb_area=area)
+    return replace(advice, move=move, why=analysis.explain(move))
 
 
 def _with_answer(analysis: Analysis, advice: Advice, cell: Cell) -> Advice:
     try:
-        answer = analysis.explain(cell)
+        return replace(advice, why=analysis.explain(cell), asked=cell)
     except BoardError as error:
         # A live game can change to a smaller level, which is no reason to stop advising.
         return replace(advice, warnings=(*advice.warnings, str(error)))
-    return replace(advice, reason=answer.text, clues=_worth_showing(analysis, answer), asked=cell)
 
 
-def _hint(analysis: Analysis, facts: Advice) -> Advice:
+def _hint(analysis: Analysis, near: Cell | None) -> Advice:
     """Point at the clues of the easiest deduction, giving away neither its cell nor its result."""
-    board = analysis.board
+    board, facts = analysis.board, _facts(analysis)
     unflagged = [cell for cell in analysis.mines if board.tiles[cell] != Tile.FLAG]
     wanted = unflagged if facts.mines_wanted else analysis.safe
     warnings = ("A flag is wrong.",) * bool(facts.wrong_flags) + _caveats(analysis)
     blank = replace(facts, wrong_flags=frozenset(), warnings=warnings)
     if not wanted:
         prize = "a sure mine" if facts.mines_wanted else "a safe cell"
-        return replace(blank, headline="No hint", reason=f"No deduction leads to {prize} here.")
-    proofs = [analysis.explain(cell) for cell in wanted[:_HINT_CANDIDATES]]
-    easiest = min(proofs, key=lambda proof: len(proof.clues))
-    if easiest.kind == "total" or not easiest.clues:
-        return replace(blank, headline="A hint", reason="Count the mines that are left.")
-    first, *others = easiest.clues
-    company = f", together with {counted(len(others), 'other clue')}" if others else ""
-    reason = f"Look at the {board.tiles[first]} at {name_cell(first)}{company}."
-    return replace(blank, headline="A hint", reason=reason, clues=frozenset(easiest.clues))
-
-
-def _worth_showing(analysis: Analysis, explanation: Explanation) -> frozenset[Cell]:
-    """A count of the total cites every clue. Those that touch only proved mines are clutter."""
-    if explanation.kind != "total":
-        return frozenset(explanation.clues)
-    board, mines = analysis.board, set(analysis.mines)
-    covered = board.covered
-    return frozenset(
-        clue
-        for clue in explanation.clues
-        if any(covered[cell] and cell not in mines for cell in board.neighbours(clue))
-    )
+        why = Explanation(f"No deduction leads to {prize} here.")
+        return replace(blank, headline="No hint", why=why)
+    proof = analysis.explain(easiest(board, wanted, analysis.mines, near))
+    letters = {cell: letter for cell, letter in proof.labels.items() if letter.isupper()}
+    if proof.pattern == "mine counting":
+        why = Explanation("Count the mines that are left.", kind="total")
+    elif not letters:
+        why = Explanation("The framed clues settle a cell, but only all together.", proof.clues)
+    else:
+        clues = listed(f"the {board.tiles[cell]} at {letter}" for cell, letter in letters.items())
+        text = f"Look at {clues}."
+        if proof.pattern:
+            text += f" There is {name_pattern(proof.pattern, proof.is_reduced)}."
+        elif proof.kind == "contradiction":
+            text += " Suppose a mine beside them, and see what follows."
+        why = Explanation(text, tuple(letters), proof.kind, labels=letters)
+    return replace(blank, headline="A hint", why=replace(why, pattern=proof.pattern))
 
 
 def report(advice: Advice, analysis: Analysis | None, options: AdviceOptions) -> dict[str, object]:
-    """Every key is there for a finished game too, with nothing in it."""
-    board = advice.board
+    """What `advise --json` prints. A finished game has every key too, with nothing in it."""
+    board, is_at_hand = advice.board, advice.move and not advice.asked
     if analysis is None:
-        odds, reason = np.full(board.tiles.shape, np.nan), f"{advice.headline}."
+        odds, move, reason = np.full(board.tiles.shape, np.nan), None, f"{advice.headline}."
     else:
-        is_about_the_move = not (advice.asked or options.hint)
-        odds = analysis.probabilities
-        reason = advice.reason if is_about_the_move else analysis.reason
+        odds, move = analysis.probabilities, advice.move if is_at_hand else analysis.move
+        reason = advice.why.text if is_at_hand else analysis.reason
     record: dict[str, object] = {
         "rows": board.rows,
         "probabilities": _table(odds),
         "safe": analysis.safe if analysis else [],
         "mines": analysis.mines if analysis else [],
-        "move": analysis.move if analysis else None,
+        "move": move,
         "exact": analysis.exact if analysis else True,
         "reason": reason,
         "warnings": advice.warnings,
     }
-    if analysis and isinstance(analysis.rules, Flags):
+    if analysis and advice.mines_wanted:
         costs = analysis.miss_cost
         record |= {"miss_cost": None if costs is None else _table(costs), "bomb": analysis.bomb}
-    if advice.asked:
-        record["explanation"] = {"text": advice.reason, "clues": sorted(advice.clues)}
-    elif options.hint and analysis:
-        record["hint"] = {"text": advice.reason, "clues": sorted(advice.clues)}
+    if analysis and (options.level == "hint" or advice.asked):
+        record["explanation" if advice.asked else "hint"] = explanation_json(advice.why)
     return record
+
+
+def explanation_json(why: Explanation) -> dict[str, object]:
+    return {
+        "text": why.text,
+        "clues": sorted(why.clues),
+        "pattern": why.pattern,
+        "reduced": why.is_reduced,
+        "letters": {letter: cell for cell, letter in why.labels.items()},
+        "shared": why.shared,
+        "steps": [step.text for step in why.steps],
+        "candidates": [asdict(candidate) for candidate in why.candidates],
+    }
 
 
 def _table(values: NDArray[np.float64]) -> list[list[float | None]]:

@@ -8,21 +8,29 @@ as an X11 shape demands.
 from __future__ import annotations
 
 from functools import lru_cache
-from math import cos, isnan, pi, sin
+from math import cos, isfinite, pi, sin
 from typing import Literal
 
+import numpy as np
 from PIL import Image, ImageDraw
 
-from minebot.board import SYMBOLS, Cell, Tile, cells_of, count_around
+from minebot.board import SYMBOLS, Cell, Tile, cells_of
 from minebot.core.geometry import Box, Grid
 from minebot.display import theme
 from minebot.display.advice import Advice, short_percent
-from minebot.display.theme import Colour, advance, font, tiny_text, wrap
+from minebot.display.theme import Colour, Font, advance, font, pixel_font, wrap
 
-_SMALLEST_LABELLED_PITCH = 13
 Symbol = Literal["tick", "mine", "prize", "cross", "alarm"]
-_SMALLEST_SMOOTH_PITCH = 26
+
+_SMALLEST_LABELLED_PITCH, _SMALLEST_BOLD_PITCH, _SMALLEST_SMOOTH_PITCH = 13, 16, 22
 _OVERSAMPLE = 4
+_TINY_DIGITS = (
+    "### .#. ### ### #.# ### ### ### ### ### ..#",
+    "#.# ##. ..# ..# #.# #.. #.. ..# #.# #.# .#.",
+    "#.# .#. ### .## ### ### ### .#. ### ### #..",
+    "#.# .#. #.. ..# ..# ..# #.# .#. #.# ..# .#.",
+    "### ### ### ### ..# ### ### .#. ### ### ..#",
+)
 _COLOURS: dict[Symbol, tuple[Colour, Colour]] = {
     "tick": (theme.INK, theme.SAFE),
     "mine": (theme.WHITE, theme.MINE),
@@ -59,22 +67,27 @@ class Layer:
 
 def ring_weight(grid: Grid) -> int:
     """How far marks reach beyond the cell that they ring, and so beyond the board."""
-    return max(round(grid.cell_size / 10), 2) + 1
+    return 2 if grid.cell_size < 26 else round(grid.cell_size / 14) + 1
 
 
-def draw_marks(layer: Layer, advice: Advice, grid: Grid) -> None:
+def draw_marks(layer: Layer, advice: Advice, grid: Grid, may_tint: bool = False) -> None:
+    """Rings go under the badges, so that they hide nothing of their neighbours."""
     weight = ring_weight(grid)
+    for cell in advice.why.shared:
+        _shade(layer, grid.cell_box(cell), may_tint)
     for clue in advice.clues:
-        layer.frame(grid.cell_box(clue), theme.CLUE, max(round(grid.cell_size / 13), 1))
+        layer.frame(grid.cell_box(clue), theme.CLUE, max(round(grid.cell_size / 15), 1))
     if advice.bomb_area:
         rows, columns = advice.bomb_area
         first, last = (rows.start, columns.start), (rows.stop - 1, columns.stop - 1)
         _ring(layer, grid.cell_box(first) | grid.cell_box(last), theme.WARNING, weight)
+    if advice.miss_cost is not None:
+        for cell in set(cells_of(advice.board.covered & (advice.miss_cost >= 0))) - advice.mines:
+            _cost_bar(layer, grid.cell_box(cell), float(advice.miss_cost[cell]))
+    for ringed, colour in (advice.asked, theme.WHITE), (advice.move, theme.MOVE):
+        if ringed:
+            _ring(layer, grid.cell_box(ringed), colour, weight)
     _draw_badges(layer, advice, grid)
-    if advice.asked:
-        _ring(layer, grid.cell_box(advice.asked), theme.WHITE, weight)
-    if advice.move:
-        _ring(layer, grid.cell_box(advice.move), theme.MOVE, weight)
 
 
 def draw_caption(advice: Advice, width: int, size: int) -> Image.Image:
@@ -82,16 +95,24 @@ def draw_caption(advice: Advice, width: int, size: int) -> Image.Image:
     pad, bar = size, max(size // 4, 3)
     paragraphs = [
         (advice.headline, round(1.2 * size), theme.WHITE),
-        (advice.reason, size, theme.TEXT),
+        *((text, size, theme.TEXT) for text in advice.paragraphs),
         *((warning, size, theme.WARNING) for warning in advice.warnings),
     ]
+    if advice.far_chance is not None:
+        far = f"Cells away from the clues: {short_percent(advice.far_chance)}% each."
+        paragraphs.append((far, size, theme.QUIET))
+    if advice.miss_cost is not None:
+        paragraphs.append(("Mines that a miss gives away:", size, theme.QUIET))
     lines, y = [], 0.75 * pad
     for text, height, colour in paragraphs:
         for line in wrap(text, font(height), width - 2 * pad - bar):
             lines.append(((pad + bar, round(y)), line, colour, font(height)))
             y += 1.35 * height
         y += 0.4 * size * bool(text)
+    key_top, y = round(y), y + 1.8 * size * (advice.miss_cost is not None)
     caption = Image.new("RGBA", (width, round(y + 0.3 * pad)), theme.PANEL)
+    if advice.miss_cost is not None:
+        _draw_cost_key(caption, pad + bar, key_top, size)
     draw = ImageDraw.Draw(caption)
     draw.rectangle((0, 0, bar - 1, caption.height), theme.MOVE if advice.move else theme.SLATE)
     for (x, top), line, colour, face in lines:
@@ -101,34 +122,69 @@ def draw_caption(advice: Advice, width: int, size: int) -> Image.Image:
     return caption
 
 
+def _draw_cost_key(caption: Image.Image, left: int, top: int, size: int) -> None:
+    draw, width = ImageDraw.Draw(caption), min((caption.width - left - size) // 4, 4 * size)
+    for band, (limit, colour) in enumerate(theme.COST_BANDS):
+        x, text = left + band * width, f"< {limit:g}" if isfinite(limit) else "more"
+        draw.rectangle((x, top, x + width - 3, top + 1.3 * size), colour)
+        ink = theme.INK if isfinite(limit) else theme.WHITE
+        draw.text((x + width / 2, top + 0.65 * size), text, ink, font(size), "mm")
+
+
 def _ring(layer: Layer, box: Box, colour: Colour, weight: int) -> None:
-    """A bright line in a dark one, which shows on any game's colours."""
+    """A bright line, in a dark one where there is room, which shows on any game's colours."""
     layer.frame(box.grown(weight), theme.INK, 1)
-    layer.frame(box.grown(weight - 1), colour, weight - 1)
+    layer.frame(box.grown(max(weight - 1, 2)), colour, max(weight - 1, 2))
+
+
+def _shade(layer: Layer, box: Box, may_tint: bool) -> None:
+    """On the game only a corner is shaded: the eyes could not read through a tint or hatching."""
+    x, y = box.left - layer.box.left, box.top - layer.box.top
+    if may_tint:
+        layer.image.alpha_composite(Image.new("RGBA", box[2:], (*theme.SHADE, 170)), (x, y))
+    else:
+        corners = (x, y), (x + 0.85 * box.width - 1, y), (x, y + 0.85 * box.height - 1)
+        ImageDraw.Draw(layer.image).polygon(corners, theme.SHADE)
+
+
+def _cost_bar(layer: Layer, box: Box, cost: float) -> None:
+    """The dearer the miss, the longer and the redder."""
+    band, height = theme.cost_band(cost), max(box.height // 6, 3)
+    width = (box.width - 2) * (band + 1) // len(theme.COST_BANDS)
+    bar = Box(box.left + 1, box.bottom - height - 2, width, height + 1)
+    layer.frame(bar, theme.COST_BANDS[band][1], (height + 2) // 2)
 
 
 def _draw_badges(layer: Layer, advice: Advice, grid: Grid) -> None:
     board, pitch = advice.board, round(grid.cell_size)
     inset = pitch // 24
-    near_clues = count_around(board.opened) > 0
     xs, ys = [round(x) for x in grid.x_edges], [round(y) for y in grid.y_edges]
-    for cell in cells_of(board.covered):
-        row, column = cell
-        if badge := _odds_badge(advice, cell, pitch, bool(near_clues[cell])):
+    shown = board.covered if advice.far_chance is None else board.covered & ~advice.far
+    for row, column in cells_of(shown):
+        if badge := _odds_badge(advice, (row, column), pitch):
             layer.stamp(badge, xs[column] + inset, ys[row] + inset)
-        if badge := _cost_badge(advice, cell, pitch):
-            layer.stamp(
-                badge, xs[column + 1] - inset - badge.width, ys[row + 1] - inset - badge.height
-            )
+    for (row, column), letter in advice.labels.items():
+        colours = (theme.WHITE, theme.CLUE) if letter.isupper() else (theme.WHITE, theme.INK)
+        badge = _label(letter, *colours, pitch)
+        out = 2 * (pitch < _SMALLEST_SMOOTH_PITCH)  # so as to leave a small digit legible
+        layer.stamp(badge, xs[column + 1] - badge.width + out, ys[row + 1] - badge.height + out)
     if advice.show_reading:
         for row, symbols in enumerate(board.rows):
             for column, symbol in enumerate(symbols):
                 ground = theme.MINE if symbol == SYMBOLS[Tile.UNREADABLE] else theme.INK
-                badge = _label(symbol, theme.WHITE, ground, pitch)
+                badge = _label(symbol, theme.WHITE, ground, 2 * pitch // 3)
                 layer.stamp(badge, xs[column] + inset, ys[row + 1] - inset - badge.height)
 
 
-def _odds_badge(advice: Advice, cell: Cell, pitch: int, near_clues: bool) -> Image.Image | None:
+def mark_unreadable(layer: Layer, advice: Advice, grid: Grid) -> None:
+    """Only for pictures: on the game, a mark would keep its cell from ever being read."""
+    badge = _label("?", theme.WHITE, theme.ODD, round(grid.cell_size))
+    for cell in cells_of(advice.board.showing(Tile.UNREADABLE)):
+        layer.frame(box := grid.cell_box(cell), theme.ODD, ring_weight(grid))
+        layer.stamp(badge, box.left, box.top)
+
+
+def _odds_badge(advice: Advice, cell: Cell, pitch: int) -> Image.Image | None:
     if cell in advice.wrong_flags:
         return _symbol("alarm", pitch)
     if cell in advice.safe:
@@ -140,26 +196,24 @@ def _odds_badge(advice: Advice, cell: Cell, pitch: int, near_clues: bool) -> Ima
     if advice.probabilities is None or pitch < _SMALLEST_LABELLED_PITCH:
         return None
     chance = float(advice.probabilities[cell])
-    if not near_clues:
-        return _label(short_percent(chance), theme.TEXT, theme.SLATE, pitch)
-    ground = theme.chance_colour(chance, advice.mines_wanted)
-    return _label(short_percent(chance), theme.INK, ground, pitch)
-
-
-def _cost_badge(advice: Advice, cell: Cell, pitch: int) -> Image.Image | None:
-    if advice.miss_cost is None or cell in advice.mines or isnan(cost := advice.miss_cost[cell]):
-        return None
-    text = f"{cost:.1f}" if cost < 9.95 else f"{cost:.0f}"
-    return _label(text, theme.WHITE, theme.COST, pitch)
+    ground = theme.risk_colour(theme.risk_percent(chance, advice.mines_wanted))
+    ground = theme.SHADE if cell in advice.why.shared else ground
+    return _label(short_percent(chance).removeprefix(">"), theme.INK, ground, pitch)
 
 
 @lru_cache(maxsize=1024)
 def _label(text: str, ink: Colour, ground: Colour, pitch: int) -> Image.Image:
     """A few characters on a plate, sized for a corner of a cell."""
-    if pitch < _SMALLEST_SMOOTH_PITCH:
-        letters, pad = tiny_text(text), 1
+    if pitch < _SMALLEST_BOLD_PITCH and text.lstrip("<").isdigit():
+        places = ["0123456789<".index(symbol) for symbol in text]
+        rows = [".".join(row.split()[place] for place in places) for row in _TINY_DIGITS]
+        letters, pad = _dots(rows), 1
+    elif pitch < _SMALLEST_SMOOTH_PITCH:
+        letters, pad = _lettering(text, pixel_font(), 0), 1
     else:
-        letters, pad = _smooth_text(text, round(0.36 * pitch)), max(round(pitch / 20), 2)
+        size = round(0.28 * pitch + 5) * _OVERSAMPLE
+        letters = _lettering(text, font(size), size // 30).reduce(_OVERSAMPLE)
+        pad = max(round(pitch / 22), 1)
     plate = Image.new("RGBA", (letters.width + 2 * pad, letters.height + 2 * pad))
     corners = 0, 0, plate.width - 1, plate.height - 1
     ImageDraw.Draw(plate).rounded_rectangle(corners, pad if pad > 1 else 0, ground)
@@ -177,23 +231,22 @@ def _symbol(name: Symbol, pitch: int) -> Image.Image:
     corners, edge = (0, 0, side - 1, side - 1), ground if is_tiny else theme.INK
     ImageDraw.Draw(plate).rounded_rectangle(corners, side // 4, ground, edge)
     if is_tiny:
-        dots = bytes(255 * (dot == "#") for dot in _TINY_SYMBOLS[name].replace(" ", ""))
-        plate.paste(ink, (1, 1), Image.frombytes("L", (7, 7), dots))
+        plate.paste(ink, (1, 1), _dots(_TINY_SYMBOLS[name].split()))
     else:
         plate.paste(ink, (0, 0), _smooth_symbol(name, side))
     return plate
 
 
-def _smooth_text(text: str, size: int) -> Image.Image:
-    face, weight = font(size * _OVERSAMPLE), size * _OVERSAMPLE // 28
-    _, top, _, bottom = map(round, face.getbbox("0", stroke_width=weight))
-    if text == ".":
-        top = (top + 2 * bottom) // 3
-    width = round(face.getlength(text)) + weight
-    large = Image.new("L", (width, bottom - top))
-    ImageDraw.Draw(large).text((weight / 2, -top), text, 255, face, stroke_width=weight)
-    size_here = round(width / _OVERSAMPLE), round(large.height / _OVERSAMPLE)
-    return large.resize(size_here, Image.Resampling.LANCZOS)
+def _dots(rows: list[str]) -> Image.Image:
+    return Image.fromarray(np.array([[255 * (dot == "#") for dot in row] for row in rows], "u1"))
+
+
+def _lettering(text: str, face: Font, weight: int) -> Image.Image:
+    """A mask of the text, cut to its ink."""
+    _, _, right, bottom = face.getbbox(text)
+    mask = Image.new("L", (round(right) + 4 * weight + 4, round(bottom) + 4 * weight))
+    ImageDraw.Draw(mask).text((2 * weight + 2, weight), text, 255, face, stroke_width=weight)
+    return mask.crop(mask.getbbox())
 
 
 def _smooth_symbol(name: Symbol, side: int) -> Image.Image:

@@ -15,7 +15,7 @@ from minebot.board import Board, Mask, Tile
 from minebot.core.geometry import Box, Frame, Grid, Pixels
 from minebot.display import theme
 from minebot.display.advice import Advice
-from minebot.display.annotations import Layer, draw_caption, draw_marks
+from minebot.display.annotations import Layer, draw_caption, draw_marks, mark_unreadable
 from minebot.display.theme import font
 from minebot.errors import MinebotError
 from minebot.game.artwork import classic_tile, flags_tile
@@ -47,7 +47,8 @@ def annotate(advice: Advice, frame: Frame | None = None, grid: Grid | None = Non
     layer.image.paste(theme.INK, (0, 0, *layer.image.size))
     layer.image.paste(board, (left, top))
     _draw_rulers(layer.image, grid, advice)
-    draw_marks(layer, advice, grid)
+    mark_unreadable(layer, advice, grid)
+    draw_marks(layer, advice, grid, may_tint=True)
     layer.stamp(caption, _MARGIN, grid.box.bottom + _MARGIN)
     return layer.image.convert("RGB")
 

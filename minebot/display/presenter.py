@@ -73,7 +73,7 @@ class Presenter:
             self.overlay.clear()
         elif self.overlay and seen:
             self.overlay.show(advice, seen.frame, seen.grid, seen.area)
-        key = advice.board, advice.headline, advice.reason
+        key = advice.board, advice.headline, advice.paragraphs
         is_new, self._last = repeat or key != self._last, key
         if self.print_json is None and (is_new or self.terminal.is_redrawing):
             self.terminal.show(advice)

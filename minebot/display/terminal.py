@@ -73,7 +73,9 @@ class Terminal:
 
     def say(self, text: str) -> None:
         """A line that stays, above any advice that is being redrawn."""
-        self._console.print(printable(text), markup=False, emoji=False, soft_wrap=True)
+        self._console.print(
+            printable(text), markup=False, emoji=False, soft_wrap=not self.is_interactive
+        )
 
     def clear(self, why: str) -> None:
         """Take down advice that no longer applies. What went into a pipe stays."""
@@ -90,7 +92,8 @@ class Terminal:
         coloured = console.color_system is not None and not console.no_color
         has_width = console.is_terminal or os.environ.get("COLUMNS", "").isdigit()
         columns = console.width if has_width else _UNLIMITED
-        return Room(columns, console.height - reserved if self._live else _UNLIMITED, coloured)
+        lines = console.height - reserved if self._live else _UNLIMITED
+        return Room(columns, lines, coloured, console.color_system in ("standard", "windows"))
 
 
 @contextmanager

@@ -12,7 +12,7 @@ import numpy as np
 from rich.segment import Segment
 from rich.style import Style
 
-from minebot.board import SYMBOLS, Cell, Tile, count_around
+from minebot.board import SYMBOLS, Cell, Tile
 from minebot.core.text import printable
 from minebot.display import theme
 from minebot.display.advice import Advice, short_percent
@@ -25,7 +25,6 @@ _FEWEST_ROWS = 5
 # Pure greys, which a terminal of 256 colours can show without a tint.
 _OPEN_GROUND: Colour = (24, 24, 24)
 _COVERED_GROUND: Colour = (66, 66, 66)
-_FAINT_INK: Colour = (172, 172, 172)
 _DIGITS: tuple[Colour, ...] = (
     (70, 80, 98),
     (110, 170, 255),
@@ -41,15 +40,44 @@ _SHOWN_GROUNDS: dict[int, Colour] = {
     Tile.MINE: theme.MINE,
     Tile.RED: theme.MINE,
     Tile.BLUE: (40, 90, 220),
-    Tile.WRONG_FLAG: theme.COST,
-    Tile.UNREADABLE: theme.COST,
+    Tile.WRONG_FLAG: theme.ODD,
+    Tile.UNREADABLE: theme.ODD,
 }
+
+_ANSI: dict[Colour, str] = {
+    theme.INK: "black",
+    theme.WHITE: "bright_white",
+    theme.SAFE: "bright_green",
+    theme.MINE: "red",
+    theme.PRIZE: "bright_yellow",
+    theme.MOVE: "bright_magenta",
+    theme.CLUE: "blue",
+    theme.SHADE: "bright_cyan",
+    theme.WARNING: "yellow",
+    theme.ODD: "magenta",
+    _OPEN_GROUND: "black",
+    _COVERED_GROUND: "bright_black",
+    _DIGITS[1]: "bright_cyan",
+    _DIGITS[2]: "bright_green",
+    _DIGITS[3]: "bright_red",
+    _DIGITS[4]: "bright_magenta",
+    _DIGITS[5]: "bright_yellow",
+}
+"""A terminal of 16 colours gets these, since the nearest to a pale colour is white or yellow."""
+_RISK_BANDS: tuple[tuple[int, Colour], ...] = (
+    (15, (0, 170, 0)),
+    (35, (192, 192, 192)),
+    (60, theme.PRIZE),
+    (101, _DIGITS[3]),
+)
+"""For 16 colours: the risk below which each ground is used."""
 
 
 class Room(NamedTuple):
     columns: int
     lines: int
     coloured: bool
+    has_16_colours: bool = False
 
 
 class _Face(NamedTuple):
@@ -64,10 +92,10 @@ def render(advice: Advice, room: Room) -> list[Line]:
     margin = len(str(board.height)) + 1
     across = room.columns - margin
     width = next((width for width in _CELL_WIDTHS if width * board.width <= across), 2)
-    cells = _Cells(advice, width, room.coloured)
+    cells = _Cells(advice, width, room)
     painters = [cells.odds] if advice.miss_cost is None else [cells.odds, cells.cost]
     head = _wrap(advice.headline, room, Style(bold=True))
-    words = _wrap(advice.reason, room)
+    words = [line for text in advice.paragraphs for line in _wrap(text, room)]
     for warning in advice.warnings:
         words += _wrap(f"Note: {warning}", room, Style(color="yellow"))
     words += _wrap(cells.legend(), room, Style(dim=True))
@@ -120,32 +148,40 @@ def _grid(
 
 
 @cache
-def _style(ink: Colour, ground: Colour, bold: bool, underline: bool) -> Style:
-    colours = theme.hexadecimal(ink), theme.hexadecimal(ground)
+def _style(ink: Colour, ground: Colour, bold: bool, underline: bool, by_name: bool) -> Style:
+    names = _ANSI if by_name else {}
+    colours = [names.get(colour) or theme.hexadecimal(colour) for colour in (ink, ground)]
     return Style(color=colours[0], bgcolor=colours[1], bold=bold, underline=underline)
 
 
 class _Cells:
     """Each cell as `width` characters."""
 
-    def __init__(self, advice: Advice, width: int, coloured: bool) -> None:
-        self._advice, self._width, self._coloured = advice, width, coloured
+    def __init__(self, advice: Advice, width: int, room: Room) -> None:
+        self._advice, self._width, self._coloured = advice, width, room.coloured
+        self._has_16_colours = room.has_16_colours
         board = advice.board
-        self._near_clues = count_around(board.opened) > 0
+        self._far, self._clues, self._shared = advice.far, advice.clues, set(advice.why.shared)
         self._bombed = np.zeros(board.tiles.shape, np.bool_)
         if advice.bomb_area:
             self._bombed[advice.bomb_area] = True
-        self._far_chance = self._common_far_chance()
+        self._far_chance = advice.far_chance
 
     def odds(self, cell: Cell) -> Segment:
         advice = self._advice
         text, ink, ground = self._face(cell)
+        letter = advice.labels.get(cell, "")
+        if letter:
+            text = letter + text.removesuffix("%").strip(".")
+            text = text if len(text) <= self._width - (cell == advice.move) else letter
         if cell == advice.move:
             return self._fit(cell, _Face(text, theme.INK, theme.MOVE), "[]", "@")
         if cell == advice.asked:
             return self._fit(cell, _Face(text, theme.INK, theme.WHITE), "{}", "{")
-        if cell in advice.clues:
+        if cell in self._clues:
             return self._fit(cell, _Face(text, theme.WHITE, theme.CLUE), "()", "(")
+        if cell in self._shared:
+            return self._fit(cell, _Face(text, theme.INK, theme.SHADE), "~~", "~")
         if self._bombed[cell]:
             return self._fit(cell, _Face(text, theme.INK, theme.WARNING), "::", ":")
         return self._fit(cell, _Face(text, ink, ground))
@@ -157,9 +193,9 @@ class _Cells:
         if isnan(cost) or not advice.board.covered[cell] or cell in advice.mines:
             return self._fit(cell, _Face("", theme.QUIET, _OPEN_GROUND))
         text = f"{cost:.1f}" if self._width == 4 and cost < 9.95 else f"{min(cost, 99):.0f}"
-        ground = (
-            theme.MOVE if cell == advice.move else theme.risk_colour(min(round(30 * cost), 100))
-        )
+        band = theme.cost_band(cost)
+        ground = _RISK_BANDS[band][1] if self._has_16_colours else theme.COST_BANDS[band][1]
+        ground = theme.MOVE if cell == advice.move else ground
         return self._fit(cell, _Face(text, theme.INK, ground), "[]" * (cell == advice.move), "@")
 
     def legend(self) -> str:
@@ -170,23 +206,13 @@ class _Cells:
             safe: bool(advice.safe),
             mine: bool(advice.mines),
             "F! wrong flag": bool(advice.wrong_flags),
-            "( ) clue" if wide else "( clue": bool(advice.clues),
+            "( ) clue" if wide else "( clue": bool(self._clues),
+            "~ shaded": bool(self._shared),
             ": bomb area": advice.bomb_area is not None,
             "07 mine chance in %": advice.probabilities is not None and self._width < 4,
-            f". {self._far_chance}%": self._far_chance is not None,
+            f". {short_percent(self._far_chance or 0)}%": self._far_chance is not None,
         }
         return "   ".join(entry.replace(" ", "\xa0") for entry, shown in entries.items() if shown)
-
-    def _common_far_chance(self) -> str | None:
-        """Cells away from the clues share one chance, which the legend gives once for them all."""
-        advice = self._advice
-        if advice.probabilities is None:
-            return None
-        far = advice.board.showing(Tile.COVERED) & ~self._near_clues
-        chances = advice.probabilities[far]
-        if self._width > 2 or not chances.size or np.ptp(chances) > 1e-6:
-            return None
-        return short_percent(chances[0]) if 0 < chances[0] < 1 else None
 
     def _face(self, cell: Cell) -> _Face:
         advice = self._advice
@@ -204,15 +230,16 @@ class _Cells:
             if advice.mines_wanted:
                 return _Face("M", theme.INK, theme.PRIZE)
             return _Face("F" if tile == Tile.FLAG else "M", theme.WHITE, theme.MINE)
-        is_far = not self._near_clues[cell]
+        is_far = self._far[cell]
         if tile == Tile.FLAG or advice.probabilities is None or (is_far and self._far_chance):
             return _Face(SYMBOLS[tile], theme.WHITE, _COVERED_GROUND)
         chance = float(advice.probabilities[cell])
         text = short_percent(chance).removeprefix(">")
         text = f"{text}%" if self._width == 4 else text.zfill(2)
-        if is_far:
-            return _Face(text, _FAINT_INK, _COVERED_GROUND)
-        return _Face(text, theme.INK, theme.chance_colour(chance, advice.mines_wanted))
+        risk = theme.risk_percent(chance, advice.mines_wanted)
+        if self._has_16_colours:
+            return _Face(text, theme.INK, next(look for limit, look in _RISK_BANDS if risk < limit))
+        return _Face(text, theme.INK, theme.risk_colour(risk))
 
     def _fit(self, cell: Cell, face: _Face, brackets: str = "", lead: str = "") -> Segment:
         text, ink, ground = face
@@ -228,9 +255,11 @@ class _Cells:
             text += " "
         # Two-digit chances run together in narrow cells, so neighbours must differ in look.
         is_odd = width == 2 and sum(cell) % 2 == 1 and len(face.text) == 2
-        if is_odd:
+        if is_odd and not self._has_16_colours:
             ground = (ground[0] * 7 // 8, ground[1] * 7 // 8, ground[2] * 7 // 8)
-        underline = is_odd and not self._coloured
+        underline = is_odd and (self._has_16_colours or not self._coloured)
         # A terminal of 16 colours draws bold black as grey.
         bold = (bool(brackets) or len(face.text) == 1) and not (self._coloured and ink == theme.INK)
-        return Segment(text.rjust(width), _style(ink, ground, bold, underline))
+        return Segment(
+            text.rjust(width), _style(ink, ground, bold, underline, self._has_16_colours)
+        )

@@ -8,7 +8,7 @@ from __future__ import annotations
 from functools import cache
 
 import numpy as np
-from PIL import Image, ImageFont
+from PIL import ImageFont
 
 Colour = tuple[int, int, int]
 
@@ -24,25 +24,29 @@ PRIZE: Colour = (255, 205, 40)
 MOVE: Colour = (255, 80, 225)
 CLUE: Colour = (30, 140, 255)
 WARNING: Colour = (255, 176, 46)
-COST: Colour = (104, 58, 190)
+ODD: Colour = (104, 58, 190)
+SHADE: Colour = (120, 225, 255)
 
 _RISKS = (0, 20, 50, 100)
 _RISK_COLOURS = ((190, 244, 180), (252, 240, 150), (255, 196, 120), (255, 140, 130))
-Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
-# An outline font turns to mud below about nine pixels, so small cells get these 3x5 glyphs.
-_TINY_SYMBOLS = "0123456789<>.?!*FXRB-"
-_TINY_ROWS = (
-    "### .#. ### ### #.# ### ### ### ### ### ..# #.. . ### # #.# ### #.# ##. ##. ...",
-    "#.# ##. ..# ..# #.# #.. #.. ..# #.# #.# .#. .#. . ..# # .#. #.. #.# #.# #.# ...",
-    "#.# .#. ### .## ### ### ### .#. ### ### #.. ..# . .#. # ### ##. .#. ##. ##. ###",
-    "#.# .#. #.. ..# ..# ..# #.# .#. #.# ..# .#. .#. . ... . .#. #.. #.# #.# #.# ...",
-    "### ### ### ### ..# ### ### .#. ### ### ..# #.. # .#. # #.# #.. #.# #.# ##. ...",
+COST_BANDS: tuple[tuple[float, Colour], ...] = (
+    (0.5, (70, 215, 110)),
+    (1, (255, 235, 80)),
+    (2, (255, 145, 30)),
+    (np.inf, (225, 25, 60)),
 )
+"""The cost of a miss, in mines, below which each colour is used."""
+
+Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 
-def chance_colour(chance: float, mines_wanted: bool) -> Colour:
+def cost_band(cost: float) -> int:
+    return sum(cost >= limit for limit, _ in COST_BANDS)
+
+
+def risk_percent(chance: float, mines_wanted: bool) -> int:
     """Where mines are wanted, an even chance is already as good as it usually gets."""
-    return risk_colour(round(max(80 - 160 * chance, 0) if mines_wanted else 100 * chance))
+    return round(max(80 - 160 * chance, 0) if mines_wanted else 100 * chance)
 
 
 @cache
@@ -64,12 +68,10 @@ def font(size: int) -> Font:
     return ImageFont.load_default(size)
 
 
-def tiny_text(text: str) -> Image.Image:
-    """A mask of text in the pixel font."""
-    places = [_TINY_SYMBOLS.index(symbol) for symbol in text]
-    rows = [".".join(row.split()[place] for place in places) for row in _TINY_ROWS]
-    ink = np.array([[255 * (dot == "#") for dot in row] for row in rows], np.uint8)
-    return Image.fromarray(ink)
+@cache
+def pixel_font() -> Font:
+    """Bold, with digits of 5x7 pixels. An outline font turns to mud at that size."""
+    return ImageFont.load_default_imagefont()
 
 
 def advance(word: str, face: Font) -> int:

@@ -15,6 +15,7 @@ from minebot.display.picture import annotate
 from minebot.display.terminal import ReadKey, Terminal, keyboard
 from minebot.recording.model import Game, Source
 from minebot.recording.review import Review, advice_at, review
+from minebot.solver.explain import Explanation
 
 _SHORTEST_STEP, _LONGEST_STEP, _BETWEEN_GAMES = 0.3, 2.0, 2.5
 _KEYS = "space pause, arrows step, +/- speed, n/p game, q quit"
@@ -51,7 +52,9 @@ def _show(terminal: Terminal, game: Review, step: int, status: str) -> None:
     if play and play.mark in ("needless guess", "worse guess"):
         advice = replace(advice, warnings=(play.note, *advice.warnings))
     if game.verdict and step == len(moments) - 1:
-        advice = replace(advice, reason=f"Verdict: {game.verdict.kind}. {game.verdict.text}")
+        advice = replace(
+            advice, why=Explanation(f"Verdict: {game.verdict.kind}. {game.verdict.text}")
+        )
     seconds = moments[step].seconds - moments[0].seconds
     place = f"Game {game.game.number}, step {step + 1} of {len(moments)}, {seconds:.2f} s"
     terminal.show(advice, footer=place + status)

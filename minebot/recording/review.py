@@ -30,9 +30,22 @@ from minebot.recording.moves import (
     verdict_on_loss,
 )
 from minebot.rules import Flags
-from minebot.solver.explain import percent
+from minebot.solver.explain import Explanation, percent
 
 Figures = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Remark:
+    text: str
+    step: int | None = None
+    """The moment that it is about, from 0."""
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    remarks: Sequence[Remark]
 
 
 class Pace(NamedTuple):
@@ -58,6 +71,7 @@ class Review:
     ratings: Sequence[FlagsMove] = ()
     verdict: Verdict | None = None
     pace: Pace | None = None
+    coaching: Sequence[Section] = ()
 
     @property
     def figures(self) -> Figures:
@@ -121,14 +135,13 @@ def advice_at(moment: Moment) -> Advice:
         return replace(
             odds_only(analysis), headline=without_advice(moment.board, "playing").headline
         )
-    advice = replace(odds_only(analysis), move=decision.move, reason=decision.reason)
+    advice = replace(odds_only(analysis), move=decision.move, why=Explanation(decision.reason))
     if decision.move and decision.bomb and isinstance(rules, Flags):
-        return replace(
-            advice, bomb_area=flags_rules.bomb_area(moment.board, decision.move, rules.bomb)
-        )
-    if decision.move in advice.safe and not advice.mines_wanted:
-        proof = analysis.explain(decision.move)
-        return replace(advice, clues=frozenset(() if proof.kind == "total" else proof.clues))
+        area = flags_rules.bomb_area(moment.board, decision.move, rules.bomb)
+        return replace(advice, bomb_area=area)
+    # A recording keeps only the words. The letters in them come from today's same explanation.
+    if decision.move and (today := analysis.explain(decision.move)).text == decision.reason:
+        advice = replace(advice, why=today)
     if not moment.board.opened.any() and not advice.mines_wanted:
         return replace(advice, headline="A new game")
     return advice

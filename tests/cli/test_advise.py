@@ -67,6 +67,14 @@ def test_any_cell_can_be_asked_about():
     assert advise("-", "--explain", "0,1", text=SURE).exit_code == 2
 
 
+def test_an_explanation_names_its_pattern_and_letters_its_clues():
+    said = answer("-", "--explain", "2,3", text="11211\n.....")["explanation"]
+    assert said["pattern"] == "1-2-1"
+    assert said["letters"] == {"A": [0, 1], "B": [0, 2], "C": [0, 3]}
+    assert said["shared"] == [[1, 1], [1, 2], [1, 3]]
+    assert answer("-", "--explain", "1,2", text="1.")["explanation"]["pattern"] is None
+
+
 def test_flags_advice_follows_the_colour_and_the_bombs():
     said = answer("-", "--me", "blue", text=DUEL)
     assert said["bomb"] is False, "blue leads, so may not bomb"

@@ -1,11 +1,13 @@
 import io
 import re
 
+import numpy as np
 import pytest
+from rich.color import ColorSystem
 
 from minebot.board import Board
 from minebot.brain import analyze
-from minebot.display.advice import AdviceOptions, advice_on, short_percent
+from minebot.display.advice import Advice, AdviceOptions, advice_on, short_percent
 from minebot.display.terminal import Terminal
 from minebot.display.textboard import Room, render
 from minebot.rules import Flags
@@ -29,9 +31,9 @@ def test_without_colour_every_mark_is_still_there():
     assert plain(advice(SURE))[:5] == [
         "2 cells are safe",
         "    1   2   3   4   5",
-        "1           1  [S] 67%",
-        "2          (1)  F  67%",
-        "3          (1)  S  67%",
+        "1         (A1) [S]  .",
+        "2           1   F   .",
+        "3           1   S   .",
     ]
 
 
@@ -52,17 +54,17 @@ def test_a_provably_wrong_flag_is_marked_and_named():
 
 
 def test_a_hint_gives_the_place_and_not_the_answer():
-    hint = advice(WRONG_FLAG, hint=True)
+    hint = advice(WRONG_FLAG, level="hint")
     assert hint.clues
     assert not (hint.safe or hint.mines or hint.wrong_flags or hint.move)
     text = "\n".join(plain(hint))
-    assert "Look at the 1 at row" in text
+    assert "Look at the 1 at A" in text
     assert "column 4" not in text
     assert "%" not in text
 
 
 def test_there_is_no_hint_where_nothing_follows():
-    assert "No deduction" in advice("3x2x2\n1..\n...", hint=True).reason
+    assert "No deduction" in advice("3x2x2\n1..\n...", level="hint").why.text
 
 
 @pytest.mark.parametrize("columns", [20, 40, 64, 80, 100, 130])
@@ -114,3 +116,11 @@ def test_dark_letters_are_never_bold_which_16_colours_would_turn_grey():
     dark = [style for style in styles if style and style.color and max(style.color.triplet) < 40]
     assert dark
     assert not any(style.bold for style in dark)
+
+
+def test_16_colours_tell_the_risks_apart():
+    chances = np.array([[np.nan, 0.07, 0.25, 0.5, 0.75]])
+    shown = Advice(Board.from_text("1????"), "", probabilities=chances)
+    row = render(shown, Room(80, 24, True, has_16_colours=True))[1][2:]
+    grounds = {part.style.bgcolor.downgrade(ColorSystem.STANDARD).number for part in row}
+    assert len(grounds) == 4

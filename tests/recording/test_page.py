@@ -34,6 +34,11 @@ setInterval(() => {
 </script>"""
 
 
+def words(analysis):
+    why = analysis.explain(analysis.move)
+    return "\n".join([why.summary, *(step.text for step in why.steps)])
+
+
 @pytest.fixture
 def page(folder):
     edit_log(folder, lambda log: of_type(log, "step")[0]["decision"].update(reason=MARKUP))
@@ -67,6 +72,6 @@ def test_the_page_is_scrubbed_by_keys_and_mouse_in_chromium(display, page, playe
     wait_for(clicks_the_plots_end, "a click on the plot to arrive")
     assert at(first, first)["opened"] > 0.2
     display.xdotool("key", "Left")
-    assert at(first - 1, first)["reason"] == played.steps[first - 2].analysis.reason
+    assert at(first - 1, first)["reason"] == words(played.steps[first - 2].analysis)
     display.xdotool("key", "n", "Right")
-    assert at(2, second)["reason"] == played.steps[first + 1].analysis.reason
+    assert at(2, second)["reason"] == words(played.steps[first + 1].analysis)

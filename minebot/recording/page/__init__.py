@@ -79,6 +79,7 @@ def game_data(source: Source, review: Review, atlas: Atlas) -> Data:
         "figures": review.figures,
         "verdict": review.verdict and review.verdict._asdict(),
         "ratings": [asdict(rating) | {"luck": rating.luck} for rating in review.ratings],
+        "coaching": [asdict(section) for section in review.coaching],
         "scenes": scenes,
         "steps": steps,
     }
@@ -100,11 +101,14 @@ def _step(moment: Moment) -> Data:
     advice = advice_at(moment)
     step: Data = {
         "headline": advice.headline,
-        "reason": advice.reason,
+        "reason": "\n".join(advice.paragraphs),
+        "labels": [[*cell, letter] for cell, letter in advice.labels.items()],
+        "shaded": advice.why.shared,
         "warnings": advice.warnings,
         "odds": _runs(_odds(advice)),
         "move": advice.move,
         "clues": sorted(advice.clues),
+        "farChance": advice.far_chance,
         "clicked": [cell for kind, cell in moment.actions if kind != "mark"],
         "minesWanted": advice.mines_wanted,
     }

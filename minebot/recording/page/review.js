@@ -8,9 +8,11 @@ const NO_MARK = -1, WRONG_FLAG = -2, FAR_FROM_CLUES = 2000;
 const COLOURS = {
   ink: "#11151c", line: "#2b3342", quiet: "#94a0b2", slate: "#424e62", text: "#e2e8f0",
   safe: "#6efa6e", mine: "#d01c2c", prize: "#ffcd28", move: "#ff50e1", clue: "#1e8cff",
-  warning: "#ffb02e", cost: "#683abe", red: "#ff6b6b", blue: "#6ea8ff", white: "#ffffff",
+  warning: "#ffb02e", shade: "#b4f0ff99", red: "#ff6b6b", blue: "#6ea8ff", white: "#ffffff",
 };
 const MARK_COLOURS = { "needless guess": COLOURS.red, "worse guess": COLOURS.warning };
+const COST_BANDS = [[5, "#46d76e"], [10, "#ffeb50"], [20, "#ff911e"], [Infinity, "#ff5a6e"]];
+const RULER = 22;
 const STEP_MS = 350;
 const PLOT_LEFT = 40, PLOT_RIGHT = 8;
 
@@ -54,7 +56,7 @@ function capturedFrame(index) {
 function zoomFor(scene) {
   const [width, height] = scene.size;
   const room = Math.max(window.innerHeight - byId("frame").offsetTop - 190, 320);
-  const fit = Math.min(byId("frame").clientWidth / width, room / height, 56 / scene.block);
+  const fit = Math.min((byId("frame").clientWidth - RULER) / width, room / height, 56 / scene.block);
   return Math.max(fit, Math.min(10 / scene.block, 1));
 }
 
@@ -100,7 +102,6 @@ function drawOdds(pen, box, odds, minesWanted) {
     return sign(pen, box, MINE, minesWanted ? ink : white, minesWanted ? COLOURS.prize : COLOURS.mine);
   const chance = (odds % FAR_FROM_CLUES) / 1000;
   const text = chance < 0.005 ? "<1" : chance >= 0.995 ? ">99" : String(Math.round(100 * chance));
-  if (odds > FAR_FROM_CLUES) return badge(pen, box, text, COLOURS.text, COLOURS.slate);
   const risk = minesWanted ? Math.max(0.8 - 1.6 * chance, 0) : chance;
   badge(pen, box, text, ink, `hsl(${110 * (1 - risk) ** 2.5} 95% 79%)`);
 }
@@ -114,11 +115,24 @@ function ring(pen, box, colour, round = false) {
     Object.assign(pen, { strokeStyle, lineWidth }).stroke();
 }
 
+function drawRulers(pen, scene, zoom, height) {
+  const every = scene.block * zoom >= 18 ? 1 : 5;
+  const middles = (edges) => edges.slice(1).map((edge, i) => [i + 1, (zoom * (edge + edges[i])) / 2])
+    .filter(([number]) => number % every === 0);
+  Object.assign(pen, {
+    font: "11px system-ui, sans-serif", fillStyle: COLOURS.quiet, textAlign: "center", textBaseline: "middle",
+  });
+  for (const [number, x] of middles(scene.xs)) pen.fillText(number, x, height + RULER / 2);
+  for (const [number, y] of middles(scene.ys)) pen.fillText(number, -RULER / 2, y);
+}
+
 function drawBoard() {
   const step = game.steps[at], scene = game.scenes[step.scene], zoom = zoomFor(scene);
   const [width, height] = scene.size.map((side) => side * zoom);
-  const pen = sized(byId("board"), width, height), columns = scene.xs.length - 1;
-  Object.assign(byId("board").style, { width: `${width}px`, height: `${height}px` });
+  const pen = sized(byId("board"), width + RULER, height + RULER), columns = scene.xs.length - 1;
+  Object.assign(byId("board").style, { width: `${width + RULER}px`, height: `${height + RULER}px` });
+  pen.translate(RULER, 0);
+  drawRulers(pen, scene, zoom, height);
   pen.imageSmoothingEnabled = zoom * window.devicePixelRatio < 1.9;
   pen.drawImage(capturedFrame(at), 0, 0, width, height);
 
@@ -136,11 +150,16 @@ function drawBoard() {
     Object.assign(pen, { strokeStyle: COLOURS.clue, lineWidth: 2 });
     for (const box of step.clues.map((cell) => boxOf(cell)))
       pen.strokeRect(box.x + 1, box.y + 1, box.width - 2, box.height - 2);
-    eachCell(step.odds, (box, odds) => drawOdds(pen, box, odds, step.minesWanted));
+    pen.fillStyle = COLOURS.shade;
+    for (const box of step.shaded.map((cell) => boxOf(cell))) pen.fillRect(box.x, box.y, box.width, box.height);
+    eachCell(step.odds, (box, odds) => (odds > FAR_FROM_CLUES && step.farChance)
+      || drawOdds(pen, box, odds, step.minesWanted));
+    for (const [row, column, letter] of step.labels)
+      badge(pen, boxOf([row, column]), letter, COLOURS.white, letter < "a" ? COLOURS.clue : COLOURS.ink, true);
   }
   if (byId("show-costs").checked && step.costs)
     eachCell(step.costs, (box, tenths) => tenths === NO_MARK
-      || badge(pen, box, (tenths / 10).toFixed(1), COLOURS.white, COLOURS.cost, true));
+      || badge(pen, box, (tenths / 10).toFixed(1), COLOURS.ink, COST_BANDS.find(([limit]) => tenths < limit)[1], true));
   if (step.bomb) ring(pen, boxOf(...step.bomb), COLOURS.warning);
   if (step.move) ring(pen, boxOf(step.move), COLOURS.move);
 }
@@ -228,6 +247,12 @@ function fillFigures() {
     return pair;
   });
   byId("figures").replaceChildren(...figures);
+  byId("coaching").replaceChildren(...game.coaching.map(({ title, remarks }) => {
+    const section = element("section", "");
+    section.append(element("h2", title), ...remarks.map(({ step, text }) => (step === null
+      ? element("p", text) : Object.assign(element("button", text), { onclick: () => seek(step) }))));
+    return section;
+  }));
   byId("verdict").hidden = !game.verdict;
   byId("verdict-kind").textContent = game.verdict?.kind ?? "";
   byId("verdict-text").textContent = game.verdict?.text ?? "";
@@ -240,6 +265,7 @@ function show(index) {
   byId("position").textContent = `Step ${at + 1} of ${game.steps.length}, ${step.seconds.toFixed(2)} s`;
   byId("headline").textContent = step.headline;
   byId("reason").textContent = step.reason;
+  byId("far").textContent = step.farChance ? `Cells away from the clues: ${percent(step.farChance)} each.` : "";
   byId("note").textContent = step.play?.note ?? "";
   byId("note").className = step.play?.mark.split(" ")[0] ?? "";
   byId("warnings").textContent = step.warnings.join(" ");
@@ -299,7 +325,7 @@ async function start() {
   })));
   byId("games").hidden = data.games.length < 2;
   byId("games").append(...data.games.map(({ number, outcome }, index) => Object.assign(
-    element("button", `${number} ${outcome}`, outcome), { onclick: () => openGame(index) })));
+    element("button", `Game ${number}: ${outcome}`, outcome), { onclick: () => openGame(index) })));
   byId("scrubber").oninput = (event) => seek(Number(event.target.value));
   byId("plot").onpointerdown = byId("plot").onpointermove = scrubPlot;
   byId("back").onclick = KEYS.ArrowLeft;

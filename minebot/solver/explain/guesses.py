@@ -1,95 +1,190 @@
-"""The reason for a move that nothing proves."""
+"""Cells that nothing proves: their odds, forced 50/50s, dead cells, and guesses compared."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from minebot.board import Board, Cell, name_cell
+from minebot.board import Board, Cell, Tile, name_cell
 from minebot.rules import FirstClick
-from minebot.solver.explain.wording import Explanation, listed, percent
+from minebot.solver.counting import Tally, tally
+from minebot.solver.counting.workspace import COUNTED, IMPOSSIBLE, NO_TOTAL, TOO_HARD
+from minebot.solver.explain.deduction import Clues
+from minebot.solver.explain.narration import Letters
+from minebot.solver.explain.wording import (
+    CELL_LETTERS,
+    Candidate,
+    Explanation,
+    ProofStep,
+    percent,
+    subject,
+)
+from minebot.solver.guessing import Guess, win_chance
+from minebot.solver.odds import Odds, find_odds
 
-_RUNNERS_UP = 2
-_SAME_RISK = 1e-9
+_CANDIDATES = 3
+_SAME = 1e-9
+_COSTLIEST_COUNT = 2_000_000
+_DEAD = "its number is known already, so opening it tells nothing new"
 
 
 def explain_opening(move: Cell, first_click: FirstClick, risk: float) -> Explanation:
     promise = {
-        "safe": "The first click should be safe, and here it has the best chance to open an area",
-        "opening": "The first click should open an area, and one here tends to show the most",
-        "any": f"Every cell has a risk of {percent(risk)}, and this one may well open an area",
+        "safe": "The first click should be safe, and here it has the best chance of an opening",
+        "opening": "The first click should give an opening, and one here tends to show the most",
+        "any": f"Every cell has a risk of {percent(risk)}, and this one may well give an opening",
     }
     return Explanation(f"Start at {name_cell(move)}. {promise[first_click]}.")
 
 
-def explain_coin_flip(board: Board, move: Cell, probabilities: NDArray[np.float64]) -> Explanation:
-    """A risk that no later clue can remove, so that it costs nothing to take it first."""
-    text = (
-        f"Nothing is proved safe, so guess {name_cell(move)}: a risk of "
-        f"{percent(probabilities[move])}. No later clue can settle it, so this guess must be made "
-        "anyway, and making it now gains its number."
-    )
-    return Explanation(
-        text + _runners_up(move, _by_risk(board, probabilities), probabilities),
-        _around(board, move),
-    )
-
-
-def explain_guess(
-    board: Board,
-    move: Cell,
-    probabilities: NDArray[np.float64],
-    merits: Mapping[Cell, float] | None = None,
-    measure: str = "chance to win",
-) -> Explanation:
-    """A guess's risk, its runners-up, and why it beats any safer cell.
-
-    `merits` holds the search's score, from 0 to 1, for each cell that it weighed. `measure` names
-    that score, completing "its ... is 61%".
-    """
-    merits = merits or {}
-    risk, by_risk = float(probabilities[move]), _by_risk(board, probabilities)
-    text = f"Nothing is proved safe, so guess {name_cell(move)}: a risk of {percent(risk)}"
-    lowest = probabilities[by_risk[0]] + _SAME_RISK if by_risk else risk
-    if lowest < risk:
-        weighed = [cell for cell in merits if probabilities[cell] <= lowest]
-        safest = max(weighed, key=merits.__getitem__, default=by_risk[0])
-        text += (
-            f". It beats the safer {name_cell(safest)} ({percent(probabilities[safest])}) because "
-            f"{_advantage(merits.get(move), merits.get(safest), measure)}."
-        )
-    elif move in merits:
-        text += f", the lowest. Its {measure} is {percent(merits[move])}."
+def explain_odds(board: Board, cell: Cell, odds: Odds) -> Explanation:
+    letters, touching = Letters(), Clues(board).touching(cell)
+    chance = float(odds.chances[cell])
+    summary = f"{subject(cell)} is not proved: its chance of a mine is {percent(chance)}."
+    if not touching:
+        steps = [ProofStep("No clue touches it, so it shares the mines that the clues leave over.")]
     else:
-        text += ", the lowest."
-    ranked = [*sorted(merits, key=lambda cell: -merits[cell]), *by_risk]
-    return Explanation(text + _runners_up(move, ranked, probabilities), _around(board, move))
+        verb = "does" if len(touching) == 1 else "do"
+        steps = [ProofStep(f"It touches {letters.clue(*touching)}, which {verb} not settle it.")]
+    if twins := _forced_fifty_fifty(board, cell, odds):
+        summary, steps = f"{subject(cell)} is part of a forced 50/50.", [_forced(twins)]
+        letters.labels.clear()
+    elif abs(chance - 0.5) < _SAME:
+        steps.append(ProofStep("This need not be a forced 50/50: a later clue may settle it."))
+    candidate = _weigh(board, cell, odds)
+    if candidate.is_dead and not twins:
+        steps.append(ProofStep(f"It is a dead cell: {_DEAD}."))
+    places = tuple(clue.place for clue in touching)
+    return Explanation(
+        summary, places, "odds", tuple(steps), letters.labels, candidates=(candidate,)
+    )
 
 
-def _by_risk(board: Board, probabilities: NDArray[np.float64]) -> list[Cell]:
-    """The few safest cells that could be opened, the safest first."""
-    risks = np.where(board.covered & (probabilities < 1), probabilities, np.inf).ravel()
-    safest = np.argsort(risks, kind="stable")[: _RUNNERS_UP + 1].tolist()
-    return [divmod(index, board.width) for index in safest if np.isfinite(risks[index])]
+def explain_guess(board: Board, guess: Guess, odds: Odds) -> Explanation:
+    """The guess beside its rivals, by risk, by chance of progress and by chance to win."""
+    move, is_exact = guess.cell, guess.kind == "endgame" and board.mine_count is not None
+    clues = tuple(cell for cell in board.neighbours(move) if board.tiles[cell] <= 8)
+    summary = (
+        f"Nothing is proved safe, so guess {name_cell(move)}: a risk of"
+        f" {percent(odds.chances[move])}."
+    )
+    twins = _forced_fifty_fifty(board, move, odds)
+    if twins or guess.kind == "coin-flip":
+        sealed = "No later clue can remove this risk, so it has to be taken some time."
+        steps = [_forced(twins) if twins else ProofStep(sealed)]
+        if not (chosen := _weigh(board, move, odds)).is_dead:
+            steps.append(ProofStep("Take it now: waiting gains nothing, and its number may help."))
+        return Explanation(summary, clues, steps=tuple(steps), candidates=(chosen,))
+    candidates = [
+        _weigh(board, cell, odds, guess.merits.get(cell), is_exact)
+        for cell in _rivals(board, guess, odds)
+    ]
+    labels = dict(zip((each.cell for each in candidates), CELL_LETTERS, strict=False))
+    win = "clears this area" if guess.kind == "sealed" else "win" if is_exact else "win about"
+    lines = [_describe(each, labels[each.cell], win) for each in candidates]
+    if any(each.progress is not None for each in candidates):
+        lines.append("Progress is the chance to survive and then have a safe cell.")
+    lines.insert(0, _verdict(candidates, labels))
+    steps = [ProofStep(line) for line in lines]
+    return Explanation(summary, clues, "guess", tuple(steps), labels, candidates=tuple(candidates))
 
 
-def _runners_up(move: Cell, ranked: list[Cell], probabilities: NDArray[np.float64]) -> str:
-    rivals = [cell for cell in dict.fromkeys(ranked) if cell != move][:_RUNNERS_UP]
-    if not rivals:
-        return ""
-    names = [f"{name_cell(cell)} ({percent(probabilities[cell])})" for cell in rivals]
-    return f" {'Runner' if len(rivals) == 1 else 'Runners'}-up: {listed(names)}."
+def _rivals(board: Board, guess: Guess, odds: Odds) -> list[Cell]:
+    """The guess, the safest cell, and then the best of the others."""
+    risks = np.where(board.covered & (odds.chances < 1), odds.chances, np.inf)
+    order = np.argsort(risks.round(9), axis=None, kind="stable")[:_CANDIDATES].tolist()
+    safest = [divmod(index, board.width) for index in order if np.isfinite(risks.flat[index])]
+    by_merit = sorted(guess.merits, key=lambda cell: -guess.merits[cell])
+    lowest = [cell for cell in (guess.cell, *by_merit) if risks[cell] <= risks.min() + _SAME]
+    ranked = [guess.cell, *(lowest or safest)[:1], *by_merit, *safest]
+    return list(dict.fromkeys(ranked))[:_CANDIDATES]
 
 
-def _around(board: Board, move: Cell) -> tuple[Cell, ...]:
-    return tuple(cell for cell in board.neighbours(move) if board.tiles[cell] <= 8)
+def _describe(candidate: Candidate, letter: str, win: str) -> str:
+    def share(chance: float) -> str:
+        return percent(chance) if chance > _SAME else "0%"
+
+    facts = [f"risk {percent(candidate.risk)}"]
+    if candidate.progress is not None:
+        facts.append(f"progress {share(candidate.progress)}")
+    if candidate.win is not None:
+        facts.append(f"{win} {share(candidate.win)}")
+    return f"{letter}: {', '.join(facts)}.{f' A dead cell: {_DEAD}.' * candidate.is_dead}"
 
 
-def _advantage(merit: float | None, rival: float | None, measure: str) -> str:
-    if merit is None:
-        return "what it shows is likelier to help"
-    if rival is None or percent(rival) == percent(merit) or rival > merit:
-        return f"what it shows is likelier to help: its {measure} is {percent(merit)}"
-    return f"its {measure} is {percent(merit)}, against {percent(rival)}"
+def _verdict(candidates: list[Candidate], labels: dict[Cell, str]) -> str:
+    chosen, safest = candidates[0], min(candidates, key=lambda each: each.risk)
+    a, b = labels[chosen.cell], labels[safest.cell]
+    if safest.risk > chosen.risk - _SAME:
+        return f"No cell is safer than {a}."
+    if safest.is_dead:
+        return f"{b} is safer than {a}, but it is a dead cell."
+    if (chosen.progress or 0) > (safest.progress or 0) + 0.01:
+        return f"{b} is safer than {a}, but less likely to make progress."
+    return f"{b} is safer than {a}, but what {a} may show leaves the better chance to win."
+
+
+def _weigh(
+    board: Board, cell: Cell, odds: Odds, win: float | None = None, solve: bool = False
+) -> Candidate:
+    """With `solve`, a missing chance to win is found by perfect play after each number."""
+    risk = float(odds.chances[cell])
+    outcomes = list(_outcomes(board, cell, odds)) if odds.exact else []
+    if not outcomes or any(counted.status != COUNTED for _, counted in outcomes):
+        return Candidate(cell, risk, win=win)
+    logs = np.array([counted.log_layouts for _, counted in outcomes])
+    weights = np.exp(logs - logs.max())
+    weights *= (1 - risk) / weights.sum()
+    left = [counted.chances[after.covered] for after, counted in outcomes]
+    helps = [(chances == 0).any() or (chances == 1).all() for chances in left]
+    if solve and win is None:
+        wins = [win_chance(after, find_odds(after)) for after, _ in outcomes]
+        win = None if None in wins else float(weights @ np.array(wins))
+    return Candidate(cell, risk, float(weights @ helps), win, is_dead=len(outcomes) == 1)
+
+
+def _outcomes(board: Board, cell: Cell, odds: Odds) -> Iterator[tuple[Board, Tally]]:
+    """The position after each number that the cell may show."""
+    around = np.array([odds.chances[near] for near in board.neighbours(cell)])
+    total = NO_TOTAL if odds.total is None else odds.total
+    mine_odds = odds.density / (1 - odds.density) if odds.density else 0.0
+    for digit in range(np.count_nonzero(around == 1), np.count_nonzero(around) + 1):
+        tiles = board.tiles.copy()
+        tiles[cell] = digit
+        counted = tally(tiles, total, mine_odds)
+        if counted.effort > _COSTLIEST_COUNT:
+            yield board, counted._replace(status=TOO_HARD)
+            return
+        if counted.status != IMPOSSIBLE:
+            yield replace(board, tiles=tiles), counted
+
+
+def _forced_fifty_fifty(board: Board, cell: Cell, odds: Odds) -> tuple[Cell, ...]:
+    """Cells that alternate, mine and safe, where no count and no clue can tell which way."""
+    if abs(odds.chances[cell] - 0.5) > _SAME:
+        return ()
+    clues, sides, chain = Clues(board), {cell: 1}, [cell]
+    for link in chain:
+        for clue in clues.touching(link):
+            free = [other for other in clue.cells if 0 < odds.chances[other] < 1]
+            for other in free if len(free) == 2 else ():
+                if other not in sides:
+                    sides[other] = -sides[link]
+                    chain.append(other)
+    watchers = {near for link in chain for near in board.neighbours(link)} - sides.keys()
+    can_tell = any(
+        sum(sides.get(near, 0) for near in board.neighbours(watcher))
+        for watcher in watchers
+        if odds.chances[watcher] < 1 and board.tiles[watcher] != Tile.WRONG_FLAG
+    )
+    return () if can_tell or sum(sides.values()) != 0 else tuple(sorted(chain))
+
+
+def _forced(twins: tuple[Cell, ...]) -> ProofStep:
+    return ProofStep(
+        "The shaded cells are a forced 50/50: their mines fit in two ways, and neither a later"
+        " clue nor the mine count can tell which.",
+        shared=twins,
+    )

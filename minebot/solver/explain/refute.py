@@ -1,4 +1,7 @@
-"""Suppose the opposite of what is proved, and find a few clues that cannot live with it."""
+"""Suppose the opposite of what is proved, and find a minimal set of clues that rules it out.
+
+This is DPLL with backjumping, and then an unsatisfiable core by deletion.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +12,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from minebot.board import Cell
-from minebot.solver.explain.clues import Clue
+from minebot.solver.explain.deduction import Clue
 
 _REACHES = (6, 12, 24, 48, 96, 192, 400)
 """How many of the nearest clues are tried in turn."""
@@ -21,13 +24,6 @@ class _Fact(NamedTuple):
     mine: bool
     support: int
     """A bit for each clue, and for each supposition, that this rests on."""
-
-
-class Clash(NamedTuple):
-    clue: Clue
-    short: bool
-    """Whether the clue is left short of mines, as opposed to given too many."""
-    support: int
 
 
 class _OutOfWork(Exception):
@@ -60,20 +56,6 @@ class Refuter:
                     core = self._core([other for other in core if other is not clue]) or core
         return core
 
-    def direct_clash(self, clues: Sequence[Clue]) -> Clash | None:
-        """The clue that breaks when the supposition is followed from clue to clue."""
-        self._visits = 0
-        self._load(clues)
-        return self._follow({self._cell: self._supposed}, range(len(clues)))
-
-    def forward_facts(self, clues: Sequence[Clue]) -> dict[Cell, bool]:
-        """What follows from clue to clue with nothing supposed, short of the cell itself."""
-        self._visits = 0
-        self._load(clues)
-        facts: dict[Cell, _Fact] = {}
-        self._follow(facts, range(len(clues)))
-        return {cell: fact.mine for cell, fact in facts.items() if cell != self._cell}
-
     def _load(self, clues: Sequence[Clue]) -> None:
         self._clues = clues
         self._watchers = {}
@@ -90,8 +72,8 @@ class Refuter:
 
     def _search(self, facts: dict[Cell, _Fact], touched: Iterable[int], bit: int) -> int | None:
         """What the failure of every layout rests on, or None if some layout fits."""
-        if clash := self._follow(facts, touched):
-            return clash.support
+        if (clash := self._propagate(facts, touched)) is not None:
+            return clash
         # A cell of a single clue needs no trial: that clue can always fill such cells itself.
         shared = (cell for cell, by in self._watchers.items() if len(by) > 1 and cell not in facts)
         cell = next(shared, None)
@@ -108,7 +90,8 @@ class Refuter:
             both |= support
         return both & ~(1 << bit)
 
-    def _follow(self, facts: dict[Cell, _Fact], touched: Iterable[int]) -> Clash | None:
+    def _propagate(self, facts: dict[Cell, _Fact], touched: Iterable[int]) -> int | None:
+        """Unit propagation. Gives what a clash rests on, if it meets one."""
         queue = deque(touched)
         while queue:
             self._visits += 1
@@ -128,7 +111,7 @@ class Refuter:
                 else:
                     by_safe |= fact.support
             if not 0 <= need <= len(free):
-                return Clash(clue, need > 0, by_safe if need > 0 else by_mines)
+                return by_safe if need > 0 else by_mines
             if need in (0, len(free)):
                 for cell in free:
                     facts[cell] = _Fact(need > 0, by_safe if need else by_mines)
