@@ -8,30 +8,20 @@ import numpy as np
 
 from minebot.board import Board, Cell, Tile
 from minebot.brain import analyze
+from minebot.game.dealing import (
+    CONTRADICTION,
+    COUNTING,
+    MINED,
+    SINGLE_CLUE,
+    cell_states,
+    deal,
+    deal_no_guess,
+    open_proved,
+)
 from minebot.rules import Classic, FirstClick, Level
 from minebot.solver import Tiles
-from minebot.solver.counting.totals import adopt_proofs, count, random_below
-from minebot.solver.counting.workspace import (
-    COUNTED,
-    MINE,
-    SAFE,
-    UNKNOWN,
-    Work,
-    Workspace,
-    cell_at,
-    checkpoint,
-    load,
-    open_cell,
-    propagate,
-    rollback,
-    set_cell,
-    thread_workspace,
-)
+from minebot.solver.counting.workspace import UNKNOWN, thread_workspace
 from minebot.solver.guessing import find_guess, promised_reach
-from minebot.solver.jit import inner, kernel
-
-MINED = -1
-SINGLE_CLUE, CONTRADICTION, COUNTING = range(3)
 
 LOGIC = {
     "best": COUNTING,
@@ -41,18 +31,23 @@ LOGIC = {
 }
 
 
-def wins_game(level: Level, rule: FirstClick, strategy: str, seed: int) -> bool:
-    return all(survived for _, _, survived in guesses(level, rule, strategy, seed))
+def wins_game(
+    level: Level, rule: FirstClick, strategy: str, seed: int, no_guess: bool = False
+) -> bool:
+    return all(survived for _, _, survived in guesses(level, rule, strategy, seed, no_guess))
 
 
 def guesses(
-    level: Level, rule: FirstClick, strategy: str, seed: int
+    level: Level, rule: FirstClick, strategy: str, seed: int, no_guess: bool = False
 ) -> Iterator[tuple[Tiles, Cell, bool]]:
     """Each click that was not proved safe: the tiles before it, its cell, and whether it was."""
     space = thread_workspace()
     cell, reach = _first_click(level, rule, strategy == "best")
     digits = np.empty((level.height, level.width), np.int8)
-    deal(space, digits, level.mines, seed, cell, reach)
+    if no_guess:
+        digits = deal_no_guess(level, seed, cell)
+    else:
+        deal(space, digits, level.mines, seed, cell, reach)
     tiles = np.full_like(digits, Tile.COVERED)
     while True:
         digit = digits[cell]
@@ -84,78 +79,6 @@ def _next_click(tiles: Tiles, mines: int, strategy: str, seed: int) -> Cell:
 
 def _random_unknown(tiles: Tiles, seed: int) -> Cell:
     """Any cell that the logic which has just run did not prove a mine."""
-    height, width = tiles.shape
-    states = thread_workspace()["state"][0, : (height + 2) * (width + 2)].reshape(
-        height + 2, width + 2
-    )
-    unknown = np.flatnonzero(states[1:-1, 1:-1] == UNKNOWN)
+    width, unknown = tiles.shape[1], np.flatnonzero(cell_states(tiles) == UNKNOWN)
     place = random.Random(seed * tiles.size + len(unknown)).randrange(len(unknown))
     return divmod(int(unknown[place]), int(width))
-
-
-@kernel
-def deal(
-    space: Workspace, digits: Tiles, mines: int, seed: int, first: tuple[int, int], reach: int
-) -> None:
-    """Fill `digits` with a layout that has no mine within `reach` of the first click."""
-    work = space[0]
-    work.random = seed
-    height, width = digits.shape
-    for row in range(height):
-        for column in range(width):
-            digits[row, column] = 0
-    while mines:
-        row, column = divmod(random_below(work, height * width), width)
-        if (
-            digits[row, column] == MINED
-            or max(abs(row - first[0]), abs(column - first[1])) <= reach
-        ):
-            continue
-        digits[row, column] = MINED
-        mines -= 1
-        for near_row in range(max(row - 1, 0), min(row + 2, height)):
-            for near_column in range(max(column - 1, 0), min(column + 2, width)):
-                digits[near_row, near_column] += digits[near_row, near_column] != MINED
-
-
-@kernel
-def open_proved(space: Workspace, tiles: Tiles, digits: Tiles, mines: int, logic: int) -> int:
-    """Open cells for as long as the logic proves any safe. Gives the safe cells still covered."""
-    work = space[0]
-    load(work, tiles, mines)
-    position = 0
-    while True:
-        while position < work.trail_end:
-            cell = work.trail[position]
-            position += 1
-            if cell > 0 and work.state[cell] == SAFE:
-                row, column = cell // work.stride - 1, cell % work.stride - 1
-                tiles[row, column] = digits[row, column]
-                open_cell(work, cell, digits[row, column])
-        propagate(work)
-        if position == work.trail_end and not _prove_more(work, logic):
-            return int(work.unknown - work.mines_left)
-
-
-@inner
-def _prove_more(work: Work, logic: int) -> bool:
-    if logic == COUNTING:
-        return count(work) == COUNTED and adopt_proofs(work)
-    return logic == CONTRADICTION and _refute_mines(work)
-
-
-@inner
-def _refute_mines(work: Work) -> bool:
-    """Suppose a mine in each frontier cell: it is safe if the single-clue rules then clash."""
-    found = False
-    for cell in range(cell_at(work, work.height, 0)):
-        if work.state[cell] == UNKNOWN and work.clues[cell]:
-            mark = checkpoint(work)
-            set_cell(work, cell, MINE)
-            fits = propagate(work)
-            rollback(work, mark)
-            if not fits:
-                set_cell(work, cell, SAFE)
-                propagate(work)
-                found = True
-    return found

@@ -25,6 +25,7 @@ class Series:
     first_click: FirstClick
     strategies: tuple[str, ...]
     seed: int
+    no_guess: bool = False
     outcomes: Counter[tuple[bool, ...]] = field(default_factory=Counter)
     cpu_seconds: list[float] = field(default_factory=lambda: [0.0, 0.0])
 
@@ -74,7 +75,7 @@ class Series:
 
     def _timed_game(self, strategy: str, seed: int) -> tuple[bool, float]:
         started = time.thread_time()
-        won = wins_game(self.level, self.first_click, strategy, seed)
+        won = wins_game(self.level, self.first_click, strategy, seed, self.no_guess)
         return won, time.thread_time() - started
 
     def as_json(self) -> dict[str, object]:
@@ -88,7 +89,7 @@ class Series:
     def summary(self) -> str:
         lines = [
             f"{self.games:,} games of {self.level}, first click {self.first_click}, "
-            f"from seed {self.seed}"
+            f"{'no-guess boards, ' * self.no_guess}from seed {self.seed}"
         ]
         for player, strategy in enumerate(self.strategies):
             won = self.won(player)

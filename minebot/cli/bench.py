@@ -25,6 +25,7 @@ OPPONENTS = ("greedy", "careful")
 )
 @options.seed
 @options.first_click
+@options.no_guess
 @click.option(
     "--strategy",
     type=click.Choice(STRATEGIES),
@@ -45,6 +46,7 @@ def bench(
     games: int | None,
     seed: int | None,
     first_click: FirstClick | None,
+    no_guess: bool,
     strategy: str,
     against: str | None,
     rules_name: RulesName | None,
@@ -52,6 +54,7 @@ def bench(
     as_json: bool,
 ) -> None:
     """Measure the win rate and the cost, without a screen."""
+    options.check_no_guess(no_guess, rules_name, first_click)
     if rules_name == "flags":
         if first_click or strategy not in STRATEGIES[:2] or against in STRATEGIES:
             raise click.UsageError(
@@ -69,7 +72,8 @@ def bench(
         from minebot.bench.series import Series
 
         strategies = (strategy, against) if against else (strategy,)
-        series = Series(level or LEVELS["expert"], first_click or "safe", strategies, seed or 0)
+        promise: FirstClick = "opening" if no_guess else first_click or "safe"
+        series = Series(level or LEVELS["expert"], promise, strategies, seed or 0, no_guess)
         series.warm_up(tell)
         _play(series, games or 10_000, as_json)
 

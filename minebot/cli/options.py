@@ -62,6 +62,13 @@ def ignored_in_classic() -> str | None:
     return ignored(*_FOR_FLAGS, why="this is the classic game, not Flags (--rules flags)")
 
 
+def check_no_guess(no_guess: bool, rules_name: str | None, first_click: str | None) -> None:
+    if no_guess and rules_name == "flags":
+        raise click.UsageError("--no-guess is for the classic game: leave out --rules flags.")
+    if no_guess and first_click == "any":
+        raise click.UsageError("--no-guess starts with an opening: leave out --first-click any.")
+
+
 class _OutFile(click.Path):
     """A file to be written. A mistyped folder is told before the work, not after it."""
 
@@ -137,6 +144,7 @@ first_click = click.option(
     type=click.Choice(get_args(FirstClick)),
     help="What the game promises of the first click.",
 )
+no_guess = click.option("--no-guess", is_flag=True, help="Deal boards that logic alone clears.")
 strategy = click.option(
     "--strategy",
     type=click.Choice(["best", "safest"]),

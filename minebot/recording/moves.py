@@ -198,6 +198,8 @@ class FlagsMove:
     chance: float
     hits: int
     miss_cost: float | None
+    is_inferred: bool = False
+    """Whether the player is only the likelier one: a mine shows its colour, but a miss none."""
 
     @property
     def luck(self) -> float:
@@ -231,23 +233,33 @@ class _Match:
         now, then = moments
         left = board.covered & ~after.covered & (after.opened | after.shown_mines)
         known = [action for action in now.actions if left[action.cell] or action.kind == "bomb"]
-        self._turn = now.panel.turn or (self._rules.me if known else self._turn)
+        shown_turn = now.panel.turn or (self._rules.me if known else None)
+        self._turn = shown_turn or self._turn
+        is_sure = shown_turn is not None
         while left.any():
             player = self._mover(left, after)
             analysis = analyze(board, self._rules_for(player))
-            if known and player == self._rules.me:
+            if known and player == shown_turn:
                 kind, cell = known.pop(0)
                 bomb = kind == "bomb"
             else:
                 cell, bomb = self._likeliest_move(analysis, player, left, after, then)
             shown = self._shown_by(cell, bomb, left, after)
-            yield self._rating(step, player, analysis, cell, bomb, shown & after.shown_mines)
+            move = self._rating(step, player, analysis, cell, bomb, shown & after.shown_mines)
+            if move.hits or self._turn:  # else nothing tells whose miss it was
+                yield replace(
+                    move, is_inferred=not (move.hits or (is_sure and player == shown_turn))
+                )
+                keeps_turn = move.hits and not bomb
+                self._turn, is_sure = (
+                    player if keeps_turn else opponent_of(player),
+                    bool(is_sure and keeps_turn),
+                )
             board, left = (
                 replace(board, tiles=np.where(shown, after.tiles, board.tiles)),
                 left & ~shown,
             )
             self._has_bomb[player] &= not bomb
-            self._turn = player if after.shown_mines[cell] and not bomb else opponent_of(player)
 
     def _mover(self, left: Mask, after: Board) -> Player:
         scorers = [

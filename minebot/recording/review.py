@@ -211,18 +211,18 @@ def _guess_figures(review: Review) -> Figures:
 
 
 def _flags_figures(board: Board, ratings: Sequence[FlagsMove]) -> Figures:
-    figures = {}
+    figures, about = {}, "about " * any(move.is_inferred for move in ratings)
     for player in flags_rules.FLAG_OF:
         moves = [rating for rating in ratings if rating.player == player]
         gambles = [move for move in moves if move.miss_cost is not None]
         name = player.capitalize()
         figures[name] = str(flags_rules.score(board, player))
-        figures[f"{name}'s luck"] = f"{sum(move.luck for move in moves):+.1f}"
+        figures[f"{name}'s luck"] = f"{about}{sum(move.luck for move in moves):+.1f}"
         if gambles:
             chance = sum(move.chance for move in gambles) / len(gambles)
             cost = sum(move.miss_cost or 0 for move in gambles) / len(gambles)
-            figures[f"{name}'s hit chance"] = f"{chance:.0%}"
-            figures[f"{name}'s cost of a miss"] = f"{cost:.2f}"
+            figures[f"{name}'s hit chance"] = f"{about}{chance:.0%}"
+            figures[f"{name}'s cost of a miss"] = f"{about}{cost:.2f}"
     return figures
 
 

@@ -6,11 +6,12 @@ from click.testing import CliRunner
 
 from minebot import Board, Classic, analyze
 from minebot.bench import series as series_module
-from minebot.bench.classic import MINED, deal, guesses, wins_game
+from minebot.bench.classic import guesses, wins_game
 from minebot.bench.intervals import paired_interval, rate_interval
 from minebot.bench.series import Series
 from minebot.board import Tile, count_around
 from minebot.cli import cli
+from minebot.game.dealing import MINED, deal
 from minebot.rules import LEVELS, Level
 from minebot.solver.counting.workspace import thread_workspace
 

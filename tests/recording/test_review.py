@@ -9,7 +9,7 @@ from minebot.game.field import read_mbf
 from minebot.recording.reader import Recording
 from minebot.recording.review import review, three_bv
 from minebot.rules import Flags
-from tests.recording.runs import Run, layout
+from tests.recording.runs import Run, edit_log, layout, of_type
 
 MINES = layout(
     "...*.....",
@@ -133,3 +133,19 @@ def test_both_players_moves_are_rated_even_between_two_frames(tmp_path):
     assert ratings[0].chance == pytest.approx(10 / 81)
     assert ratings[0].luck == pytest.approx(71 / 81)
     assert ratings[1].miss_cost > 0
+
+
+def test_without_a_turn_lamp_a_miss_is_marked_as_inferred_or_left_out(tmp_path):
+    run = Run(tmp_path, "advise", Flags(bomb="off"), layout=MINES)
+    for cell in (LONE_DIGIT, MINE, (1, 3), (0, 3), (0, 3)):
+        run.step(cell)
+    folder = run.close(games=0)
+    assert not any(move.is_inferred for move in review(Recording(folder), 1).ratings)
+    edit_log(folder, lambda log: [step.pop("panel", None) for step in of_type(log, "step")])
+    blind = review(Recording(folder), 1)
+    assert [(move.player, move.cell, move.is_inferred) for move in blind.ratings] == [
+        ("blue", MINE, False),
+        ("blue", (1, 3), True),
+        ("red", (0, 3), False),
+    ]
+    assert blind.figures["Blue's luck"].startswith("about")

@@ -210,7 +210,7 @@ function moveTable() {
     const rows = game.ratings.map((move) => ({
       step: move.step, className: move.player,
       cells: [
-        move.player, cellName(move.cell),
+        move.is_inferred ? `${move.player}, inferred` : move.player, cellName(move.cell),
         move.bomb ? `bomb, ${move.chance.toFixed(1)}` : percent(move.chance),
         move.miss_cost?.toFixed(2) ?? "", move.bomb ? move.hits : move.hits ? "hit" : "miss",
         (move.luck > 0 ? "+" : "") + move.luck.toFixed(2),
