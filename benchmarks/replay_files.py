@@ -7,6 +7,10 @@ import re
 import sys
 from pathlib import Path
 
+import ms_toollib
+import numpy as np
+
+from minebot.board import count_around
 from minebot.recording.replay_file import ReplayFile
 from minebot.recording.review import review
 
@@ -22,8 +26,13 @@ def main(folder="../shared/outside"):
         game = review(ReplayFile(sources.parent / name), 1)
         found = game.figures["Board"], game.outcome == "won", game.seconds, game.pace.three_bv
         agrees = found == (f"{size}x{mines}", outcome == "won", float(seconds), int(three_bv))
+        mines = game.game.layout
+        their_zini = ms_toollib.cal_zini(np.where(mines, -1, count_around(mines)).tolist())
+        agrees &= game.pace.zini <= their_zini
         wrong += not agrees
-        print("agrees " if agrees else "DIFFERS", name, found)
+        print(
+            "agrees " if agrees else "DIFFERS", name, found, f"ZiNi {game.pace.zini} ({their_zini})"
+        )
     sys.exit(wrong > 0)
 
 

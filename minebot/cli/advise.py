@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,18 @@ def _cell(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int,
     "--explain", callback=_cell, metavar="ROW,COLUMN", help="Ask about a cell, counting from 1."
 )
 @click.option("--hint", is_flag=True, help="Only point at where a deduction exists.")
+@click.option(
+    "--show",
+    type=click.Choice(["nothing", "hint", "answer", "odds"]),
+    help="How much help to start with. Default: odds.",
+)
+@click.option("--quiet", is_flag=True, help="Live: speak only after a mistake, or when asked.")
+@click.option(
+    "--help-key",
+    type=options.KEY,
+    default="f9",
+    help="Live: the key that steps through the kinds of help. Default: F9.",
+)
 @click.option("--show-reading", is_flag=True, help="Draw what the eyes read in each cell.")
 @click.option("--miss-cost", is_flag=True, help="Flags: show each cell's cost of a miss.")
 @options.mines
@@ -69,17 +82,29 @@ def advise(file: str | None, watch: Path | None, picture: Path | None, **given: 
         raise click.UsageError("Give a FILE or --watch FOLDER, not both.")
     if given["overlay"] and (file is not None or watch):
         raise click.UsageError("--overlay draws on a live game: for a file, use --picture OUT.")
+    if sum(map(bool, (given["hint"], given["show"], given["quiet"]))) > 1:
+        raise click.UsageError("--hint, --show and --quiet each say how much to show: give one.")
+    if (given["quiet"] or given["show"] == "nothing") and (
+        file is not None or watch or given["once"]
+    ):
+        raise click.UsageError(
+            "--quiet and --show nothing follow a live game: leave out FILE, --watch and --once."
+        )
     from minebot.display.advice import AdviceOptions
     from minebot.display.picture import check_picture_path
     from minebot.display.presenter import Presenter
     from minebot.display.terminal import Terminal
     from minebot.recording import Recorder
     from minebot.workflows.advice import advise_on_file, advise_on_folder, advise_on_screen
+    from minebot.workflows.help_key import help_key
 
     if picture:
         check_picture_path(picture, source=file)
+    level: Any = (
+        "hint" if given["hint"] else "nothing" if given["quiet"] else given["show"] or "odds"
+    )
     shown = AdviceOptions(
-        "hint" if given["hint"] else "odds",
+        level,
         given["explain"],
         given["show_reading"],
         given["miss_cost"],
@@ -87,6 +112,7 @@ def advise(file: str | None, watch: Path | None, picture: Path | None, **given: 
     presenter = Presenter(
         shown, Terminal(), tell, print_json if given["as_json"] else None, picture
     )
+    presenter.is_quiet = given["quiet"]
     presenter.note_if_classic = options.ignored_in_classic()
     if file == "-" and sys.stdin.isatty():
         end = "Ctrl+Z and Enter" if sys.platform == "win32" else "Ctrl+D"
@@ -99,10 +125,15 @@ def advise(file: str | None, watch: Path | None, picture: Path | None, **given: 
         elif watch:
             advise_on_folder(watch, options.search_from(given), rules, presenter, once)
         else:
-            with recorder:
+            key = given["help_key"]
+            with recorder, nullcontext(bool) if once else help_key(key, tell) as asks:
+                if not once and not given["as_json"]:
+                    tell(
+                        f"{key.upper()} steps from no help to a hint, the answer and all the odds."
+                    )
                 recorders = [] if given["no_record"] else [recorder]
                 search = options.search_from(given)
-                advise_on_screen(search, rules, presenter, recorders, once, given["overlay"])
+                advise_on_screen(search, rules, presenter, recorders, once, given["overlay"], asks)
     finally:
         tell_of_recording(recorder.path)
         if presenter.has_written_picture:

@@ -1,5 +1,6 @@
 """`minebot demo`."""
 
+import sys
 from typing import Any
 
 import click
@@ -14,12 +15,14 @@ from minebot.rules import (
 )
 
 _WATCHABLE_DELAY = {"classic": 0.04, "flags": 0.25}
+_READING_SECONDS = {"classic": 1.8, "flags": 1.0}
 
 
 @click.command()
 @options.games
 @options.level
 @options.seed
+@options.no_guess
 @options.rules
 @options.bomb
 @options.yes
@@ -34,6 +37,7 @@ _WATCHABLE_DELAY = {"classic": 0.04, "flags": 0.25}
 @options.as_json
 def demo(level: Level | None, seed: int | None, **given: Any) -> None:
     """Start the built-in game, and play it by pixels and clicks."""
+    options.check_no_guess(given["no_guess"], given["rules_name"], None)
     if level and (
         min(level[:2]) < SHORTEST_SIDE_SEEN or level.width * level.height < FEWEST_CELLS_SEEN
     ):
@@ -49,7 +53,22 @@ def demo(level: Level | None, seed: int | None, **given: Any) -> None:
     usual_level = FLAGS_LEVEL if rules_name == "flags" else LEVELS["intermediate"]
     pace = _WATCHABLE_DELAY[rules_name] if delay is None else delay
     rules = RuleOptions(
-        given["strategy"], given["rules_name"] or "classic", me="red", bomb=given["bomb"]
+        given["strategy"],
+        given["rules_name"] or "classic",
+        "opening" if given["no_guess"] else None,
+        me="red",
+        bomb=given["bomb"],
+    )
+    is_watched = not given["as_json"]
+    reading = _READING_SECONDS[rules_name] * pace / _WATCHABLE_DELAY[rules_name]
+    show = DemoOptions(
+        level or usual_level,
+        seed,
+        pace,
+        shows_board=is_watched,
+        no_guess=given["no_guess"],
+        reading_seconds=min(reading, 10) * is_watched,
+        wait_at_end=bool(sys.stdin and sys.stdin.isatty()),
     )
     with run_from(given, rules, "demo") as run:
-        demonstrate(DemoOptions(level or usual_level, seed, pace, not given["as_json"]), run)
+        demonstrate(show, run)

@@ -117,6 +117,7 @@ class _KeyType(click.ParamType):  # type: ignore[type-arg]
 
 
 OUT_FILE = _OutFile(dir_okay=False)
+KEY = _KeyType()
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")
 skin = click.option("--skin", metavar="NAME", help="The game's skin. Default: recognise it.")

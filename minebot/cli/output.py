@@ -1,6 +1,9 @@
 """The two voices of the command line: messages for people, and JSON for programs."""
 
 import json
+import shutil
+import sys
+import textwrap
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,7 +14,12 @@ from minebot.core.text import printable
 
 def tell(message: str) -> None:
     """A message for the person, on standard error."""
-    click.echo(printable(message), err=True)
+    text = printable(message)
+    if sys.stderr and sys.stderr.isatty():  # a terminal would break its lines in mid-word
+        width = shutil.get_terminal_size().columns
+        wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+        text = "\n".join(map(wrapper.fill, text.split("\n")))
+    click.echo(text, err=True)
 
 
 def print_json(record: Mapping[str, object]) -> None:

@@ -19,6 +19,7 @@ from minebot.cli.output import print_json, tell
 )
 @click.option("--step", "paused", is_flag=True, help="Start paused, to step with the arrow keys.")
 @click.option("--verify", is_flag=True, help="Check it against today's eyes and brain.")
+@click.option("--review", is_flag=True, help="Print the figures and what to practise.")
 @click.option("--html", type=options.OUT_FILE, metavar="OUT", help="Write a review page.")
 @click.option("--gif", type=options.OUT_FILE, metavar="OUT", help="Write an animation of one game.")
 @click.option(
@@ -36,15 +37,15 @@ from minebot.cli.output import print_json, tell
 def replay(path: str | None, record: Path | None, as_json: bool, **given: Any) -> None:
     """Play back, verify or review a recording.
 
-    PATH is a recording's folder, `last`, or a replay file (.avf, .rmv, .mvf, .evf). With no PATH,
-    the recordings are listed.
+    PATH is a recording's folder, `last`, or a replay file (.avf, .rmv, .mvf, .evf, .rawvf). With
+    no PATH, the recordings are listed.
     """
     from minebot.recording import library
     from minebot.workflows import replay as workflow
 
     wanted = workflow.ReplayOptions(**given)
     parents = [record] if record else library.usual_folders()
-    needs_a_game = wanted.verify or wanted.outputs
+    needs_a_game = wanted.verify or wanted.review or wanted.outputs
     if path is None and (needs_a_game or wanted.game):
         raise click.UsageError(
             "Give a recording's PATH, or `last`, as in: minebot replay last --html review.html"

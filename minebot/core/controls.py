@@ -46,5 +46,5 @@ class Controls:
 class Action(NamedTuple):
     """One thing done to a cell. "mark" steps it along covered, flag and question mark."""
 
-    kind: Literal["open", "mark", "bomb"]
+    kind: Literal["open", "mark", "chord", "bomb"]
     cell: Cell

@@ -120,6 +120,15 @@ def odds_only(analysis: Analysis) -> Advice:
     )
 
 
+def wrong_flags_only(analysis: Analysis) -> Advice | None:
+    """Why the first provably wrong flag is wrong, if there is one."""
+    facts = _facts(analysis)
+    if not facts.wrong_flags:
+        return None
+    advice = _with_answer(analysis, odds_only(analysis), min(facts.wrong_flags))
+    return replace(answer_only(advice), headline="A wrong flag")
+
+
 def answer_only(advice: Advice) -> Advice:
     """Only the marks that the reason speaks of."""
     steps = [step for step in advice.why.steps if not step.is_supposed]
@@ -238,6 +247,8 @@ def _hint(analysis: Analysis, near: Cell | None) -> Advice:
         return replace(blank, headline="No hint", why=why)
     proof = analysis.explain(easiest(board, wanted, analysis.mines, near))
     letters = {cell: letter for cell, letter in proof.labels.items() if letter.isupper()}
+    if proof.pattern:  # its own clues have the first letters
+        letters = dict(list(letters.items())[: max(proof.pattern.count("-") + 1, 2)])
     if proof.pattern == "mine counting":
         why = Explanation("Count the mines that are left.", kind="total")
     elif not letters:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import queue
 import threading
 import time
@@ -95,6 +96,9 @@ class Overlay:
             layer = Layer(self._shown.picture.box)
             self._put_up(_Drawing.of(layer))
 
+    def refresh(self) -> None:
+        """Keep the window drawn while nothing new is shown. `serve` does that by itself."""
+
     def mask(self, frame: Frame) -> Frame:
         """The frame, with our own pixels marked as hidden."""
         self._check_open()
@@ -151,11 +155,14 @@ class Overlay:
         yield self._shown
         yield from (drawing for _, drawing in self._taken_down)
 
-    def _put_up(self, drawing: _Drawing) -> None:
+    def _draw(self, drawing: _Drawing) -> None:
         done = threading.Event()
         self._orders.put((drawing, done))
         while not done.wait(_IDLE_SECONDS):
             self._check_open()
+
+    def _put_up(self, drawing: _Drawing) -> None:
+        self._draw(drawing)
         if self._shown:
             self._taken_down.append((time.monotonic() + _LINGER_SECONDS, self._shown))
         self._shown = drawing
@@ -206,6 +213,35 @@ class Overlay:
         self._put_up(_Drawing(picture, np.ones(picture.pixels.shape[:2], np.bool_)))
 
 
+class _OverlayHere(Overlay):
+    def __init__(self, window: OverlayWindow) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def refresh(self) -> None:
+        self._window.pump()
+
+    def _draw(self, drawing: _Drawing) -> None:
+        self._window.show(*drawing)
+
+
+@contextlib.contextmanager
+def overlay_here() -> Iterator[Overlay]:
+    """An overlay for the main thread to draw on by itself, now and then."""
+    with contextlib.closing(_open_window()) as window:
+        yield _OverlayHere(window)
+
+
+def _open_window() -> OverlayWindow:
+    try:
+        from minebot.desktop.overlay import OverlayWindow
+    except ImportError:
+        raise MinebotError(
+            "The overlay needs Tk: install it (on Debian, the package python3-tk)."
+        ) from None
+    return OverlayWindow()
+
+
 def _hidden_in(frame: Frame, box: Box) -> Mask:
     hidden = frame.crop(box).hidden
     assert hidden is not None
@@ -217,13 +253,7 @@ def run_with_overlay(work: Callable[[Overlay], T]) -> T:
 
     After Ctrl+C, the worker's next call to the overlay raises Stopped.
     """
-    try:
-        from minebot.desktop.overlay import OverlayWindow
-    except ImportError:
-        raise MinebotError(
-            "The overlay needs Tk: install it (on Debian, the package python3-tk)."
-        ) from None
-    window = OverlayWindow()
+    window = _open_window()
     overlay = Overlay(window)
     outcome: Future[T] = Future()
 

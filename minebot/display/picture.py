@@ -53,6 +53,14 @@ def annotate(advice: Advice, frame: Frame | None = None, grid: Grid | None = Non
     return layer.image.convert("RGB")
 
 
+def with_marks(advice: Advice, frame: Frame, grid: Grid) -> Pixels:
+    """The frame at its own size, with the marks and no words."""
+    layer = Layer(frame.box)
+    layer.image.paste(to_image(frame.pixels))
+    draw_marks(layer, advice, grid, may_tint=True)
+    return to_pixels(layer.image)
+
+
 def draw_board(board: Board, flags_rules: bool) -> tuple[Frame, Grid]:
     """A board in the built-in game's artwork."""
     pitch = max(min(_PITCH, _LARGEST_SIDE // max(board.width, board.height)), _SMALLEST_PITCH)

@@ -1,10 +1,11 @@
-"""Dealing with the solver's help: layouts played out by logic, and no-guess boards."""
+"""Dealing with the solver's help: layouts played out by logic, no-guess boards and drills."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from minebot.board import Cell, Tile, count_around
+from minebot.board import Board, Cell, Mask, Tile, count_around
+from minebot.brain import analyze
 from minebot.errors import MinebotError
 from minebot.rules import Level
 from minebot.solver import Tiles
@@ -35,6 +36,7 @@ _FRESH_DEALS, _REPAIRS = 200, 4000
 """Tries on a board of expert size or less. A larger one gets fewer, in proportion."""
 _EXPERT_CELLS = 480
 _FEWEST_REPAIRS = 400
+_DRILL_POSITIONS = 1500
 _SHARE_MOVED = 0.15
 _SLACK = 1.5
 """By about how many cells a repair may be worse and still be kept, to get out of dead ends."""
@@ -65,6 +67,33 @@ def deal_no_guess(level: Level, seed: int, first: Cell) -> Tiles:
         if left <= best_left + rng.exponential(_SLACK):
             best_left, best = left, (digits.copy(), tiles, cell_states(tiles))
     raise MinebotError(f"No board of {level} was found that needs no guess: use fewer mines.")
+
+
+def deal_drill(
+    level: Level, pattern: str, rng: np.random.Generator
+) -> tuple[Mask, Board, list[Cell]]:
+    """The mines, a position from a real game that calls for the pattern, and its safe cells.
+
+    All that single clues give is opened and flagged already. "reduction" is any reduced pattern.
+    """
+    space, digits = thread_workspace(), np.empty((level.height, level.width), np.int8)
+    tiles, move = digits, None
+    for _ in range(max(_DRILL_POSITIONS * _EXPERT_CELLS // max(digits.size, _EXPERT_CELLS), 20)):
+        if move is None:
+            move = int(rng.integers(level.height)), int(rng.integers(level.width))
+            reach = promised_reach(level, "opening", move)
+            deal(space, digits, level.mines, int(rng.integers(2**62)), move, reach)
+            tiles = np.full_like(digits, Tile.COVERED)
+        tiles[move] = digits[move]
+        open_proved(space, tiles, digits, level.mines, SINGLE_CLUE)
+        flags = (cell_states(tiles) == MINE) & (tiles == Tile.COVERED)
+        analysis = analyze(Board(np.where(flags, Tile.FLAG, tiles), level.mines))
+        move = analysis.move if analysis.safe else None
+        if move and (why := analysis.explain(move)).kind in ("pattern", "total"):
+            name = "counting" if why.kind == "total" else why.pattern
+            if pattern == name or (pattern == "reduction" and why.is_reduced):
+                return np.asarray(digits == MINED), analysis.board, analysis.safe
+    raise MinebotError(f"No {pattern} came up on boards of {level}: choose another --level.")
 
 
 def cell_states(tiles: Tiles) -> Tiles:

@@ -3,16 +3,29 @@
 from __future__ import annotations
 
 import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from minebot.board import Board, Cell, Mask, Tile, count_around, name_cell
+from minebot.core.controls import Action
 from minebot.errors import BoardError, MinebotError
-from minebot.rules import FirstClick, Level, check_size
+from minebot.rules import FirstClick, Level, Rules, check_size
 
 _HEADER = struct.Struct(">BBH")
 _LONGEST = _HEADER.size + 2 * 0xFFFF
+
+
+@dataclass(frozen=True, eq=False)
+class ClickLog:
+    """A game as its mines and every click, with its time. In Flags, `rules.me` moves first."""
+
+    mines: Mask
+    rules: Rules
+    clicks: Sequence[tuple[float, Action]]
+    is_practice: bool = False
 
 
 def deal(

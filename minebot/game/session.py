@@ -18,8 +18,9 @@ from minebot.core.controls import Action
 from minebot.core.geometry import Pixels
 from minebot.core.status import State
 from minebot.game import artwork
-from minebot.game.classic import ClassicGame
+from minebot.game.classic import ClassicGame, Drill
 from minebot.game.flags import FlagsGame
+from minebot.game.scoring import three_bv
 from minebot.rules import Flags, Player
 
 Button = Literal["left", "middle", "right"]
@@ -31,7 +32,7 @@ _STATUS: dict[State, str] = {
     "fresh": "Click a cell to begin.",
     "playing": "Right click flags. A click on a number chords.",
     "won": "You won! F2 starts a new game.",
-    "lost": "That was a mine. F2 starts a new game.",
+    "lost": "That was a mine. H says why, and U undoes it.",
 }
 Computer = Callable[[Board, Flags], Action]
 _FRAMES: tuple[Player | None, ...] = (None, "red", "blue")
@@ -66,10 +67,17 @@ class Session(Protocol):
     @property
     def awaits_computer(self) -> bool: ...
 
-    def play_computer(self) -> None:
+    def play_computer(self) -> Action | None:
         """Make one move for the computer."""
 
-    def click(self, cell: Cell, button: Button) -> None: ...
+    def click(self, cell: Cell, button: Button) -> Action | None:
+        """What the click meant, even if it changed nothing."""
+
+    def undo(self) -> bool:
+        """Take back the move that lost, if there is one."""
+
+    @property
+    def game(self) -> ClassicGame | FlagsGame: ...
 
     def key(self, name: str) -> None: ...
 
@@ -82,7 +90,7 @@ class Session(Protocol):
         self, cell_size: int, seconds: int, restart: Callable[[], None]
     ) -> list[Widget]: ...
 
-    def verdict(self) -> dict[str, object]:
+    def verdict(self, seconds: float, clicks: int) -> dict[str, object]:
         """The result of the finished game."""
 
 
@@ -109,14 +117,19 @@ class ClassicSession:
     def play_computer(self) -> None:
         """The classic game has no opponent."""
 
-    def click(self, cell: Cell, button: Button) -> None:
-        if self.game.field.tiles[cell] <= 8:
-            if button != "right":
-                self.game.chord(cell)
-        elif button == "right" or (button == "left" and self.flag_mode):
-            self.game.toggle_flag(cell)
-        elif button == "left":
-            self.game.open(cell)
+    def click(self, cell: Cell, button: Button) -> Action:
+        is_open = self.game.field.tiles[cell] <= 8
+        if button == "right" or (button == "left" and self.flag_mode and not is_open):
+            action = Action("mark", cell)
+        else:
+            action = Action("chord" if is_open or button == "middle" else "open", cell)
+        self.game.play(action)
+        return action
+
+    def undo(self) -> bool:
+        can_undo = self.game.before_loss is not None
+        self.game.undo()
+        return can_undo
 
     def key(self, name: str) -> None:
         if name == "f":
@@ -146,11 +159,33 @@ class ClassicSession:
             Widget(3.0625, artwork.readout(cell_size, clock, "#aab4cf")),
         ]
 
-    def verdict(self) -> dict[str, object]:
-        return {"outcome": self.state}
+    def verdict(self, seconds: float, clicks: int) -> dict[str, object]:
+        mines = self.game.field.mines
+        cleared = three_bv(mines, self.board.opened)
+        return {
+            "outcome": self.state,
+            "3bv": three_bv(mines),
+            "3bv_per_second": cleared / seconds if seconds else None,
+            "efficiency": cleared / clicks if clicks else None,
+        }
 
     def _switch_mode(self) -> None:
         self.flag_mode = not self.flag_mode
+
+
+class DrillSession(ClassicSession):
+    def __init__(self, game: Drill, pattern: str) -> None:
+        super().__init__(game)
+        self._pattern = pattern
+
+    @property
+    def status(self) -> str:
+        if self.game.over:
+            return f"{'Right' if self.state == 'won' else 'Not proved safe'}. F2 gives the next."
+        return f"Drill, {self._pattern}: open a cell that is proved safe."
+
+    def verdict(self, seconds: float, clicks: int) -> dict[str, object]:
+        return {"outcome": self.state, "drill": self._pattern}
 
 
 class FlagsSession:
@@ -192,16 +227,21 @@ class FlagsSession:
     def awaits_computer(self) -> bool:
         return self._computer is not None and self.game.turn != self._me and not self.game.over
 
-    def play_computer(self) -> None:
-        if self._computer and self.awaits_computer:
-            self.game.play(self._computer(self.board, self.game.rules))
+    def play_computer(self) -> Action | None:
+        if not (self._computer and self.awaits_computer):
+            return None
+        self.game.play(action := self._computer(self.board, self.game.rules))
+        return action
 
-    def click(self, cell: Cell, button: Button) -> None:
-        if self.awaits_computer:
-            return
-        if button == "left":
-            self.game.play(Action("bomb" if self.armed else "open", cell))
-        self.armed = False
+    def click(self, cell: Cell, button: Button) -> Action | None:
+        action, self.armed = Action("bomb" if self.armed else "open", cell), False
+        if self.awaits_computer or button != "left":
+            return None
+        self.game.play(action)
+        return action
+
+    def undo(self) -> bool:
+        return False
 
     def key(self, name: str) -> None:
         if name == "b":
@@ -239,7 +279,7 @@ class FlagsSession:
             ]
         return widgets
 
-    def verdict(self) -> dict[str, object]:
+    def verdict(self, seconds: float, clicks: int) -> dict[str, object]:
         outcome = self.state if self.game.winner else "drawn"
         return {"outcome": outcome, "winner": self.game.winner, "scores": dict(self.game.scores)}
 

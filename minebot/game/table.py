@@ -11,14 +11,23 @@ from numpy.typing import NDArray
 from PIL import ImageColor
 
 from minebot.board import Board, Cell, Mask
+from minebot.core.controls import Action
 from minebot.core.geometry import Box, Grid, Pixels, Point
 from minebot.core.status import State
 from minebot.errors import MinebotError
 from minebot.game.artwork import BACKGROUND
-from minebot.game.classic import ClassicGame
-from minebot.game.field import deal, level_of
+from minebot.game.classic import ClassicGame, Drill
+from minebot.game.field import ClickLog, deal, level_of
 from minebot.game.flags import FlagsGame
-from minebot.game.session import Button, ClassicSession, Computer, FlagsSession, Session, Widget
+from minebot.game.session import (
+    Button,
+    ClassicSession,
+    Computer,
+    DrillSession,
+    FlagsSession,
+    Session,
+    Widget,
+)
 from minebot.rules import Classic, Level, Player, Rules
 
 CELL_SIZE = 32
@@ -37,6 +46,8 @@ class Table:
     In Flags the mouse plays `rules.me` against `computer`, or both colours if there is none. Red
     starts the first game, and then the start alternates. The computer answers within the click
     that passed the turn, unless the table is `paced`: then each `play_computer` makes one move.
+
+    `drill` names a pattern: each game is then one position. `on_log` gets each other game's clicks.
     """
 
     def __init__(
@@ -50,6 +61,9 @@ class Table:
         computer: Computer | None = None,
         paced: bool = False,
         on_finish: Callable[[dict[str, object]], None] | None = None,
+        on_log: Callable[[ClickLog], None] | None = None,
+        no_guess: bool = False,
+        drill: str | None = None,
     ) -> None:
         self.rules = rules
         self.layout = layout
@@ -57,9 +71,18 @@ class Table:
         self.computer = computer
         self._paced = paced
         self._on_finish = on_finish
+        self._on_log = None if drill else on_log
+        self._no_guess = no_guess
+        self.drill = drill
         self._seeds = np.random.SeedSequence(seed)
         self._games_begun = 0
         self._started: float | None = None
+        self._ended: float | None = None
+        self._log: list[tuple[float, Action]] = []
+        self.session: Session
+        self.level: Level
+        self._rules_at_start: Rules
+        self._clicks, self.is_practice = 0, False
         self.resize(level if layout is None else level_of(layout), cell_size)
 
     @property
@@ -82,6 +105,10 @@ class Table:
             return 0
         return (self._ended or time.monotonic()) - self._started
 
+    @property
+    def last_move(self) -> Cell | None:
+        return self._log[-1][1].cell if self._log else None
+
     def resize(self, level: Level, cell_size: int) -> None:
         """Start a new game at another cell size or level. Another level drops the layout."""
         largest = _MAX_PICTURE_SIDE // max(level.width, level.height)
@@ -91,20 +118,19 @@ class Table:
             )
         if self.layout is not None and level != level_of(self.layout):
             self.layout = None
-        self.level = level
-        self._start_session()
+        self._start_session(level)
         self.picture = TableImage(level, cell_size, self.session.header_cells)
         self._after_move()
 
     def new_game(self) -> None:
-        self._start_session()
+        self._start_session(self.level)
         self._after_move()
 
     def click(self, x: int, y: int, button: Button = "left") -> None:
         cell = self.picture.cell_at((x, y))
         if cell:
             self._clicks += 1
-            self.session.click(cell, button)
+            self._note(self.session.click(cell, button))
             self._after_move()
         elif button == "left":
             for widget in self._widgets():
@@ -114,11 +140,24 @@ class Table:
     def key(self, name: str) -> None:
         if name == "f2":
             self.new_game()
+        elif name == "u":
+            self.undo()
         else:
             self.session.key(name)
 
+    def undo(self) -> None:
+        """Take back the move that lost. The game then counts as practice."""
+        if self.session.undo():
+            self._log.pop()
+            self._ended, self._clicks, self.is_practice = None, len(self._log), True
+
+    def abandon(self) -> None:
+        """Hand on the clicks of a game that will not be finished."""
+        if self._started is not None and self._ended is None:
+            self._send_log()
+
     def play_computer(self) -> None:
-        self.session.play_computer()
+        self._note(self.session.play_computer())
         self._keep_time()
 
     def draw(self) -> Pixels:
@@ -135,22 +174,36 @@ class Table:
     def _widgets(self) -> list[Widget]:
         return self.session.widgets(self.picture.cell_size, int(self.seconds), self.new_game)
 
-    def _start_session(self) -> None:
+    def _start_session(self, level: Level) -> None:
         # A game that was never begun is dealt again, so a spare F2 does not shift a seeded series.
-        self._games_begun += self._started is not None
-        seed = np.random.SeedSequence(self._seeds.entropy, spawn_key=(self._games_begun,))
-        self.session = self._new_session(np.random.default_rng(seed))
-        self._started = None
-        self._ended: float | None = None
-        self._clicks = 0
+        number = self._games_begun + (self._started is not None)
+        seed = np.random.SeedSequence(self._seeds.entropy, spawn_key=(number,))
+        session = self._new_session(level, number, np.random.default_rng(seed))
+        self.abandon()
+        self.session, self.level, self._games_begun = session, level, number
+        self._rules_at_start = session.game.rules
+        self._started = self._ended = None
+        self._clicks, self._log, self.is_practice = 0, [], False
 
-    def _new_session(self, rng: np.random.Generator) -> Session:
+    def _new_session(self, level: Level, number: int, rng: np.random.Generator) -> Session:
         rules = self.rules
+        if self.drill:
+            return DrillSession(Drill(level, self.drill, rng), self.drill)
         if isinstance(rules, Classic):
-            return ClassicSession(ClassicGame(self.level, rules.first_click, rng, self.layout))
-        mines = deal(self.level, rng) if self.layout is None else self.layout
-        first: Player = "blue" if self._games_begun % 2 else "red"
+            game = ClassicGame(level, rules.first_click, rng, self.layout, self._no_guess)
+            return ClassicSession(game)
+        mines = deal(level, rng) if self.layout is None else self.layout
+        first: Player = "blue" if number % 2 else "red"
         return FlagsSession(FlagsGame(mines, rules.bomb, first), rules.me, self.computer)
+
+    def _note(self, action: Action | None) -> None:
+        if action and self._ended is None:
+            self._log.append((round(self.seconds, 3), action))
+
+    def _send_log(self) -> None:
+        if self._on_log:
+            mines = self.session.game.field.mines
+            self._on_log(ClickLog(mines, self._rules_at_start, tuple(self._log), self.is_practice))
 
     def _after_move(self) -> None:
         self._keep_time()
@@ -163,13 +216,15 @@ class Table:
             self._started = time.monotonic()
         if self._ended is None and self.state in ("won", "lost"):
             self._ended = time.monotonic()
-            verdict = self.session.verdict() | {
+            verdict = self.session.verdict(self.seconds, self._clicks) | {
                 "level": str(self.level),
                 "seconds": round(self.seconds, 3),
                 "clicks": self._clicks,
                 "rows": self.board.rows,
+                "practice": self.is_practice,
             }
             self.verdicts.append(verdict)
+            self._send_log()
             if self._on_finish:
                 self._on_finish(verdict)
 

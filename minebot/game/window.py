@@ -5,9 +5,10 @@ from __future__ import annotations
 import time
 import tkinter as tk
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from tkinter import ttk
 
-from minebot.core.geometry import Box, Point
+from minebot.core.geometry import Box, Pixels, Point
 from minebot.desktop.tk_root import open_root, photo_data
 from minebot.errors import BoardError, MinebotError
 from minebot.game.artwork import BACKGROUND, BUTTON, PAPER, WELL
@@ -16,6 +17,9 @@ from minebot.game.table import SMALLEST_FITTED_CELL, Table, TableImage, fitted_c
 from minebot.rules import LEVELS, MAX_SIDE, Level
 
 TITLE = "minebot"
+
+Coach = Callable[[Table, int], tuple[Pixels, str] | None]
+"""The picture with marks and the words, for so many requests for help. None takes them down."""
 
 _BUTTONS: dict[int, Button] = {1: "left", 2: "middle", 3: "right"}
 _TICK_MS = 200
@@ -39,12 +43,16 @@ class GameWindow:
         cell_size: int | None = None,
         opponents: Mapping[str, Computer | None] | None = None,
         pace_ms: int = 0,
+        coach: Coach | None = None,
     ) -> None:
         self.root = open_root()
         self._table = table
         self._cell_size = cell_size
         self._opponents = opponents or {}
         self._pace_ms = pace_ms
+        self._coach = coach
+        self._hints = 0
+        self._hinted_at: object = None
         self._pointer: Point | None = None
         self._pressed_at: float | None = None
         self._computer_is_due = False
@@ -70,6 +78,8 @@ class GameWindow:
         self._toolbar = Toolbar(root, list(self._opponents or LEVELS), self._choose, self._resize)
         self._viewport.pack()
         self._toolbar.pack(fill="x")
+        self._toolbar.hint.configure(command=self._hint)
+        self._toolbar.undo.configure(command=self._undo)
         root.bind("<Key>", self._on_key)
         for canvas in self._viewport.canvases:
             for number in _BUTTONS:
@@ -88,12 +98,36 @@ class GameWindow:
             self._table.new_game()
             self._show()
         else:
-            self._set_level(LEVELS[choice])
+            self._attempt(partial(self._set_level, LEVELS[choice]))
         self.root.focus_set()
 
     def _resize(self) -> None:
+        self._attempt(lambda: self._set_level(self._toolbar.level))
+
+    def _undo(self) -> None:
+        self._table.undo()
+        self._show()
+
+    def _hint(self) -> None:
+        if self._coach and not self._table.session.awaits_computer:
+            self._toolbar.show_status("Thinking.", wrap=False)
+            self.root.update_idletasks()
+            self._table.is_practice |= self._table.state in ("fresh", "playing")
+            self._show_help(self._hints + 1)
+            self._show()
+
+    def _show_help(self, hints: int) -> None:
+        shown = self._coach(self._table, hints) if self._coach and hints else None
+        self._hints, self._hinted_at = hints if shown else 0, self._position()
+        self._viewport.cover(shown[0] if shown else None)
+        self._toolbar.show_advice(shown[1] if shown else "")
+
+    def _position(self) -> object:
+        return self._table.session, self._table.board, self._table.state
+
+    def _attempt(self, change: Callable[[], None]) -> None:
         try:
-            self._set_level(self._toolbar.level)
+            change()
         except MinebotError as error:
             self._error = str(error)
             self._show()
@@ -132,7 +166,7 @@ class GameWindow:
             self._pressed_at = None
             self._pointer = self._viewport.point_of(event)
             if self._pointer:
-                self._table.click(*self._pointer, button)
+                self._attempt(partial(self._table.click, *self._pointer, button))
             self._show()
 
     def _on_motion(self, event: tk.Event[tk.Canvas]) -> None:
@@ -143,8 +177,10 @@ class GameWindow:
 
     def _on_key(self, event: tk.Event[tk.Misc]) -> None:
         if event.widget is self.root or event.keysym == "F2":
-            self._table.key(event.keysym.lower())
             self._show_settings()
+            self._attempt(partial(self._table.key, event.keysym.lower()))
+            if event.keysym.lower() == "h":
+                self._hint()
             self._show()
 
     def _tick(self) -> None:
@@ -161,7 +197,13 @@ class GameWindow:
         held = time.monotonic() - self._pressed_at if self._pressed_at else 0
         for box in table.repaint(self._pointer, held >= _PRESS_SHOWS_AFTER):
             self._viewport.refresh(box)
+        is_over = table.state in ("won", "lost")
+        if (self._hints or table.drill) and self._position() != self._hinted_at:
+            self._show_help(int(is_over and bool(table.drill)))
         self._toolbar.lock(table.state == "playing")
+        self._toolbar.show_result(_figures(table) if is_over else "practice" * table.is_practice)
+        can_undo = getattr(table.session.game, "before_loss", None) is not None
+        self._toolbar.undo.state(["!disabled" if can_undo else "disabled"])
         self._toolbar.show_status(self._error or table.session.status, wrap=bool(self._error))
         if table.session.awaits_computer and not self._computer_is_due:
             self._computer_is_due = True
@@ -172,6 +214,16 @@ class GameWindow:
         self._computer_is_due = False
         self._table.play_computer()
         self._show()
+
+
+def _figures(table: Table) -> str:
+    verdict = table.verdicts[-1]
+    if table.drill:
+        right = sum(each["outcome"] == "won" for each in table.verdicts)
+        return f"{right} of {len(table.verdicts)} right"
+    formats = {"3bv": "3BV {}", "3bv_per_second": "{:.2f} 3BV/s", "efficiency": "{:.0%} efficiency"}
+    figures = [text.format(verdict[key]) for key, text in formats.items() if verdict.get(key)]
+    return ", ".join(figures + ["practice"] * table.is_practice)
 
 
 class Viewport(ttk.Frame):
@@ -194,6 +246,7 @@ class Viewport(ttk.Frame):
     def show(self, picture: TableImage, room: Point) -> None:
         """Take on a new picture, in at most `room` pixels. `refresh` then fills it."""
         self._picture = picture
+        self._covering: Pixels | None = None
         height, width = picture.pixels.shape[:2]
         cell = picture.cell_size
         # Whole cells from a margin of half a cell: wherever the view ends, it cuts through a
@@ -224,10 +277,18 @@ class Viewport(ttk.Frame):
             self._down.grid(row=1, column=1, sticky="ns")
         self.refresh(Box(0, 0, width, height))
 
+    def cover(self, marked: Pixels | None) -> None:
+        """Show these pixels in place of the board's own, or with None stop doing so."""
+        self._covering, box = marked, self._picture.board_box
+        self.refresh(box.grown(self._picture.cell_size // 3))
+
     def refresh(self, box: Box) -> None:
+        is_covered = self._covering is not None and box.bottom > self._picture.board_box.top
+        pixels = self._covering if is_covered else self._picture.pixels
+        assert pixels is not None
         for top in range(box.top, box.bottom, _BAND_HEIGHT):
             bottom = min(top + _BAND_HEIGHT, box.bottom)
-            ppm = photo_data(self._picture.pixels[top:bottom, box.left : box.right])
+            ppm = photo_data(pixels[top:bottom, box.left : box.right])
             self.tk.call(self._photo, "put", ppm, "-format", "ppm", "-to", box.left, top)
 
     def point_of(self, event: tk.Event[tk.Canvas]) -> Point | None:
@@ -279,6 +340,17 @@ class Toolbar(ttk.Frame):
             field.pack(side="left")
             self._fields.append(field)
         self._locked = False
+        row = ttk.Frame(self)
+        row.pack(fill="x", pady=(6, 0))
+        self.hint, self.undo = (
+            ttk.Button(row, text=text, underline=0, width=5, padding=1, takefocus=False)
+            for text in ("Hint", "Undo")
+        )
+        self.hint.pack(side="left")
+        self.undo.pack(side="right")
+        self._result = ttk.Label(row, anchor="center", width=1, font="TkSmallCaptionFont")
+        self._result.pack(fill="both", expand=True)
+        self._advice = ttk.Label(self, width=1)
 
     @property
     def level(self) -> Level:
@@ -299,6 +371,18 @@ class Toolbar(ttk.Frame):
         if self._status["text"] != text:
             self._status.configure(text=text, wraplength=self._status.winfo_width() if wrap else 0)
 
+    def show_result(self, text: str) -> None:
+        if self._result["text"] != text:
+            self._result.configure(text=text)
+
+    def show_advice(self, text: str) -> None:
+        """The window grows downwards to hold it."""
+        self._advice.configure(text=text, wraplength=self._status.winfo_width() - 8)
+        if text:
+            self._advice.pack(fill="x", pady=(6, 0))
+        else:
+            self._advice.pack_forget()
+
     def lock(self, locked: bool) -> None:
         if locked != self._locked:
             self._locked = locked
@@ -311,7 +395,7 @@ def _apply_theme(parent: tk.Misc) -> None:
     style.theme_use("clam")
     edges = dict.fromkeys(("bordercolor", "lightcolor", "darkcolor"), BUTTON)
     style.configure(".", background=BACKGROUND, foreground=PAPER, troughcolor=WELL, **edges)
-    for kind in ("TCombobox", "TSpinbox", "TScrollbar"):
+    for kind in ("TCombobox", "TSpinbox", "TScrollbar", "TButton"):
         style.configure(kind, background=BUTTON, fieldbackground=WELL, arrowcolor=PAPER)
         style.configure(kind, insertcolor=PAPER)
         style.map(

@@ -12,31 +12,17 @@ import numpy as np
 from minebot.board import Board, Cell, Mask, Tile, cells_of, count_around, name_cell, with_floods
 from minebot.brain import Analysis, analyze
 from minebot.core import flags_rules
-from minebot.core.geometry import Frame, Grid
-from minebot.core.text import counted
+from minebot.display.feedback import RatedMove, infer_move, rate_move
 from minebot.errors import BoardError
 from minebot.recording.model import Game, Moment
-from minebot.rules import Classic, Flags, Player, opponent_of
-from minebot.solver.explain import percent
+from minebot.rules import Flags, Player, opponent_of
 
-Mark = Literal["opening", "safe", "guess", "needless guess", "worse guess"]
 VerdictKind = Literal[
     "forced guess", "avoidable guess", "misread", "moved board", "lost click", "unknown"
 ]
 
-_NOTICEABLY_RISKIER = 0.005
 _FEWEST_BOMBED_PATCHES = 3
 """Without a panel that shows the bombs, this many separate misses at once mean a bomb."""
-
-
-@dataclass(frozen=True)
-class RatedMove:
-    """The riskiest cell that was opened from a position."""
-
-    cell: Cell
-    risk: float
-    mark: Mark
-    note: str = ""
 
 
 class Verdict(NamedTuple):
@@ -68,93 +54,36 @@ def rate_moves(game: Game, exploded: Cell | None) -> list[RatedMove | None]:
     boards = list(steady_boards(game.moments))
     plays: list[RatedMove | None] = []
     for index, moment in enumerate(game.moments):
-        opened = [cell for kind, cell in moment.actions if kind == "open"]
+        opened = moment.cells_opened
         board = boards[index] if game.by_person else moment.board
         analysis = None if moment.state in ("won", "lost") else analysis_of(moment, board)
         after = game.moments[index + 1] if index + 1 < len(boards) else None
         play = None
         if analysis and opened:
-            riskiest = max(opened, key=lambda cell: _risk(analysis, cell))
-            play = _rate(analysis, riskiest, game.by_person)
+            riskiest = max(opened, key=lambda cell: np.nan_to_num(analysis.probabilities[cell]))
+            play = rate_move(analysis, riskiest, game.by_person)
         elif analysis and game.by_person and after and after.scene and not moment.actions:
             fatal = exploded if after.state == "lost" else None
-            play = _infer(analysis, boards[index + 1], fatal)
+            play, _ = infer_move(analysis, boards[index + 1], fatal)
         plays.append(play)
     return plays
-
-
-def _risk(analysis: Analysis, cell: Cell) -> float:
-    return float(np.nan_to_num(analysis.probabilities[cell]))
-
-
-def _rate(analysis: Analysis, cell: Cell, by_person: bool) -> RatedMove:
-    risk, rules = _risk(analysis, cell), analysis.rules
-    if not analysis.board.opened.any():
-        can_lose = isinstance(rules, Classic) and rules.first_click == "any"
-        return RatedMove(cell, risk * can_lose, "opening")
-    if risk == 0:
-        return RatedMove(cell, 0, "safe")
-    taken = f"Guessed {name_cell(cell)} at a risk of {percent(risk)}"
-    if risk == 1:
-        taken = f"Opened {name_cell(cell)}, a proved mine"
-    if analysis.safe:
-        safe = counted(len(analysis.safe), "cell was", "cells were")
-        return RatedMove(cell, risk, "needless guess", f"{taken}, while {safe} proved safe.")
-    best = analysis.move if by_person else None
-    if best and risk > _risk(analysis, best) + _NOTICEABLY_RISKIER:
-        better = f"{name_cell(best)}, at {percent(_risk(analysis, best))}"
-        return RatedMove(cell, risk, "worse guess", f"{taken}; the best guess was {better}.")
-    return RatedMove(cell, risk, "guess", f"{taken}, with nothing proved safe.")
-
-
-def _infer(analysis: Analysis, after: Board, fatal: Cell | None) -> RatedMove | None:
-    """Several clicks may lie between two boards. The player gets the benefit of the doubt."""
-    if after.tiles.shape != analysis.board.tiles.shape:
-        return None
-    left = analysis.board.covered & after.opened
-    play = None
-    while proved := [cell for cell in analysis.safe if left[cell]]:
-        play = play or RatedMove(proved[0], 0, "safe")
-        tiles, index = analysis.board.tiles.copy(), tuple(np.transpose(proved))
-        tiles[index], left[index] = after.tiles[index], False
-        try:
-            analysis = analyze(replace(after, tiles=tiles), analysis.rules, analysis.strategy)
-        except BoardError:
-            return play
-    if fatal:
-        return _rate(analysis, fatal, by_person=True)
-    guessed = cells_of(left & (after.tiles == 0)) or cells_of(left)
-    if not guessed:
-        return play
-    return _rate(analysis, min(guessed, key=lambda cell: _risk(analysis, cell)), by_person=True)
-
-
-def exploded_cell(board: Board, frame: Frame, grid: Grid) -> Cell | None:
-    """The mine that went off: games draw it unlike the others."""
-    mines = cells_of(board.showing(Tile.MINE))
-    if len(mines) < 3:
-        return mines[0] if len(mines) == 1 else None
-    colours = np.array([frame.crop(grid.cell_box(cell)).pixels.mean((0, 1)) for cell in mines])
-    oddness = np.abs(colours - np.median(colours, axis=0)).sum(axis=1)
-    second, first = np.argsort(oddness)[-2:]
-    return mines[first] if oddness[first] > 1.5 * oddness[second] + 10 else None
 
 
 def verdict_on_loss(game: Game, plays: Sequence[RatedMove | None]) -> Verdict:
     final = game.moments[-1].board
     playing = [i for i, moment in enumerate(game.moments) if moment.state in ("fresh", "playing")]
-    acting = [i for i in playing if any(kind == "open" for kind, _ in game.moments[i].actions)]
+    acting = [i for i in playing if game.moments[i].cells_opened]
     if not playing or game.moments[playing[-1]].board.tiles.shape != final.tiles.shape:
         return Verdict("unknown", "The recording does not show the last move.")
     index = (acting or playing)[-1]
     last, play = game.moments[index], plays[index]
     scenes = last.scene, game.moments[-1].scene
-    aimed_well = not any(final.shown_mines[cell] for kind, cell in last.actions if kind == "open")
+    aimed_well = not any(final.shown_mines[cell] for cell in last.cells_opened)
     if last.actions and aimed_well and len({scene and scene.grid.box for scene in scenes}) > 1:
         return Verdict("moved board", "The board moved as a click was on its way to a safe cell.")
     if misread := _misreading(last, final):
         return Verdict("misread", misread)
-    clicked = [cell for kind, cell in last.actions if kind == "open"]
+    clicked = last.cells_opened
     maybe_mines = final.shown_mines | final.showing(Tile.UNREADABLE)
     if clicked and final.count(Tile.MINE) and not any(maybe_mines[cell] for cell in clicked):
         return Verdict(

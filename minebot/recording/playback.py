@@ -49,7 +49,7 @@ def _no_keys(seconds: float | None) -> None:
 def _show(terminal: Terminal, game: Review, step: int, status: str) -> None:
     moments, play = game.game.moments, game.plays[step]
     advice = advice_at(moments[step])
-    if play and play.mark in ("needless guess", "worse guess"):
+    if play and play.is_mistake:
         advice = replace(advice, warnings=(play.note, *advice.warnings))
     if game.verdict and step == len(moments) - 1:
         advice = replace(
@@ -70,11 +70,18 @@ class Playback:
         self._game = review(source, numbers[0])
 
     def run(self, read_key: ReadKey) -> None:
+        self._play(read_key)
+        self._terminal.say(self._game.summary())
+
+    def _play(self, read_key: ReadKey) -> None:
         while True:
             status = "paused" if self._paused else f"speed {self._speed:g}"
             _show(self._terminal, self._game, self._step, f", {status}\n{_KEYS}")
             if not self._paused and self._is_at_the_end():
-                return
+                if read_key is _no_keys:
+                    return
+                self._paused = True  # so that the last moves can be stepped back to
+                continue
             key = read_key(None if self._paused else self._delay() / self._speed)
             if key in ("q", "\x1b"):
                 return

@@ -20,6 +20,8 @@ from minebot.core.controls import Action
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.core.images import MAX_PIXELS
 from minebot.core.status import Panel, State, TotalSource
+from minebot.display.picture import draw_board
+from minebot.game.field import ClickLog
 from minebot.playing.events import Outcome, Result
 from minebot.recording.frames import FrameCodec
 from minebot.recording.model import (
@@ -32,6 +34,7 @@ from minebot.recording.model import (
     Moment,
     RecordingError,
     Scene,
+    game_of_clicks,
 )
 from minebot.rules import MAX_SIDE, Classic, Flags, Player, Rules, check_size
 
@@ -102,6 +105,8 @@ class Recording:
                     rows = [""] * scene.grid.rows
                 elif record["type"] == "rules":
                     rules = _rules_of(record)
+                elif record["type"] == "clicks":
+                    return game_of_clicks(number, _click_log_of(record, rules[0]))
                 elif record["type"] == "step":
                     if scene is None:
                         raise ValueError("a step comes before its scene")
@@ -117,7 +122,9 @@ class Recording:
         scene = None
         with self._open(FRAMES_FILE) as file:
             for index, moment in enumerate(game.moments, 1):
-                assert moment.scene
+                if moment.scene is None:
+                    yield draw_board(moment.board, moment.rules.name == "flags")
+                    continue
                 if moment.scene is not scene:
                     scene, codec = moment.scene, FrameCodec(moment.scene)
                 offset, length = moment.frame_span
@@ -205,6 +212,8 @@ class Recording:
                 if sum(_frame_span_of(record)) > frames_size:
                     return
                 entry.steps += 1
+            elif record["type"] == "clicks" and entry:
+                entry.steps += 1
             elif record["type"] == "result" and entry:
                 entry.result = _result_of(record)
             elif record["type"] == "end":
@@ -276,6 +285,19 @@ def _moment_of(
     )
 
 
+def _click_log_of(record: Record, rules: Rules) -> ClickLog:
+    rows, entries = _field(record, "mines", list), _field(record, "clicks", list)
+    if not all(type(row) is str for row in rows):
+        raise ValueError("'mines' is no list of rows")
+    board = Board.from_rows(rows)
+    if len(entries) * board.tiles.size > _MAX_GAME_CELLS:
+        raise ValueError("a game has too many steps")
+    if not all(type(entry) is list and entry for entry in entries):
+        raise ValueError("'clicks' is no list of clicks")
+    clicks = [(_number(entry[0], 0, _MOST_SECONDS), _action(entry[1:], board)) for entry in entries]
+    return ClickLog(board.shown_mines, rules, clicks, bool(_optional(record, "practice", bool)))
+
+
 def _board(record: Record, grid: Grid, rows_before: Sequence[str]) -> Board:
     changes = _field(record, "rows", list)
     if len(changes) != grid.rows:
@@ -302,7 +324,7 @@ def _decision(record: Record | None, board: Board) -> Decision | None:
 
 
 def _action(entry: Any, board: Board) -> Action:
-    if type(entry) is not list or not entry or entry[0] not in ("open", "mark", "bomb"):
+    if type(entry) is not list or not entry or entry[0] not in ("open", "mark", "chord", "bomb"):
         raise ValueError("an action is of no known kind")
     return Action(entry[0], _cell(entry[1:], board))
 

@@ -18,9 +18,10 @@ from typing import TYPE_CHECKING
 from minebot import __version__
 from minebot.core.folders import recordings_folder
 from minebot.core.status import Panel
+from minebot.game.field import ClickLog
 from minebot.playing.events import Event, GameEnded, Notice, Step
 from minebot.recording.frames import FrameCodec
-from minebot.recording.model import FORMAT, FRAMES_FILE, LOG_FILE, VERSION, Scene
+from minebot.recording.model import FORMAT, FRAMES_FILE, LOG_FILE, VERSION, Scene, game_of_clicks
 from minebot.recording.reader import Record
 from minebot.skins.store import save_skin
 from minebot.skins.yaml_fields import SkinError
@@ -59,7 +60,7 @@ class Recorder:
     ) -> None:
         self.close()
 
-    def __call__(self, event: Event) -> None:
+    def __call__(self, event: Event | ClickLog) -> None:
         if not self._is_closed:
             self._pending.append(self._worker.submit(self._write, event))
             self._catch_up(_MOST_PENDING)
@@ -80,11 +81,11 @@ class Recorder:
         while len(self._pending) > allowed_behind:
             self._pending.popleft().result()
 
-    def _write(self, event: Event) -> None:
+    def _write(self, event: Event | ClickLog) -> None:
         if self._has_failed:
             return
         try:
-            if self._writer is None and isinstance(event, Step):
+            if self._writer is None and isinstance(event, Step | ClickLog):
                 self._writer = Writer(_new_folder(self._parent, self._command), self._command)
             if self._writer:
                 self._writer.write(event)
@@ -142,12 +143,14 @@ class Writer:
         self._rules: Record | None = None
         self._rows: list[str] = []
 
-    def write(self, event: Event) -> None:
+    def write(self, event: Event | ClickLog) -> None:
         if isinstance(event, Step):
             self._write_step(event)
         elif isinstance(event, GameEnded) and event.game == self._game:
             result = asdict(event.result) | {"seconds": round(event.result.seconds, 3)}
             self._append({"type": "result", **result})
+        elif isinstance(event, ClickLog):
+            self._write_clicks(event)
         elif isinstance(event, Notice):
             self._append({"type": "notice", "text": event.text})
 
@@ -168,6 +171,22 @@ class Writer:
         span = [self._frames.tell(), len(packed)]
         _write_all(self._frames, packed)
         self._append({"type": "step", **self._seen(step), "frame": span, **_done(step)})
+        self.steps += 1
+
+    def _write_clicks(self, log: ClickLog) -> None:
+        self._game = (self._game or 0) + 1
+        self._append({"type": "game", "number": self._game})
+        self._append(
+            {"type": "rules", "name": log.rules.name, **vars(log.rules), "strategy": "best"}
+        )
+        mines = ["".join(".*"[mine] for mine in row) for row in log.mines.tolist()]
+        clicks = [[seconds, kind, *cell] for seconds, (kind, cell) in log.clicks]
+        self._append(
+            {"type": "clicks", "mines": mines, "clicks": clicks, "practice": log.is_practice}
+        )
+        result = game_of_clicks(self._game, log).result
+        assert result
+        self._append({"type": "result", **asdict(result)})
         self.steps += 1
 
     def _note_scene(self, step: Step) -> None:

@@ -3,28 +3,44 @@
 from __future__ import annotations
 
 import json
+import re
 import subprocess
 import sys
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from minebot.board import Board, Cell, Mask, Tile, count_around
+from minebot.board import Board, Cell
 from minebot.core.controls import Action
 from minebot.core.geometry import Frame, Grid
-from minebot.core.status import State
 from minebot.display.picture import draw_board
-from minebot.playing.events import Outcome, Result
-from minebot.recording.model import Game, Moment, RecordingError
+from minebot.game.classic import ClassicGame
+from minebot.game.field import ClickLog, level_of
+from minebot.recording.model import Game, RecordingError, game_of_clicks
+from minebot.rules import Classic
 
-READERS = {".avf": "AvfVideo", ".rmv": "RmvVideo", ".mvf": "MvfVideo", ".evf": "EvfVideo"}
+Kind = Literal["open", "mark", "chord"]
+
+READERS = {
+    ".avf": "AvfVideo",
+    ".rmv": "RmvVideo",
+    ".mvf": "MvfVideo",
+    ".evf": "EvfVideo",
+    ".rawvf": None,
+}
 MAX_FILE_BYTES = 20_000_000
 _MOST_SECONDS = 60
-_FLAGGING = 1
-_THEIR_FLAG = 11
+_MOST_CELLS = 400_000_000
+_KINDS: dict[int, Kind] = {1: "mark", 3: "chord"}
+"""By ms_toollib's `useful_level`. The others open a cell."""
+_MOUSE_EVENT = re.compile(
+    r"^ *(-?\d+\.?\d*) +([lrms][cr]) [-\d ]*\( *(-?\d{1,9}) +(-?\d{1,9}) *\)", re.MULTILINE
+)
 
 
 class ReplayFile:
@@ -32,15 +48,17 @@ class ReplayFile:
     is_whole = True
 
     def __init__(self, path: Path) -> None:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise RecordingError(
+                f"{path} is too large for a replay, at over 20 MB: check the file."
+            )
         try:
-            video = _parse(path)
-            self._game = _game_of(video)
-        except (ValueError, LookupError, subprocess.SubprocessError):
+            self._game, player = _read(path)
+        except (ValueError, LookupError, ArithmeticError, subprocess.SubprocessError):
             raise RecordingError(
                 f"{path} is no readable {path.suffix.lower()} replay: it is damaged, cut short, or "
-                "from a version that ms_toollib does not know. Get a fresh copy."
+                "from a version that is not known. Get a fresh copy."
             ) from None
-        player = str(video["player"]).strip()
         self.title = f"{path.name}, played by {player}" if player else path.name
 
     def game(self, number: int) -> Game:
@@ -56,12 +74,10 @@ def _parse(path: Path) -> Any:
             "Replay files need the optional package ms_toollib: `pip install ms_toollib`, "
             "or install minebot with its extra `replays`."
         )
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise RecordingError(f"{path} is too large for a replay, at over 20 MB: check the file.")
     # Started by its module's name, the child would import numba with this package, and be slow.
     worker = Path(__file__).with_name("replay_worker.py")
     done = subprocess.run(
-        [sys.executable, str(worker), READERS[path.suffix.lower()], str(path)],
+        [sys.executable, str(worker), str(READERS[path.suffix.lower()]), str(path)],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         timeout=_MOST_SECONDS,
@@ -70,44 +86,84 @@ def _parse(path: Path) -> Any:
     return json.loads(done.stdout)
 
 
-def _game_of(video: Any) -> Game:
-    mines = np.array(video["layout"]) == -1
-    moments: list[Moment] = []
-    after, outcome = Board.fresh(mines.shape[1], mines.shape[0]), None
-    for click in video["clicks"]:
-        board, after = _board(click["before"], mines), _board(click["after"], mines)
-        actions = _actions(board, (click["cell"][0], click["cell"][1]), click["kind"])
-        state: State = "playing" if board.opened.any() else "fresh"
-        moments.append(Moment(max(click["seconds"], 0), board, state, actions))
-        if any(kind == "open" and mines[cell] for kind, cell in actions):
-            outcome = "lost"
-            break
-    if not moments:
+def _read(path: Path) -> tuple[Game, str]:
+    """The game and the player's name."""
+    if path.suffix.lower() == ".rawvf":
+        log, player = _read_rawvf(path.read_bytes())
+        game = game_of_clicks(1, log)
+    else:
+        video = _parse(path)
+        mines, player = np.array(video["layout"]) == -1, str(video["player"])
+        clicks = []
+        for seconds, level, row, column, was_open in video["clicks"]:
+            kind = "chord" if was_open else _KINDS.get(level, "open")
+            clicks.append((max(seconds, 0), Action(kind, (row, column))))
+        game = game_of_clicks(1, ClickLog(mines, Classic(), clicks))
+        # Only the clicks that changed something are listed, but the file counts them all.
+        assert game.result
+        result = replace(game.result, seconds=video["seconds"], clicks=video["click_count"])
+        game = replace(game, result=result)
+    if len(game.moments) < 2:
         raise ValueError("the replay holds no move")
-    ending: Outcome = "lost" if outcome else "won" if (after.opened | mines).all() else "stopped"
-    if ending == "lost":
-        after = _with_mines_shown(after, mines)
-    moments.append(Moment(video["seconds"], after, "playing" if ending == "stopped" else ending))
-    result = Result(ending, video["seconds"], video["click_count"], guesses=0)
-    return Game(1, moments, result, by_person=True, layout=mines)
+    return game, player.strip()
 
 
-def _board(cells: list[list[int]], mines: Mask) -> Board:
-    theirs = np.array(cells)
-    marks = np.where(theirs == _THEIR_FLAG, Tile.FLAG, Tile.COVERED)
-    is_open = (theirs >= 0) & (theirs <= 8) & ~mines
-    return Board(np.where(is_open, count_around(mines), marks), int(mines.sum()))
+def _read_rawvf(data: bytes) -> tuple[ClickLog, str]:
+    """Headers, "Board:" with a row to a line, then "Events:". Gives the player's name too."""
+    text = data.decode(
+        "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace"
+    )
+    head, grid, events = re.split(r"(?im)^(?:board|events):[ \t]*$", "\n".join(text.splitlines()))
+    pairs = (line.partition(":") for line in head.splitlines())
+    header = {key.strip().lower(): value.strip() for key, _, value in pairs}
+    board = Board.from_rows(grid.split())
+    if not set("".join(board.rows)) <= set("0*"):
+        raise ValueError("the board holds more than mines and gaps")
+    size = int(header.get("squaresize") or 16)
+    is_on = {key: header.get(key, "").lower() == "on" for key in header}
+    cycle = 3 if is_on.get("marks") or is_on.get("questionmarks") else 2
+    game = ClassicGame(level_of(board.shown_mines), layout=board.shown_mines)
+    clicks, started, was_idle = list[tuple[float, Action]](), None, False
+    marks = Counter[Cell]()
+    for seconds, kind, x, y, continues in _gestures(events):
+        cell = y // size, x // size
+        if not (0 <= cell[0] < board.height and 0 <= cell[1] < board.width):
+            continue
+        is_open = game.field.tiles[cell] <= 8
+        marks[cell] += kind == "mark" and not is_open
+        if kind == "mark" and not is_open and cycle == 3 and marks[cell] % 3 == 0:
+            kind = (
+                "chord"  # it takes off a question mark, which counts as a click that does nothing
+            )
+        elif kind == "open" and is_open and is_on.get("superclick"):
+            kind = "chord"
+        if continues and was_idle:
+            clicks.pop()  # players do not count a right press that only began a chord
+        was_idle = kind == "mark" and is_open
+        game.play(action := Action(kind, cell))
+        started = seconds if started is None and game.state != "fresh" else started
+        clicks.append((0.0 if started is None else round(max(seconds - started, 0), 3), action))
+        if len(clicks) * board.tiles.size > _MOST_CELLS:
+            raise ValueError("the replay is too long")
+    return ClickLog(board.shown_mines, Classic(), clicks), header.get("player", "")
 
 
-def _with_mines_shown(board: Board, mines: Mask) -> Board:
-    tiles, flags = board.tiles.copy(), board.showing(Tile.FLAG)
-    tiles[mines & ~flags], tiles[flags & ~mines] = Tile.MINE, Tile.WRONG_FLAG
-    return Board(tiles, board.mine_count)
+def _gestures(events: str) -> Iterator[tuple[float, Kind, int, int, bool]]:
+    """Presses and releases as clicks. With both buttons down, the first release is a chord.
 
-
-def _actions(board: Board, cell: Cell, kind: int) -> tuple[Action, ...]:
-    if kind == _FLAGGING:
-        return (Action("mark", cell),)
-    is_chord = board.opened[cell]
-    cells = board.neighbours(cell) if is_chord else [cell]
-    return tuple(Action("open", cell) for cell in cells if board.tiles[cell] == Tile.COVERED)
+    The last value is set for a chord that began with the right button's press.
+    """
+    held, is_chording, has_chorded, continues = set[str](), False, False, False
+    for seconds, (button, motion), x, y in _MOUSE_EVENT.findall(events):
+        kind: Kind | None = None
+        if motion == "c":
+            held.add("l" if button == "s" else button)
+            is_chording = button in "sm" or held >= {"l", "r"}
+            continues = is_chording and button == "l" and not has_chorded
+            kind = "mark" if button == "r" and not is_chording else None
+        else:
+            held.discard(button)
+            kind = "chord" if is_chording else "open" if button == "l" and not has_chorded else None
+            has_chorded, is_chording = (has_chorded or is_chording) and bool(held), False
+        if kind:
+            yield float(seconds), kind, int(x), int(y), continues and kind == "chord"

@@ -29,15 +29,9 @@ def main(class_name: str, path: str) -> None:
     for event in video.events:
         if event.useful_level and event.event.is_mouse():
             mouse = event.event.unwrap_mouse()
-            clicks.append(
-                {
-                    "seconds": event.time,
-                    "kind": event.useful_level,
-                    "cell": [mouse.y // video.pix_size, mouse.x // video.pix_size],
-                    "before": event.prior_game_board.game_board,
-                    "after": event.next_game_board.game_board,
-                }
-            )
+            row, column = mouse.y // video.pix_size, mouse.x // video.pix_size
+            was_open = event.prior_game_board.game_board[row][column] <= 8
+            clicks.append([event.time, event.useful_level, row, column, was_open])
     facts = {"seconds": video.rtime, "click_count": video.cl, "player": video.player_identifier}
     json.dump({"layout": video.board, "clicks": clicks, **facts}, sys.stdout)
 

@@ -7,24 +7,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import prod
-from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from minebot.board import Board, Cell, Mask, Tile, count_around
 from minebot.brain import analyze
 from minebot.core import flags_rules
 from minebot.display.advice import Advice, AdviceOptions, advice_on, odds_only, without_advice
+from minebot.display.feedback import RatedMove, exploded_cell
 from minebot.errors import BoardError
 from minebot.game.field import encode_mbf
+from minebot.game.scoring import three_bv, zini
+from minebot.recording.coaching import Pace, Section, coach
 from minebot.recording.model import Game, Moment, RecordingError, Source
 from minebot.recording.moves import (
     FlagsMove,
-    RatedMove,
     Verdict,
     analysis_of,
-    exploded_cell,
     rate_flags_moves,
     rate_moves,
     verdict_on_loss,
@@ -33,32 +32,6 @@ from minebot.rules import Flags
 from minebot.solver.explain import Explanation, percent
 
 Figures = dict[str, str]
-
-
-@dataclass(frozen=True)
-class Remark:
-    text: str
-    step: int | None = None
-    """The moment that it is about, from 0."""
-
-
-@dataclass(frozen=True)
-class Section:
-    title: str
-    remarks: Sequence[Remark]
-
-
-class Pace(NamedTuple):
-    three_bv: int
-    solved: int
-    per_second: float | None
-    clicks: int
-    clicks_are_estimated: bool
-    """Where only the screen was watched, clicks that changed nothing cannot be counted."""
-
-    @property
-    def efficiency(self) -> float | None:
-        return self.solved / self.clicks if self.clicks else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,14 +71,26 @@ class Review:
             "3bv": pace and pace.three_bv,
             "3bv_per_second": pace and pace.per_second,
             "efficiency": pace and pace.efficiency,
+            "zini": pace and pace.zini,
+            "wasted_clicks": pace and pace.wasted_clicks,
+            "moves_inferred": self.game.was_watched,
+            "practice": self.game.is_practice,
+            "coaching": [
+                {"title": section.title, "remarks": [str(remark) for remark in section.remarks]}
+                for section in self.coaching
+            ],
             "guesses": guesses,
             "verdict": self.verdict and self.verdict.kind,
         }
 
     def summary(self) -> str:
-        figures = ", ".join(f"{name} {value}" for name, value in self.figures.items())
+        figures = "; ".join(f"{name}: {value}" for name, value in self.figures.items())
         verdict = f" Verdict: {self.verdict.kind}. {self.verdict.text}" if self.verdict else ""
-        return f"Game {self.game.number}: {self.outcome}. {figures}.{verdict}"
+        practice = ", as practice" * self.game.is_practice
+        lines = [f"Game {self.game.number}: {self.outcome}{practice}. {figures}.{verdict}"]
+        for section in self.coaching:
+            lines += [f"{section.title}:", *(f"- {remark}" for remark in section.remarks)]
+        return "\n".join(lines)
 
 
 def review(source: Source, number: int) -> Review:
@@ -120,7 +105,9 @@ def review(source: Source, number: int) -> Review:
         )
     plays = rate_moves(game, _exploded(source, game))
     verdict = verdict_on_loss(game, plays) if outcome == "lost" else None
-    return Review(game, outcome_text, seconds, plays, (), verdict, _pace(game, seconds, plays))
+    pace = _pace(game, seconds, plays)
+    coaching = coach(game, plays, pace) if game.by_person else ()
+    return Review(game, outcome_text, seconds, plays, (), verdict, pace, coaching)
 
 
 def advice_at(moment: Moment) -> Advice:
@@ -131,7 +118,7 @@ def advice_at(moment: Moment) -> Advice:
     decision, rules = moment.decision, moment.rules
     if decision is None:
         if moment.scene is None:
-            return advice_on(analysis, AdviceOptions())
+            return advice_on(analysis, AdviceOptions(), moment.last_move)
         return replace(
             odds_only(analysis), headline=without_advice(moment.board, "playing").headline
         )
@@ -150,7 +137,7 @@ def advice_at(moment: Moment) -> Advice:
 def _duration(game: Game) -> float:
     """A person's clock starts at their first click, however long the fresh board was in view."""
     last = game.moments[-1]
-    if game.result and not (game.by_person and last.scene):
+    if game.result and not game.was_watched:
         return game.result.seconds
     begun = next((moment for moment in game.moments if moment.state != "fresh"), last)
     return round(max(last.seconds - begun.seconds, 0), 3)
@@ -164,25 +151,29 @@ def _flags_rules(game: Game) -> Flags | None:
 
 def _exploded(source: Source, game: Game) -> Cell | None:
     last = game.moments[-1]
-    if last.state != "lost" or not game.by_person or last.scene is None:
+    if last.state != "lost" or not game.was_watched:
         return None
     return exploded_cell(last.board, *deque(source.frames(game), maxlen=1)[0])
 
 
 def _pace(game: Game, seconds: float, plays: Sequence[RatedMove | None]) -> Pace | None:
-    layout, last = layout_of(game), game.moments[-1]
-    if layout is None or layout.shape != last.board.tiles.shape:
+    """What was open at the first moment is not the player's work."""
+    layout, first, last = layout_of(game), game.moments[0].board, game.moments[-1].board
+    if layout is None or not layout.shape == first.tiles.shape == last.tiles.shape:
         return None
     is_won = game.result is not None and game.result.outcome == "won"
-    solved = three_bv(layout, None if is_won else last.board.opened)
-    was_watched = game.by_person and last.scene is not None
+    start, goal = first.opened & ~layout, ~layout if is_won else last.opened
+    solved = three_bv(layout, start | goal) - three_bv(layout, start)
     clicks = game.result.clicks if game.result else 0
-    if was_watched:
+    if game.was_watched:
         flags = [m.board.count(Tile.FLAG) for m in game.moments if m.state in ("fresh", "playing")]
-        clicks = sum(abs(b - a) for a, b in pairwise(flags)) + sum(map(bool, plays))
-    return Pace(
-        three_bv(layout), solved, solved / seconds if seconds else None, clicks, was_watched
-    )
+        # Without a flag there is no chord, so every unit of 3BV took a click of its own.
+        opens = max(sum(map(bool, plays)), 0 if any(flags) else solved)
+        clicks = sum(abs(b - a) for a, b in pairwise(flags)) + opens
+    whole, fewest = three_bv(layout), zini(layout)
+    needed = fewest if solved == whole else zini(layout, start, goal)
+    wasted = None if game.was_watched or not game.result else max(clicks - needed, 0)
+    return Pace(whole, solved, seconds, clicks, game.was_watched, fewest, wasted)
 
 
 def _pace_figures(pace: Pace) -> Figures:
@@ -195,18 +186,20 @@ def _pace_figures(pace: Pace) -> Figures:
             "Clicks": f"{about}{pace.clicks}",
             "Efficiency": f"{about}{pace.efficiency:.0%}",
         }
+    figures["ZiNi"] = str(pace.zini)
+    if pace.wasted_clicks is not None:
+        figures["Wasted clicks"] = str(pace.wasted_clicks)
     return figures
 
 
 def _guess_figures(review: Review) -> Figures:
     plays = [play for play in review.plays if play]
-    marks = Counter(play.mark for play in plays if play.note)
-    figures = {"Guesses": str(marks.total())}
-    if review.game.by_person:
-        figures["Needless"] = str(marks["needless guess"])
-        figures["Worse than the best"] = str(marks["worse guess"])
+    marks = Counter[str](play.mark for play in plays if play.note)
+    figures = {"Guesses, inferred" if review.game.was_watched else "Guesses": str(marks.total())}
+    names = {"needless guess": "Needless guesses", "worse guess": "Guesses riskier than needed"}
+    figures |= {name: str(marks[mark]) for mark, name in names.items() if mark in marks}
     if 0 < (survival := prod(1 - play.risk for play in plays)) < 1:
-        figures["Chance to survive them"] = percent(survival)
+        figures["Chance to survive all the guesses"] = percent(survival)
     return figures
 
 
@@ -265,15 +258,3 @@ def layout_file(game: Game) -> bytes:
 def _if_it_fits(mines: Mask, board: Board) -> Mask | None:
     digits_fit = np.array_equal(count_around(mines)[board.opened], board.tiles[board.opened])
     return mines if digits_fit and board.mine_count in (None, mines.sum()) else None
-
-
-def three_bv(mines: Mask, opened: Mask | None = None) -> int:
-    """The fewest clicks that clear a layout, or that clear the `opened` part of it.
-
-    Each area of zeros takes one click, and so does each digit that borders on none.
-    """
-    zeros = ~mines & (count_around(mines) == 0)
-    lone_digits = ~mines & ~zeros & (count_around(zeros) == 0)
-    opened = ~mines if opened is None else opened
-    areas = cv2.connectedComponents(zeros.astype(np.uint8), connectivity=8)[1]
-    return len(np.unique(areas[zeros & opened])) + int((lone_digits & opened).sum())

@@ -46,6 +46,8 @@ class Verifier:
     def differences(self, numbers: Sequence[int]) -> Iterator[Difference]:
         for number in numbers:
             game = self._recording.game(number)
+            if game.moments[-1].scene is None:
+                continue  # the built-in game's own clicks, which no eyes have read
             final = game.moments[-1].board
             pictures = zip(game.moments, self._recording.frames(game), strict=True)
             for step, (moment, (frame, _)) in enumerate(pictures, 1):

@@ -71,8 +71,13 @@ def advise_on_screen(
     recorders: Sequence[Listener],
     once: bool,
     on_the_game: bool,
+    asks_for_help: Callable[[], bool] = lambda: False,
 ) -> None:
     listeners: list[Listener] = [presenter, *recorders]
+
+    def between_looks() -> None:
+        if asks_for_help():
+            presenter.step_help()
 
     def with_overlay(overlay: Overlay) -> None:
         if not overlay.is_see_through:
@@ -80,13 +85,13 @@ def advise_on_screen(
                 "This desktop has no click-through windows: advice is shown beside the game."
             )
         presenter.overlay = overlay
-        follow_game(search, rules, listeners, once, overlay.mask)
+        follow_game(search, rules, listeners, once, overlay.mask, between_looks=between_looks)
 
     with on_request_to_end(interrupt), presenter.redrawing(not once):
         if on_the_game:
             run_with_overlay(with_overlay)
         else:
-            follow_game(search, rules, listeners, once)
+            follow_game(search, rules, listeners, once, between_looks=between_looks)
 
 
 def follow_game(
@@ -96,11 +101,13 @@ def follow_game(
     once: bool = False,
     mask: Callable[[Frame], Frame] = lambda frame: frame,
     stop: threading.Event | None = None,
+    between_looks: Callable[[], None] = lambda: None,
 ) -> None:
     """Follow the game on the screen until `stop` is set, or for one position if `once`."""
     stopping = stop or threading.Event()
 
     def sleep(seconds: float) -> None:
+        between_looks()
         if stopping.wait(seconds):
             raise Stopped("you closed the advice.")
 

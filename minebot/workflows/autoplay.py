@@ -99,7 +99,8 @@ def _describe(seen: Observation) -> str:
         total = f"{board.assumed_mines} mines assumed (--mines makes it certain)"
     else:
         total = "mine total unknown (--mines gives it)"
-    return f"Found {seen.skin.name}: {board.width}x{board.height}, {total}."
+    name = "the built-in game" if seen.skin.name in ("minebot", "minebot-flags") else seen.skin.name
+    return f"Found {name}: {board.width}x{board.height}, {total}."
 
 
 def _check_rules(seen: Observation, run: Run) -> None:

@@ -5,21 +5,29 @@ from __future__ import annotations
 import contextlib
 import subprocess
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import minebot
-from minebot.board import Board
+from minebot.board import Board, Tile
+from minebot.brain import Analysis, analyze
 from minebot.core.geometry import Grid
 from minebot.desktop.brake import Brake
+from minebot.desktop.ports import Desktop
 from minebot.desktop.simulated import SimulatedDesktop
 from minebot.desktop.system import NoDisplay, open_desktop, require_tk
-from minebot.errors import MinebotError
-from minebot.eyes import SearchOptions, find_board
+from minebot.display.advice import AdviceOptions, advice_on, score_line, without_advice
+from minebot.display.feedback import exploded_cell, feedback, infer_move
+from minebot.display.overlay import Overlay, overlay_here
+from minebot.errors import BoardError, MinebotError
+from minebot.eyes import BoardReader, Observation, SearchOptions, find_board
 from minebot.game.baselines import opponent
 from minebot.game.table import Table, fitted_cell_size
 from minebot.hands import Hands
+from minebot.playing.events import Event, GameEnded, Step
 from minebot.playing.tracker import BoardTracker
 from minebot.rules import Level
 from minebot.skins.store import pick_skins
@@ -28,6 +36,8 @@ from minebot.workflows.consent import ConsentOptions, controlling
 
 _SKINS = {"classic": "minebot", "flags": "minebot-flags"}
 _OPPONENT = "medium"
+_REDRAW_SECONDS, _RESULT_SECONDS, _OPPONENT_SECONDS = 0.15, 60, 30
+_LETTERS_IN_AN_EASY_REASON = 130
 _START_SECONDS = 90
 """The Flags game compiles its own player the first time that it runs."""
 
@@ -40,12 +50,20 @@ class DemoOptions:
     """Between clicks, where there is somebody to watch."""
     shows_board: bool = True
     """Whether a game that is played in memory ends with its board as text."""
+    no_guess: bool = False
+    reading_seconds: float = 0
+    """How long the advice on an easy position is shown. With 0, none is."""
+    wait_at_end: bool = False
+    """Whether the result stays until the person closes the game."""
 
 
 def demonstrate(show: DemoOptions, run: Run) -> None:
     search = SearchOptions(
         pick_skins(_SKINS[run.rules.rules_name or "classic"], None), may_guess=False
     )
+    if run.rules.rules_name == "flags":
+        run.say(f"minebot plays red, and the computer ({_OPPONENT}) plays blue.")
+        run = replace(run, listeners=[_ScoreTeller(run.say), *run.listeners])
     try:
         desktop = open_desktop()
         require_tk()
@@ -66,7 +84,8 @@ def demonstrate(show: DemoOptions, run: Run) -> None:
 
     with contextlib.suppress(MinebotError):
         find_board(screen, search, note)
-    with controlling(desktop, run.consent, run.say) as hands, _game(show, run) as game:
+    with contextlib.ExitStack() as stage, controlling(desktop, run.consent, run.say) as hands:
+        game = stage.enter_context(_game(show, run))
 
         def sleep(seconds: float) -> None:
             hands.brake.sleep(seconds)
@@ -75,16 +94,114 @@ def demonstrate(show: DemoOptions, run: Run) -> None:
 
         tracker = BoardTracker(desktop, search, run.say, sleep, not_in=frozenset(theirs))
         tracker.wait_for_board(_START_SECONDS, announce=False)
+        if show.reading_seconds:
+            overlay = stage.enter_context(overlay_here())
+            commentary = _Commentary(overlay, desktop, run, show.reading_seconds, hands.brake.idle)
+            run = replace(run, listeners=[*run.listeners, commentary])
         autoplay(replace(run, delay=show.delay), tracker, hands)
-        hands.brake.release_mouse()
-        hands.brake.idle(min(50 * show.delay, 2))  # time to see how it ended
+        if show.reading_seconds:
+            commentary.show_result()
+            stage.push(partial(_leave_result, game, overlay, show, run))
+
+
+def _leave_result(
+    game: subprocess.Popen[bytes], overlay: Overlay, show: DemoOptions, run: Run, *failure: object
+) -> None:
+    """This runs once the mouse and the keys are the person's again."""
+    if not any(failure):
+        if show.wait_at_end:
+            run.say("The result stays on the screen for a minute, or until you close the game.")
+        deadline = time.monotonic() + (_RESULT_SECONDS if show.wait_at_end else 4)
+        with contextlib.suppress(KeyboardInterrupt):
+            while game.poll() is None and time.monotonic() < deadline:
+                overlay.refresh()
+                time.sleep(_REDRAW_SECONDS)
+
+
+class _ScoreTeller:
+    def __init__(self, say: Callable[[str], None]) -> None:
+        self._say, self._score = say, ""
+
+    def __call__(self, event: Event) -> None:
+        if isinstance(event, Step):
+            self._score = score_line(event.seen.board)
+        elif isinstance(event, GameEnded):
+            self._say(f"{self._score}.")
+
+
+class _Commentary:
+    """After each turn, shows the advice for the next one, and takes it down before any click.
+
+    The brain is deterministic, so this is what the bot will then do. Its eyes never see the marks.
+    """
+
+    def __init__(
+        self,
+        overlay: Overlay,
+        desktop: Desktop,
+        run: Run,
+        seconds: float,
+        wait: Callable[[float], None],
+    ) -> None:
+        self._overlay, self._desktop, self._rules = overlay, desktop, run.rules
+        self._seconds, self._wait = seconds, wait
+        self._last: Step | None = None
+        self._decided: Analysis | None = None
+
+    def __call__(self, event: Event) -> None:
+        if isinstance(event, Step):
+            self._last, self._decided = event, event.analysis or self._decided
+            # A step is also told as a stop unwinds, and then there is no time for reading.
+            if not event.seen.is_over and sys.exc_info()[0] is None:
+                with contextlib.suppress(BoardError):
+                    self._preview(self._next_position(event.seen), event)
+
+    def show_result(self) -> None:
+        if self._last is None:
+            return
+        seen = self._last.seen
+        advice = without_advice(seen.board, seen.state)
+        if seen.state == "lost" and self._decided and not advice.mines_wanted:
+            fatal = exploded_cell(seen.board, seen.frame, seen.grid)
+            move, position = infer_move(self._decided, seen.board, fatal)
+            advice = feedback(position, move if fatal else None, seen.board, is_lost=True)
+        self._overlay.show(advice, seen.frame, seen.grid, seen.area)
+
+    def _next_position(self, before: Observation) -> Observation:
+        reader = BoardReader(before.skin, before.grid, before.board.mine_count)
+        for _ in range(round(_OPPONENT_SECONDS / _REDRAW_SECONDS)):
+            self._wait(_REDRAW_SECONDS)
+            seen = reader.read(self._desktop.screen.grab(before.area))
+            if seen.is_over or seen.panel.turn != "blue":
+                break
+        return seen
+
+    def _preview(self, seen: Observation, step: Step) -> None:
+        if seen.is_over or seen.board.count(Tile.UNREADABLE):
+            return
+        rules = self._rules.rules_for(seen.board, seen.skin, seen.panel)
+        analysis = analyze(seen.board, rules, self._rules.strategy)
+        advice = advice_on(
+            analysis, AdviceOptions(), step.actions[-1].cell if step.actions else None
+        )
+        if advice.mines_wanted:
+            advice = replace(advice, headline=f"{score_line(seen.board)}: minebot is red")
+        length = max(sum(map(len, advice.paragraphs)) / _LETTERS_IN_AN_EASY_REASON, 1)
+        self._overlay.show(advice, seen.frame, seen.grid, seen.area)
+        try:
+            self._wait(self._seconds * min(length, 4))
+        finally:
+            self._overlay.clear()
+        self._wait(_REDRAW_SECONDS)
 
 
 def _play_in_memory(show: DemoOptions, run: Run, search: SearchOptions, cause: str) -> None:
     run.say(f"{cause}, so the same eyes, brain and loop will play on frames drawn in memory.")
     rules = run.rules.rules_for(Board.fresh(*show.level))
     computer = opponent(_OPPONENT, show.seed) if rules.name == "flags" else None
-    memory = SimulatedDesktop(Table(show.level, rules, show.seed, cell_size=16, computer=computer))
+    memory = SimulatedDesktop(
+        Table(show.level, rules, show.seed, cell_size=16, computer=computer, no_guess=show.no_guess)
+    )
     tracker = BoardTracker(memory.desktop, search, run.say)
     tracker.find_again()
     autoplay(
@@ -97,6 +214,7 @@ def _play_in_memory(show: DemoOptions, run: Run, search: SearchOptions, cause: s
 @contextlib.contextmanager
 def _game(show: DemoOptions, run: Run) -> Iterator[subprocess.Popen[bytes]]:
     command = [sys.executable, "-m", "minebot", "game", "--level", str(show.level)]
+    command += ["--no-record", *["--no-guess"] * show.no_guess]
     if show.seed is not None:
         command += ["--seed", str(show.seed)]
     if run.rules.rules_name == "flags":

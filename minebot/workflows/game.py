@@ -1,23 +1,36 @@
-"""Opening the built-in game for `minebot game`."""
+"""`minebot game`: the window, its coach and its records.
+
+What needs numba is imported late, so that the classic game starts at once.
+"""
 
 from __future__ import annotations
 
+import contextlib
 import json
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING, get_args
 
+from minebot.core.geometry import Frame, Pixels
+from minebot.desktop.signals import interrupt, on_request_to_end
 from minebot.errors import MinebotError
+from minebot.game.classic import ClassicGame, Drill
+from minebot.game.field import ClickLog
 from minebot.game.session import Computer
 from minebot.game.table import Table
-from minebot.rules import Flags
+from minebot.rules import Flags, Level
+
+if TYPE_CHECKING:
+    from minebot.recording import Recorder
 
 Opponents = dict[str, Computer | None]
 
 
 def flags_opponents(seed: int | None, say: Callable[[str], None]) -> Opponents:
     """Everybody who can be played against, ready to answer at once."""
-    # Imported here, so that the classic game starts without numba.
     from minebot.brain import warm_up
     from minebot.game.baselines import STRENGTHS, opponent
 
@@ -34,7 +47,71 @@ def open_window(
         raise MinebotError(
             "The game's window needs Tk: install it (on Debian, the package python3-tk)."
         ) from None
-    GameWindow(table, cell_size, opponents, pace_ms).run()
+    with on_request_to_end(interrupt):
+        try:
+            GameWindow(table, cell_size, opponents, pace_ms, coach).run()
+        finally:
+            table.abandon()
+
+
+def check_no_guess(level: Level, say: Callable[[str], None]) -> None:
+    """Deal one board now, so that the first click neither compiles nor fails."""
+    from minebot.brain import COMPILING
+    from minebot.game.dealing import deal_no_guess
+    from minebot.solver.jit import announcing
+
+    with announcing(lambda: say(COMPILING)):
+        deal_no_guess(level, 0, (level.height // 2, level.width // 2))
+
+
+def coach(table: Table, requests: int) -> tuple[Pixels, str] | None:
+    """A hint, then the answer, then all the odds. Once the game is over, what there was to see."""
+    from minebot.brain import analyze
+    from minebot.display.advice import AdviceOptions, HelpLevel, advice_on, short_percent
+    from minebot.display.feedback import feedback, rate_move
+    from minebot.display.picture import with_marks
+
+    game, levels = table.session.game, get_args(HelpLevel)
+    if requests >= (2 if game.over else len(levels)):
+        return None
+    if not game.over:
+        options = AdviceOptions(levels[requests])
+        advice = advice_on(analyze(game.board, game.rules), options, table.last_move)
+    elif isinstance(game, Drill):
+        analysis = analyze(game.board)
+        asked = game.answer if game.state == "won" else None
+        advice = advice_on(analysis, AdviceOptions("answer", asked), game.answer)
+        advice = replace(advice, asked=game.answer, move=None if asked else advice.move)
+    elif isinstance(game, ClassicGame) and game.before_loss:
+        before = analyze(game.before_loss, game.rules)
+        advice = feedback(before, rate_move(before, game.exploded[0], True), game.board, True)
+    else:
+        return None
+    lines = [*advice.paragraphs, *advice.warnings]
+    if advice.far_chance is not None:
+        lines.append(f"Cells away from the clues: {short_percent(advice.far_chance)}% each.")
+    return with_marks(advice, Frame(table.draw()), table.grid), "\n".join(lines)
+
+
+@contextlib.contextmanager
+def recording_clicks(
+    parent: Path | None, say: Callable[[str], None], finish: Callable[[Path | None], None]
+) -> Iterator[Callable[[ClickLog], None]]:
+    """Yields what records a game. `finish` is given the folder, if anything was recorded."""
+
+    def start() -> Recorder:
+        from minebot.recording import Recorder
+
+        return Recorder(parent, "game", say)
+
+    recorder, jobs = cache(start), list[Future[None]]()
+    try:
+        with ThreadPoolExecutor(1) as worker:
+            yield lambda log: jobs.append(worker.submit(lambda: recorder()(log)))
+    finally:
+        if [job.result() for job in jobs]:
+            recorder().close()
+            finish(recorder().path)
 
 
 def report_to(path: Path) -> Callable[[dict[str, object]], None]:

@@ -27,12 +27,13 @@ OnJson = Callable[[Mapping[str, object]], None]
 
 @dataclass(frozen=True)
 class ReplayOptions:
-    """With no output, no `verify` and no `on_json`, the games are played back."""
+    """With no output, no `verify`, no `review` and no `on_json`, the games are played back."""
 
     game: int | None = None
     speed: float = 1
     paused: bool = False
     verify: bool = False
+    review: bool = False
     html: Path | None = None
     gif: Path | None = None
     mbf: Path | None = None
@@ -55,7 +56,7 @@ def replay(
         say(f"{source.title} was cut short, so it ends at its last whole step.")
     on_figures = None if options.verify else on_json
     with announcing(lambda: say(COMPILING)):
-        if options.html or on_figures:
+        if options.html or on_figures or options.review:
             _review(source, numbers, options, say, on_figures)
         others = "; --game N chooses another" if len(numbers) > 1 else ""
         for path, export in (options.mbf, layout_file), (options.gif, partial(animate, source)):
@@ -64,7 +65,7 @@ def replay(
                 say(f"Wrote {path} (game {numbers[-1]}{others})")
         if options.verify:
             _verify(source, numbers, options, say, on_json)
-        elif not options.outputs and not on_json:
+        elif not (options.outputs or on_json or options.review):
             play_back(source, numbers, options.speed, options.paused)
 
 

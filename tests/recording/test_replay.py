@@ -47,6 +47,14 @@ def test_keys_pause_step_and_change_game(folder):
     assert waits == [0.5, 0.5, None, None, None, None, None, 0.25]
 
 
+def test_playback_waits_at_the_end_so_that_the_last_move_can_be_seen_again(folder):
+    output, keys = io.StringIO(), ["q", "left"]
+    playback = Playback(Recording(folder), [1], Terminal(output), speed=1, paused=False)
+    playback.run(lambda seconds: None if seconds else keys.pop())
+    steps = len(Recording(folder).game(1).moments)
+    assert f"step {steps - 1} of" in output.getvalue().split(f"step {steps} of")[-1]
+
+
 def misread(step):
     step["rows"][8] = "F" + step["rows"][8][1:]
 

@@ -2,12 +2,15 @@ from dataclasses import replace
 
 import pytest
 
-from minebot.board import Board
+from minebot.board import Board, cells_of
+from minebot.brain import analyze
+from minebot.core.controls import Action
 from minebot.core.geometry import Frame
 from minebot.eyes import BoardReader
 from minebot.game.field import read_mbf
+from minebot.playing.events import Step
 from minebot.recording.reader import Recording
-from minebot.recording.review import review, three_bv
+from minebot.recording.review import review
 from minebot.rules import Flags
 from tests.recording.runs import Run, edit_log, layout, of_type
 
@@ -94,9 +97,29 @@ def test_a_persons_time_runs_from_their_first_click(tmp_path):
     assert reviewed(run).seconds == run.steps[2].seconds - run.steps[1].seconds
 
 
-def test_3bv_counts_each_area_and_each_lone_digit():
-    assert three_bv(layout("..*..*.*", "..*....*")) == 8
-    assert three_bv(layout("....", "....", "...*")) == 1
+def test_a_game_that_was_taken_over_gets_no_credit_for_what_was_open(tmp_path):
+    run = Run(tmp_path, layout=MINES)
+    for cell in cells_of(~MINES)[:-3]:
+        run.table.click(*run.table.grid.centre(cell))
+    pace = reviewed(run).pace
+    assert 0 < pace.solved <= 3
+    assert pace.efficiency <= 1
+
+
+def test_the_bots_chords_are_recorded_verified_and_reviewed(tmp_path, replay):
+    run = Run(tmp_path, layout=layout("*...", "....", "....", "...*"))
+    run.step((0, 1))
+    _, seen = run.look()
+    actions = Action("mark", (1, 0)), Action("chord", (0, 1))
+    for (_, cell), button in zip(actions, ("right", "left"), strict=True):
+        run.table.click(*run.table.grid.centre(cell), button)
+    run.recorder(Step(1, 0.7, seen, analyze(seen.board, strategy="safest"), actions))
+    folder = run.close()
+    moment = Recording(folder).game(1).moments[1]
+    assert moment.actions == actions
+    assert moment.cells_opened == [(0, 0), (0, 2), (1, 1), (1, 2)]
+    assert review(Recording(folder), 1).verdict.kind == "forced guess"
+    assert replay(folder, "--verify", "--html", "page.html").exit_code == 0
 
 
 @pytest.mark.parametrize("moves", [[OPENING], [OPENING, MINE]])

@@ -109,7 +109,7 @@ class _Narrator:
             yield ProofStep(
                 intro + getattr(self, f"_{step.rule}")(step),
                 tuple(clue.place for clue in step.clues),
-                tuple(sorted(step.mines & cells)),
+                tuple(sorted(step.mines if step.rule == "row" else step.mines & cells)),
                 tuple(sorted(step.safe & cells)),
                 tuple(sorted({cell for part in shared for cell in part})),
                 bool(self._supposing[step]),
