@@ -6,14 +6,13 @@ because a silently shifted or dropped row would turn into confident, wrong advic
 
 from __future__ import annotations
 
-import codecs
 import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from minebot.core.text import counted
+from minebot.core.text import counted, decode
 from minebot.errors import BoardError
 from minebot.rules import MAX_SIDE, check_size
 
@@ -34,12 +33,6 @@ _HEADER = re.compile(r"([0-9]{1,9}) *X *([0-9]{1,9}) *X *([0-9]{1,9})")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
 _LOOK_ALIKES = {0xD7: "x", 0x201C: '"', 0x201D: '"', 0x2018: "'", 0x2019: "'"}
 _LEGEND = "use . for covered, 0-8 for open and F for a flag"
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 class _Line(NamedTuple):
@@ -98,15 +91,11 @@ def _decode(text: str | bytes) -> str:
         raise BoardError(
             f"The text is too long for a board: the largest has {MAX_SIDE} cells a side."
         )
-    if isinstance(text, bytes):
-        encoding = next((name for mark, name in _BYTE_ORDER_MARKS if text.startswith(mark)), None)
-        if encoding is None and text.count(0) > len(text) // 3:
-            encoding = "utf-16-le" if text[1::2].count(0) > text[::2].count(0) else "utf-16-be"
-        text = text.decode(encoding or "utf-8", errors="replace")
-    if "\0" in text:
+    decoded = decode(text) if isinstance(text, bytes) else text
+    if "\0" in decoded:
         raise BoardError("This is not text: give a board as text, or a screenshot as PNG or JPEG.")
     # NFKC undoes what editors do: three dots made an ellipsis, wide digits, no-break spaces.
-    return unicodedata.normalize("NFKC", text.translate(_INVISIBLE | _LOOK_ALIKES))
+    return unicodedata.normalize("NFKC", decoded.translate(_INVISIBLE | _LOOK_ALIKES))
 
 
 def _split(text: str | bytes) -> tuple[_Header | None, list[_Line]]:

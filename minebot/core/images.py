@@ -5,9 +5,10 @@ from __future__ import annotations
 import io
 import warnings
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from minebot.core.geometry import Frame, Pixels
 from minebot.errors import MinebotError
@@ -32,11 +33,24 @@ class PictureError(MinebotError):
     """A file cannot be read as a picture."""
 
 
+class NotAPicture(PictureError):
+    """A file is in none of the formats of pictures."""
+
+
 def load_picture(path: Path | str, max_pixels: int = MAX_PIXELS) -> Frame:
     """Decode a picture, whatever its name says it is. One that is too large is never decoded."""
-    too_large = f"{path} has more than {max_pixels:,} pixels: crop it to the game."
     try:
-        with Path(path).open("rb") as file, warnings.catch_warnings():
+        with Path(path).open("rb") as file:
+            return decode_picture(file, str(path), max_pixels)
+    except OSError as error:
+        raise PictureError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+
+
+def decode_picture(file: BinaryIO, name: str, max_pixels: int = MAX_PIXELS) -> Frame:
+    """The picture upright, opaque and in sRGB. `name` is for messages."""
+    too_large = f"{name} has more than {max_pixels:,} pixels: crop it to the game."
+    try:
+        with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             with Image.open(file, formats=_FORMATS) as image:
                 if image.width * image.height > max_pixels:
@@ -45,11 +59,9 @@ def load_picture(path: Path | str, max_pixels: int = MAX_PIXELS) -> Frame:
     except Image.DecompressionBombError:
         raise PictureError(too_large) from None
     except UnidentifiedImageError:
-        raise PictureError(f"{path} is no picture: give a PNG, JPEG, WebP or BMP file.") from None
+        raise NotAPicture(f"{name} is no picture: give a PNG, JPEG, WebP or BMP file.") from None
     except _DAMAGE as error:
-        if isinstance(error, OSError) and error.strerror:
-            raise PictureError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-        raise PictureError(f"{path} is damaged ({error}): save the picture again.") from None
+        raise PictureError(f"{name} is damaged ({error}): save the picture again.") from None
 
 
 def encode_png(pixels: Pixels) -> bytes:
@@ -59,6 +71,7 @@ def encode_png(pixels: Pixels) -> bytes:
 
 
 def _to_pixels(image: Image.Image) -> Pixels:
+    profile = image.info.get("icc_profile")
     if image.mode.startswith("I"):
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.has_transparency_data:
@@ -66,4 +79,17 @@ def _to_pixels(image: Image.Image) -> Pixels:
         # Some capture tools leave the alpha channel at zero throughout, meaning nothing by it.
         if image.getchannel("A").getbbox():
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
+    if profile:
+        image = _in_srgb(image, profile)
     return np.ascontiguousarray(np.asarray(image.convert("RGB"))[..., ::-1])
+
+
+def _in_srgb(image: Image.Image, profile: bytes) -> Image.Image:
+    """A profile that is broken, or made for other channels, is ignored, as viewers ignore it."""
+    try:
+        source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+        given = image if image.mode in ("L", "CMYK") else image.convert("RGB")
+        srgb = ImageCms.createProfile("sRGB")
+        return ImageCms.profileToProfile(given, source, srgb, outputMode="RGB") or image
+    except (OSError, ImageCms.PyCMSError):
+        return image

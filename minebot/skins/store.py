@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import io
 import os
 import re
-import shutil
 import textwrap
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import filelock
-import yaml
 
+from minebot.core.files import write_atomically
 from minebot.core.folders import cache_folder, config_folder, shipped_skins_file
 from minebot.core.images import encode_png
 from minebot.skins.file_format import MAX_LOOKS, pack_sheet, read_skin, write_skin
@@ -25,7 +26,7 @@ MAX_SKINS = 100
 _NAME = r"\w[\w.-]{0,63}"
 _NAME_RULE = "up to 64 letters, digits, dots, hyphens or underscores, not starting with . or -"
 _OUR_SHEET = r".+-[0-9a-f]{8}\.png"
-_HEADER = "# Skins for minebot. To share them, send this file and the pictures that it names.\n"
+_HEADER = "# Skins for minebot. `minebot skins --export NAME FILE` makes one file to share.\n"
 
 
 def user_skins_file() -> Path:
@@ -72,7 +73,7 @@ def is_shipped(skin: Skin) -> bool:
 
 def read_skins_file(file: Path) -> dict[str, Skin]:
     entries = _entries(parse(read_text(file), file))
-    return {name: read_skin(name, entry) for name, (_, entry) in entries.items()}
+    return {name: read_skin(name, entry) for name, entry in entries.items()}
 
 
 def check_name(name: str) -> None:
@@ -113,12 +114,12 @@ def _save(skin: Skin, file: Path, force: bool) -> None:
     data = (new_text.replace("\n", "\r\n") if "\r\n" in old_text else new_text).encode()
     if len(data) > MAX_BYTES:
         raise SkinError(f"{file} is full: choose another with --skins.")
-    entry = _entries(parse(new_text, file))[skin.name][1]
+    entry = _entries(parse(new_text, file))[skin.name]
     sheet_is_new = not sheet.exists()
     try:
-        _write_atomically(sheet, encode_png(pixels))
+        write_atomically(sheet, encode_png(pixels))
         read_skin(skin.name, entry)
-        _write_atomically(file.resolve(), data)
+        write_atomically(file.resolve(), data)
     except (SkinError, OSError):
         if sheet_is_new:
             sheet.unlink(missing_ok=True)
@@ -126,8 +127,8 @@ def _save(skin: Skin, file: Path, force: bool) -> None:
     _remove_unused_sheets(file, skin.name, text)
 
 
-def _entries(document: Field) -> dict[str, tuple[Field, Field]]:
-    """Each skin's key and entry, by name."""
+def _entries(document: Field) -> dict[str, Field]:
+    """Each skin's entry, by name."""
     given = {key.text(): value for key, value in document.pairs()}
     if "version" in given and given["version"].number(1, 10**6) != VERSION:
         given["version"].fail(f"this minebot reads only version {VERSION}: update minebot.")
@@ -135,55 +136,53 @@ def _entries(document: Field) -> dict[str, tuple[Field, Field]]:
     pairs = list(given["skins"].pairs()) if given else []
     if len(pairs) > MAX_SKINS:
         given["skins"].fail(f"a file holds at most {MAX_SKINS} skins: use a further file.")
-    return {key.matching(_NAME, f"a name of {_NAME_RULE}"): (key, entry) for key, entry in pairs}
+    return {key.matching(_NAME, f"a name of {_NAME_RULE}"): entry for key, entry in pairs}
 
 
 def _with_entry(text: str, file: Path, name: str, entry: str) -> str:
-    """The file's text with this entry added, or in place of the one of that name."""
-    if not parse(text, file).keys(("version", "skins")):
-        comments = "".join(line for line in text.splitlines(True) if line.startswith("#"))
-        text = f"{comments.rstrip()}\nversion: {VERSION}\nskins:\n".lstrip()
-    text = re.sub(r"(?m)^skins: *\{ *\}", "skins:", text.removesuffix("\n") + "\n")
-    document = parse(text, file)
-    entries, skins = _entries(document), document.keys(("version", "skins"))["skins"]
-    if any(getattr(field.node, "flow_style", False) for field in (document, skins)):
-        skins.fail("skins are added only to indented YAML: choose another file with --skins.")
-    lines = text.split("\n")
-    indent = next((key.node.start_mark.column for key, _ in entries.values()), 2)
-    start = stop = _last_line(skins.node) + 1
-    kept = [""] if entries else []
-    if name in entries:
-        key, old = entries[name]
-        start, stop = key.node.start_mark.line, _last_line(old.node) + 1
-        kept = [" " * indent + comment for comment in _comments(lines[start:stop])]
-    added = textwrap.indent(entry, " " * indent).removesuffix("\n").split("\n")
-    return "\n".join(lines[:start] + kept + added + lines[stop:])
+    """The file's text with this entry added, or in place of the one of that name.
 
+    The comments of an entry that is replaced move above it.
+    """
+    names = list(_entries(parse(text, file)))
+    if not names:
+        comments = "".join(f"{comment}\n" for comment in re.findall("#.*", text))
+        return f"{comments}version: {VERSION}\nskins:\n{textwrap.indent(entry, '  ')}"
 
-def _last_line(node: yaml.Node) -> int:
-    """Where a node's own text ends. Its end mark lies past the comments that follow it."""
-    while isinstance(node, yaml.CollectionNode) and not node.flow_style:
-        node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
-    return int(node.end_mark.line - (node.end_mark.column == 0))
+    from ruamel.yaml import YAML, error  # keeps comments, but is too slow to read skins with
 
-
-def _comments(lines: list[str]) -> list[str]:
-    unquoted = (re.sub(r"""(?<!\w)('[^']*'|"[^"]*")|(#.*)""", r"\2", line) for line in lines)
-    return [match[1] for line in unquoted if (match := re.search(r"(?:^|\s)(#.*)", line))]
-
-
-def _write_atomically(file: Path, data: bytes) -> None:
-    draft = file.with_name(f".{file.name}.{os.getpid()}.tmp")
+    editor, edited = YAML(), io.StringIO()
+    editor.indent(mapping=2, sequence=4, offset=2)
+    editor.preserve_quotes, editor.width = True, 1 << 20
     try:
-        with draft.open("xb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        if file.is_file():
-            shutil.copymode(file, draft)
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
+        document = editor.load(text.replace("\N{NO-BREAK SPACE}", " "))
+        skins = document["skins"]
+        # YAML may have read the name as a number, so the key is found by its place.
+        key = list(skins)[names.index(name)] if name in names else name
+        if kept := _comments_in(skins.get(key)):
+            skins.yaml_set_comment_before_after_key(key, "\n".join(kept), indent=2)
+        [skins[key]] = editor.load(entry).values()
+        editor.dump(document, edited)
+    except (error.YAMLError, ValueError) as fault:
+        cause = getattr(fault, "problem", fault)
+        raise SkinError(f"Cannot edit {file}: {cause}. Choose another with --skins.") from None
+    return edited.getvalue()
+
+
+def _comments_in(value: Any) -> list[str]:
+    """The comments that ruamel.yaml has hung on a value and its parts, in the file's order."""
+    from ruamel.yaml import CommentToken
+
+    found, parts = {}, [value]
+    for part in parts:
+        if isinstance(part, CommentToken):
+            found[part.start_mark.line] = part.value
+        elif isinstance(part, dict | list):
+            parts += part.values() if isinstance(part, dict) else part
+            if notes := getattr(part, "ca", None):
+                # The value's first comment is its key's too, and so stays anyway.
+                parts += [part is not value and notes.comment, notes.end, *notes.items.values()]
+    return re.findall("# ?(.*)", "\n".join(found[line] for line in sorted(found)))
 
 
 def _remove_unused_sheets(file: Path, name: str, old_text: str) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import difflib
 import math
 import re
@@ -13,6 +12,7 @@ from typing import Any, NoReturn
 
 import yaml
 
+from minebot.core.text import decode
 from minebot.errors import MinebotError
 
 MAX_BYTES = 1_000_000
@@ -36,12 +36,9 @@ def read_text(file: Path) -> str:
         raise SkinError(f"Cannot read {file}: {error.strerror}. Check the path.") from None
     if len(data) > MAX_BYTES:
         raise SkinError(f"{file} is over {MAX_BYTES:,} bytes: split it into several skins files.")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    if "\0" in (text := decode(data)):
+        raise SkinError(f"{file} is not text: give a skins.yaml, or use `minebot skins --import`.")
+    return text
 
 
 def parse(text: str, file: Path) -> Field:
@@ -94,17 +91,17 @@ class Field:
 
     def matching(self, pattern: str, wanted: str) -> str:
         if not re.fullmatch(pattern, self.text()):
-            self.fail(f"{self.text()[:40]!r} will not do: give {wanted}.")
+            self.fail(f"{self.text()[:40]!r} is not valid: give {wanted}.")
         return self.text()
 
     def choice(self, choices: Collection[str]) -> Any:
         if self.text().lower() not in choices:
-            self.fail(f"{self.text()[:40]!r} will not do: use one of {', '.join(choices)}.")
+            self.fail(f"{self.text()[:40]!r} is not valid: use one of {', '.join(choices)}.")
         return self.text().lower()
 
     def truth(self) -> bool:
         if self.text().lower() not in _TRUTHS:
-            self.fail(f"{self.text()[:40]!r} will not do: use true or false.")
+            self.fail(f"{self.text()[:40]!r} is not valid: use true or false.")
         return _TRUTHS[self.text().lower()]
 
     def number(self, least: float, most: float) -> float:
@@ -113,7 +110,7 @@ class Field:
         except ValueError:
             value = math.nan
         if not least <= value <= most:
-            self.fail(f"{self.text()[:40]!r} will not do: give a number from {least} to {most}.")
+            self.fail(f"{self.text()[:40]!r} is not valid: give a number from {least} to {most}.")
         return value
 
     def numbers(self, count: int, least: float, most: float) -> list[float]:

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from minebot.core.boardtext import MAX_TEXT_BYTES
 from minebot.core.geometry import Frame
-from minebot.core.images import PictureError, load_picture
+from minebot.core.images import NotAPicture, decode_picture
 from minebot.errors import MinebotError
 
-_PICTURE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"P6\n")
 _MOST_PIPED_BYTES = 200_000_000
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".ppm")
 _WATCH_SECONDS = 0.1
@@ -25,11 +24,13 @@ def load_input(name: str) -> Frame | bytes:
     """A screenshot or a board text, told apart by content. "-" is standard input."""
     try:
         with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
-            start = file.read(MAX_TEXT_BYTES + 1)
-            if not _is_picture(start):
-                return start
-            is_file = name != "-" and file.seekable()
-            return load_picture(name) if is_file else _piped(start + file.read(_MOST_PIPED_BYTES))
+            is_piped = name == "-" or not file.seekable()
+            source = io.BytesIO(file.read(_MOST_PIPED_BYTES)) if is_piped else file
+            try:
+                return decode_picture(source, "The piped picture" if is_piped else name)
+            except NotAPicture:
+                source.seek(0)
+                return source.read(MAX_TEXT_BYTES + 1)
     except OSError as error:
         if os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on some names)
             raise MinebotError(
@@ -37,21 +38,6 @@ def load_input(name: str) -> Frame | bytes:
                 " A recording is for `minebot replay`."
             ) from None
         raise MinebotError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
-
-
-def _piped(data: bytes) -> Frame:
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "picture")
-        path.write_bytes(data)
-        try:
-            return load_picture(path)
-        except PictureError as error:
-            raise PictureError(str(error).replace(str(path), "The piped picture")) from None
-
-
-def _is_picture(data: bytes) -> bool:
-    is_bitmap = data.startswith(b"BM") and b"\0\0" in data[:32]
-    return data.startswith(_PICTURE_STARTS) or is_bitmap or data[8:15] == b"WEBPVP8"
 
 
 def new_screenshots(folder: Path, ignore: Path | None = None) -> Iterator[Path]:

@@ -89,9 +89,10 @@ def test_saving_keeps_other_skins_and_every_comment(file, newline):
     assert all(
         f"# {words}{newline}" in after for words in ("From a friend", "The end", "It's quick")
     )
-    assert before.decode().partition("  # From a friend")[2].partition("# The end")[0] in after
+    assert f"  # From a friend{newline}  other:" in after
     skins = read_skins_file(file)
     assert facts(skins["mine"]) == facts(named("mine", "kmines"))
+    assert facts(skins["other"]) == facts(named("other", "xdemineur"))
     assert len(list(file.parent.iterdir())) == len(skins) + 1 == 4
 
 
@@ -100,6 +101,16 @@ def test_saving_into_a_file_without_skins(text, tmp_path):
     file = tmp_path / "skins.yaml"
     file.write_text(text)
     assert list(read_skins_file(save_skin(named("007"), file))) == ["007"]
+
+
+@pytest.mark.parametrize("name", ["007", "1.50", "true", "null", "2024-01-02"])
+def test_a_name_that_yaml_takes_for_a_value_is_replaced_in_place(name, file):
+    file.write_text(file.read_text().replace("  mine:", f"  {name}:  # Typed by hand", 1))
+    save_skin(named(name, "kmines"), file, force=True)
+    assert [facts(skin) for skin in read_skins_file(file).values()] == [
+        facts(named(name, "kmines"))
+    ]
+    assert file.read_text().count("# Typed by hand") == 1
 
 
 def test_a_failed_write_changes_nothing(file, monkeypatch):
