@@ -16,6 +16,7 @@ from minebot.board import SYMBOLS, Board, Cell, Tile, cells_of
 from minebot.core import flags_rules
 from minebot.rules import Classic, Flags, Rules
 from minebot.solver import Floats, guessing
+from minebot.solver.clicks import Click, opening, plan_clicks
 from minebot.solver.explain import (
     Explanation,
     ProofStep,
@@ -32,26 +33,32 @@ from minebot.solver.jit import announcing
 from minebot.solver.odds import find_odds
 
 Strategy = Literal["best", "safest"]
+Style = Literal["plain", "efficient"]
 
 COMPILING = "Compiling the solver for this use. That takes a minute or so, and is kept."
 _CLASSIC = Classic()
 _IS_REVEALED = np.isin(np.arange(len(SYMBOLS)), [*range(9), Tile.MINE, Tile.RED, Tile.BLUE])
 
 
-def analyze(board: Board, rules: Rules = _CLASSIC, strategy: str = "best") -> Analysis:
+def analyze(
+    board: Board, rules: Rules = _CLASSIC, strategy: str = "best", style: str = "plain"
+) -> Analysis:
     """Work out a position. Raises ImpossibleBoard, naming the clues that clash, if none fits."""
     if strategy not in get_args(Strategy):
         raise ValueError(f"strategy must be best or safest, not {strategy!r}")
-    return (FlagsAnalysis if isinstance(rules, Flags) else Analysis)(board, rules, strategy)
+    if style not in get_args(Style):
+        raise ValueError(f"style must be plain or efficient, not {style!r}")
+    return (FlagsAnalysis if isinstance(rules, Flags) else Analysis)(board, rules, strategy, style)
 
 
 class Analysis:
     """What is known of a position. The odds are counted at once; the move, when asked for."""
 
-    def __init__(self, board: Board, rules: Rules, strategy: str) -> None:
+    def __init__(self, board: Board, rules: Rules, strategy: str, style: str) -> None:
         self.board = board
         self.rules = rules
         self.strategy = strategy
+        self.style = style
         self._odds = find_odds(board)
 
     @property
@@ -100,6 +107,13 @@ class Analysis:
             return self.guess.cell
         return easiest(self.board, self.safe, self.mines) if self.safe else None
 
+    @cached_property
+    def actions(self) -> list[Click]:
+        """What to do next, in order and without looking in between. Empty only with no `move`."""
+        if self.safe:
+            return plan_clicks(self.board, self._odds.chances, self.style == "efficient")
+        return opening(self.board, self.guess.cell) if self.guess else []
+
     @property
     def risk(self) -> float:
         """The chance of a mine at `move`."""
@@ -145,11 +159,11 @@ class FlagsAnalysis(Analysis):
 
     guess = None
 
-    def __init__(self, board: Board, rules: Rules, strategy: str) -> None:
+    def __init__(self, board: Board, rules: Rules, strategy: str, style: str) -> None:
         assert isinstance(rules, Flags)
         if board.mine_count is None:
             board = replace(board, assumed_mines=flags_rules.total_mines(board))
-        super().__init__(board, rules, strategy)
+        super().__init__(board, rules, strategy, style)
         self._player = FlagsPlayer(board, rules, self._odds.chances, trained_network())
 
     @cached_property
@@ -161,6 +175,10 @@ class FlagsAnalysis(Analysis):
     @cached_property
     def move(self) -> Cell | None:
         return self._choice.cell if self._choice else None
+
+    @cached_property
+    def actions(self) -> list[Click]:
+        return [] if self.move is None else [("bomb" if self.bomb else "open", self.move)]
 
     @property
     def win_chance(self) -> float | None:
@@ -193,11 +211,15 @@ class FlagsAnalysis(Analysis):
 
 
 def warm_up(
-    rules: Rules = _CLASSIC, strategy: str = "best", say: Callable[[str], None] = print
+    rules: Rules = _CLASSIC,
+    strategy: str = "best",
+    say: Callable[[str], None] = print,
+    style: str = "plain",
 ) -> None:
     """Load every kernel that play will need. `say` is told first if any has to be compiled."""
     with announcing(lambda: say(COMPILING)):
         _ = analyze(Board.from_text("4x3x3\n1...\n....\n...."), rules, strategy).reason
+        _ = analyze(Board.from_text("0.\n.."), rules, strategy, style).actions
         if isinstance(rules, Flags):
             for board in Board.fresh(6, 6, 7), Board.fresh(3, 2, 3):  # a lookahead, an endgame
                 analysis = analyze(board, Flags(bomb="always"))

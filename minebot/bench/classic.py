@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,26 +30,44 @@ LOGIC = {
     "contradiction": CONTRADICTION,
     "single-clue": SINGLE_CLUE,
 }
+COUNTS_EXACTLY = [strategy for strategy, logic in LOGIC.items() if logic == COUNTING]
 
 
-def wins_game(
-    level: Level, rule: FirstClick, strategy: str, seed: int, no_guess: bool = False
-) -> bool:
-    return all(survived for _, _, survived in guesses(level, rule, strategy, seed, no_guess))
+class Game(NamedTuple):
+    digits: Tiles
+    """The layout: what each cell would show, or MINED."""
+    guesses: list[Cell]
+    """The clicks that were not proved safe, from the first on."""
+    won: bool
+
+
+def play(level: Level, rule: FirstClick, strategy: str, seed: int, no_guess: bool = False) -> Game:
+    digits = _dealt(level, rule, strategy, seed, no_guess)
+    cells = [cell for _, cell, _ in _guesses(digits, level, rule, strategy, seed)]
+    return Game(digits, cells, bool(digits[cells[-1]] != MINED))
 
 
 def guesses(
     level: Level, rule: FirstClick, strategy: str, seed: int, no_guess: bool = False
 ) -> Iterator[tuple[Tiles, Cell, bool]]:
     """Each click that was not proved safe: the tiles before it, its cell, and whether it was."""
-    space = thread_workspace()
+    return _guesses(_dealt(level, rule, strategy, seed, no_guess), level, rule, strategy, seed)
+
+
+def _dealt(level: Level, rule: FirstClick, strategy: str, seed: int, no_guess: bool) -> Tiles:
     cell, reach = _first_click(level, rule, strategy == "best")
-    digits = np.empty((level.height, level.width), np.int8)
     if no_guess:
-        digits = deal_no_guess(level, seed, cell)
-    else:
-        deal(space, digits, level.mines, seed, cell, reach)
-    tiles = np.full_like(digits, Tile.COVERED)
+        return deal_no_guess(level, seed, cell)
+    digits = np.empty((level.height, level.width), np.int8)
+    deal(thread_workspace(), digits, level.mines, seed, cell, reach)
+    return digits
+
+
+def _guesses(
+    digits: Tiles, level: Level, rule: FirstClick, strategy: str, seed: int
+) -> Iterator[tuple[Tiles, Cell, bool]]:
+    space, tiles = thread_workspace(), np.full_like(digits, Tile.COVERED)
+    cell, _ = _first_click(level, rule, strategy == "best")
     while True:
         digit = digits[cell]
         yield tiles, cell, bool(digit != MINED)

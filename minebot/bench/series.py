@@ -10,7 +10,10 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 
-from minebot.bench.classic import wins_game
+import numpy as np
+
+from minebot.bench.classic import COUNTS_EXACTLY, play
+from minebot.bench.efficiency import count_clicks
 from minebot.bench.intervals import paired_interval, rate_interval
 from minebot.brain import COMPILING
 from minebot.rules import FirstClick, Level
@@ -26,8 +29,11 @@ class Series:
     strategies: tuple[str, ...]
     seed: int
     no_guess: bool = False
+    style: str = "plain"
     outcomes: Counter[tuple[bool, ...]] = field(default_factory=Counter)
     cpu_seconds: list[float] = field(default_factory=lambda: [0.0, 0.0])
+    efficiency_sums: list[float] = field(default_factory=lambda: [0.0, 0.0])
+    """Over the games that each strategy won."""
 
     @property
     def games(self) -> int:
@@ -40,7 +46,8 @@ class Series:
         """Compile first, so that it is not counted as the cost of a game."""
         with announcing(lambda: say(COMPILING)):
             for strategy in self.strategies:
-                wins_game(Level(3, 3, 2), "safe", strategy, 0)
+                play(Level(3, 3, 2), "safe", strategy, 0)
+            count_clicks(np.zeros((1, 1), np.int8), [(0, 0)], efficient=False)
 
     def play(self, games: int, progress: Callable[[int], None], threads: int | None = None) -> None:
         """On Ctrl+C the games under way are finished, so that long ones are not left out."""
@@ -55,9 +62,10 @@ class Series:
                     return
                 results = [self._timed_game(strategy, seed) for strategy in self.strategies]
                 with lock:
-                    self.outcomes[tuple(won for won, _ in results)] += 1
-                    for player, (_, seconds) in enumerate(results):
+                    self.outcomes[tuple(won for won, _, _ in results)] += 1
+                    for player, (_, seconds, efficiency) in enumerate(results):
                         self.cpu_seconds[player] += seconds
+                        self.efficiency_sums[player] += efficiency
 
         threads = min(threads or _cores(), games)
         with ThreadPoolExecutor(threads) as pool:
@@ -73,14 +81,21 @@ class Series:
             finally:
                 stop.set()
 
-    def _timed_game(self, strategy: str, seed: int) -> tuple[bool, float]:
-        started = time.thread_time()
-        won = wins_game(self.level, self.first_click, strategy, seed, self.no_guess)
-        return won, time.thread_time() - started
+    def _timed_game(self, strategy: str, seed: int) -> tuple[bool, float, float]:
+        """Choosing chords is part of a game's cost. Merely counting plain clicks is not."""
+        started, efficient = time.thread_time(), self.style == "efficient"
+        game = play(self.level, self.first_click, strategy, seed, self.no_guess)
+        ended, efficiency = time.thread_time(), 0.0
+        if strategy in COUNTS_EXACTLY and (game.won or efficient):
+            survived = game.guesses if game.won else game.guesses[:-1]
+            three_bv, clicks = count_clicks(game.digits, survived, efficient)
+            efficiency = three_bv / clicks if game.won else 0.0
+        return game.won, (time.thread_time() if efficient else ended) - started, efficiency
 
     def as_json(self) -> dict[str, object]:
         record = {"games": self.games, **self._score(0)}
         record |= {"level": str(self.level), "first_click": self.first_click, "seed": self.seed}
+        record["style"] = self.style
         if len(self.strategies) > 1:
             lead, interval = self._lead()
             record["against"] = self._score(1) | {"lead": lead, "lead_interval": interval}
@@ -98,6 +113,10 @@ class Series:
                 f"{strategy}: won {won:,}, or {won / max(self.games, 1):.2%} (95% interval "
                 f"{low:.2%} to {high:.2%}), at {self._cost(player):.2f} CPU ms a game"
             )
+            if efficiency := self._efficiency(player):
+                lines.append(
+                    f"  in the {self.style} style, its wins were {efficiency:.1%} efficient"
+                )
         if len(self.strategies) > 1:
             lead, (low, high) = self._lead()
             lines.append(
@@ -111,8 +130,13 @@ class Series:
             "won": self.won(player),
             "interval": rate_interval(self.won(player), self.games),
             "cpu_ms_per_game": self._cost(player),
+            "efficiency": self._efficiency(player),
             "strategy": self.strategies[player],
         }
+
+    def _efficiency(self, player: int) -> float | None:
+        total = self.efficiency_sums[player]
+        return total / self.won(player) if total else None
 
     def _cost(self, player: int) -> float:
         return 1000 * self.cpu_seconds[player] / max(self.games, 1)

@@ -38,6 +38,7 @@ OPPONENTS = ("greedy", "careful")
     type=click.Choice(STRATEGIES + OPPONENTS),
     help="A second strategy, on the same boards. In Flags: the opponent, greedy or careful.",
 )
+@options.style
 @options.rules
 @options.bomb
 @options.as_json
@@ -49,12 +50,15 @@ def bench(
     no_guess: bool,
     strategy: str,
     against: str | None,
+    style: str,
     rules_name: RulesName | None,
     bomb: BombRule,
     as_json: bool,
 ) -> None:
     """Measure the win rate and the cost, without a screen."""
     options.check_no_guess(no_guess, rules_name, first_click)
+    if style == "efficient" and (rules_name == "flags" or strategy not in STRATEGIES[:2]):
+        raise click.UsageError("--style efficient needs classic rules and --strategy best|safest.")
     if rules_name == "flags":
         if first_click or strategy not in STRATEGIES[:2] or against in STRATEGIES:
             raise click.UsageError(
@@ -73,7 +77,7 @@ def bench(
 
         strategies = (strategy, against) if against else (strategy,)
         promise: FirstClick = "opening" if no_guess else first_click or "safe"
-        series = Series(level or LEVELS["expert"], promise, strategies, seed or 0, no_guess)
+        series = Series(level or LEVELS["expert"], promise, strategies, seed or 0, no_guess, style)
         series.warm_up(tell)
         _play(series, games or 10_000, as_json)
 

@@ -153,6 +153,13 @@ strategy = click.option(
     show_default=True,
     help="Play for the win, or take the least risk now.",
 )
+style = click.option(
+    "--style",
+    type=click.Choice(["plain", "efficient"]),
+    default="plain",
+    show_default=True,
+    help="Open cells one by one, or flag and chord for the fewest clicks.",
+)
 rules = click.option(
     "--rules",
     "rules_name",

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from minebot import Board, Classic, analyze
 from minebot.bench import series as series_module
-from minebot.bench.classic import guesses, wins_game
+from minebot.bench.classic import guesses, play
 from minebot.bench.intervals import paired_interval, rate_interval
 from minebot.bench.series import Series
 from minebot.board import Tile, count_around
@@ -43,7 +43,7 @@ def test_a_bench_game_is_the_game_that_analyze_plays_from_the_board_alone(strate
             for cell in analysis.safe or [analysis.move]:
                 tiles[cell], alive = digits[cell], digits[cell] != MINED
         assert [cell for _, cell, _ in guesses(EXPERT, "safe", strategy, seed)] == clicks
-        assert wins_game(EXPERT, "safe", strategy, seed) == alive
+        assert play(EXPERT, "safe", strategy, seed).won == alive
 
 
 def test_the_brain_cannot_see_the_layout():
@@ -59,7 +59,7 @@ def test_the_brain_cannot_see_the_layout():
 def test_the_ladder_of_strategies_rises():
     ladder = "single-clue", "contradiction", "safest"
     level = Level(12, 12, 28)
-    won = [sum(wins_game(level, "safe", name, seed) for seed in range(400)) for name in ladder]
+    won = [sum(play(level, "safe", name, seed).won for seed in range(400)) for name in ladder]
     assert won[0] < won[1] < won[2]
 
 
@@ -79,7 +79,7 @@ def test_odd_levels_are_played_to_the_end(level, rule):
     for strategy in ("best", "single-clue"):
         first = [next(guesses(Level.parse(level), rule, strategy, seed))[2] for seed in range(5)]
         assert all(first) or rule == "any"
-        assert wins_game(Level.parse(level), rule, strategy, 0) in (True, False)
+        assert play(Level.parse(level), rule, strategy, 0).won in (True, False)
 
 
 def test_results_depend_on_the_seeds_alone():
