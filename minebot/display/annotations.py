@@ -164,7 +164,7 @@ def _draw_badges(layer: Layer, advice: Advice, grid: Grid) -> None:
         if badge := _odds_badge(advice, (row, column), pitch):
             layer.stamp(badge, xs[column] + inset, ys[row] + inset)
     for (row, column), letter in advice.labels.items():
-        colours = (theme.WHITE, theme.CLUE) if letter.isupper() else (theme.WHITE, theme.INK)
+        colours = (theme.WHITE, theme.LETTER) if letter.isupper() else (theme.WHITE, theme.INK)
         badge = _label(letter, *colours, pitch)
         out = 2 * (pitch < _SMALLEST_SMOOTH_PITCH)  # so as to leave a small digit legible
         layer.stamp(badge, xs[column + 1] - badge.width + out, ys[row + 1] - badge.height + out)

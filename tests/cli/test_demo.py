@@ -4,7 +4,8 @@ import shlex
 
 import pytest
 
-from tests.support.commands import MINEBOT, run_minebot
+from minebot.display.theme import MOVE, PANEL, SAFE
+from tests.support.commands import MINEBOT, run_minebot, wait_for
 from tests.support.display import Display
 
 QUICK = ("demo", "--yes", "--json", "--no-record", "--delay", 0, "--seed", 1)
@@ -46,6 +47,26 @@ def test_the_game_imports_nothing_from_the_current_folder(display):
     script.parent.mkdir()
     script.write_text("from minebot.cli import main; main()")
     assert display.start([MINEBOT[0], script, *QUICK, "--level", "beginner"]).wait(200) == 0
+
+
+@pytest.mark.live
+@pytest.mark.slow
+def test_the_demo_draws_its_odds_and_reasons_and_still_wins(display):
+    words = "--yes", "--no-record", "--no-guess", "--level", "beginner", "--seed", 3
+    process = display.start_minebot("demo", *words, "--delay", 0.02)
+
+    def shows_advice():
+        pixels = display.capture().pixels
+        return all((pixels == colour[::-1]).all(axis=2).any() for colour in (SAFE, MOVE, PANEL))
+
+    wait_for(shows_advice, "the marks and the reason", 120)
+    assert "Won 1 of 1" in process.communicate(timeout=120)[1]
+
+
+def test_the_flags_demo_says_its_colour_and_the_score():
+    told = run_minebot(*QUICK, "--rules", "flags", "--level", "6x6x7").stderr
+    assert "minebot plays red" in told
+    assert re.search(r"Red \d, blue \d: \w+ has won", told)
 
 
 @pytest.mark.parametrize("words", [(), ("--record", "my games")])

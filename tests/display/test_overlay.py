@@ -118,6 +118,14 @@ def test_a_game_is_won_through_the_overlay_and_minebot_sends_no_input(display, m
     assert verified.returncode == 0, verified.stderr
 
 
+def test_a_key_in_the_games_window_steps_the_help(display):
+    start_game(display, "sgt-mines")
+    said = lines_of(display.start_minebot("advise", "--show", "nothing", "--json", "--no-record"))
+    assert "hint" not in said[-1]
+    display.xdotool("key", "F9")
+    wait_for(lambda: "hint" in said[-1], "the hint")
+
+
 @pytest.mark.parametrize("options", [(), ("--overlay",)])
 def test_advice_that_is_asked_to_end_leaves_a_whole_recording(display, options):
     start_game(display, "sgt-mines")

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from minebot.board import cells_of
+from minebot.display.theme import CLUE
 from minebot.game.field import deal, encode_mbf, level_of
 from minebot.game.table import Table
 from minebot.rules import Flags, Level
@@ -58,6 +59,26 @@ def test_the_window_loses_no_fast_click_and_f2_restarts(bare_display):
 
 
 @pytest.mark.live
+def test_a_hint_is_drawn_and_a_loss_undone_in_the_window_and_the_clicks_are_recorded(display):
+    mines = np.array([[0, 1, 0, 1, 0], [0, 0, 0, 0, 0], [0, 0, 0, 0, 0]], bool)
+    table = Table(level_of(mines), layout=mines)
+    grid = open_game(display, table, "--layout", layout_file(display, mines))
+    display.click(grid.centre((2, 2)))
+    display.xdotool("key", "h")
+    wait_for(lambda: (display.capture().pixels == CLUE[::-1]).all(axis=2).any(), "the hint", 120)
+    display.click(grid.centre((0, 1)))
+    display.xdotool("key", "u")
+    for column in (0, 2, 4):
+        display.click(grid.centre((0, column)))
+
+    def reviews():
+        return json_lines(display.minebot("replay", "last", "--json").stdout)
+
+    wait_for(lambda: len(reviews()) == 2, "the recording")
+    assert [(game["outcome"], game["practice"]) for game in reviews()][1] == ("won", True)
+
+
+@pytest.mark.live
 def test_the_size_is_typed_into_the_window(display):
     open_game(display, Table(Level(9, 9, 10)), "--level", "beginner")
     display.xdotool("key", "Tab", "Tab", "1", "2", "Tab", "5", "Tab", "7", "Return")
@@ -82,6 +103,7 @@ def test_the_computer_plays_its_turn_in_the_window(display):
         (["--layout", "none.mbf"], 1, "Cannot read none.mbf"),
         (["--report", "no/such/folder"], 1, "Cannot write"),
         (["--layout", "a.mbf", "--level", "expert"], 2, "leave out --level"),
+        (["--no-guess", "--rules", "flags"], 2, "for the classic game"),
         (["--against", "hard"], 2, "add --rules flags"),
     ],
 )

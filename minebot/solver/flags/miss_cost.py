@@ -1,9 +1,11 @@
 """The cost of a miss: how many more mines are proved, on average, once a cell turns out empty."""
 
+from itertools import product
+
 import numpy as np
 
 from minebot.board import Board, cells_of
-from minebot.solver import Floats
+from minebot.solver import Floats, Tiles
 from minebot.solver.counting.totals import count
 from minebot.solver.counting.workspace import COUNTED, SAFE, Work, Workspace, checkpoint, rollback
 from minebot.solver.flags.features import SURE, note_chances
@@ -19,22 +21,34 @@ from minebot.solver.jit import kernel
 
 # Numbers of layouts, times the board's cells.
 _LISTED = 500_000
-_SAMPLED = 100_000
+_SAMPLED = 300_000
 _FEW_SAMPLES = 8
-_EFFORT = 12_000_000
+_DIGITS_EFFORT = 12_000_000
+_EFFORT = 36_000_000
 
 
 def miss_costs(board: Board, chances: Floats, position: FlagsPosition | None) -> Floats:
     """NaN where there is no move. Without a `position` to count, the costs are quick estimates."""
     costs = _counted_costs(position) if position else quick_estimates(board.tiles, chances).by_miss
-    return np.where(board.covered, costs, np.nan)
+    return np.where(board.covered, _symmetrised(costs, board.tiles), np.nan)
+
+
+def _symmetrised(costs: Floats, tiles: Tiles) -> Floats:
+    """Cells that the position's symmetries exchange get one cost, whatever the sampling gave."""
+    views = [
+        (tiles_view[::down, ::right], costs_view[::down, ::right])
+        for tiles_view, costs_view in ((tiles, costs), (tiles.T, costs.T))
+        for down, right in product((1, -1), repeat=2)
+    ]
+    alike = [view for shown, view in views if np.array_equal(shown, tiles)]
+    return np.asarray(np.sort(alike, axis=0).mean(axis=0))
 
 
 def _counted_costs(position: FlagsPosition) -> Floats:
     """Digits are counted exactly. So are floods, where the layouts are few enough to list."""
     board, costs = position.board, position.estimates.by_miss.copy()
     already = np.count_nonzero((position.chances == 1) & ~board.shown_mines)
-    deadline = position.effort + 2 * _EFFORT
+    deadline = position.effort + _EFFORT + _DIGITS_EFFORT
     flood_sums, floods = _survey_floods(position)
     for cell in cells_of(board.covered & (position.chances < 1)):
         if position.effort > deadline:

@@ -37,3 +37,11 @@ def test_a_miss_beside_a_found_mine_is_cheap_since_it_cannot_flood(side):
 
     assert costs[7, 8] < 0.01
     assert 0.7 < costs[3, 4] < 2
+
+
+def test_mirror_cells_of_a_fresh_board_cost_the_same():
+    costs = analyze(Board.fresh(16, 16, 51), Flags()).miss_cost
+
+    assert np.array_equal(costs, costs.T)
+    assert np.array_equal(costs, costs[::-1])
+    assert costs[0, 7] > costs[0, 1] > costs[1, 1]
