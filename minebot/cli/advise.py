@@ -59,6 +59,7 @@ def _cell(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int,
 @click.option("--miss-cost", is_flag=True, help="Flags: show each cell's cost of a miss.")
 @options.mines
 @options.strategy
+@options.style
 @options.first_click
 @options.rules
 @options.me
@@ -108,6 +109,7 @@ def advise(file: str | None, watch: Path | None, picture: Path | None, **given: 
         given["explain"],
         given["show_reading"],
         given["miss_cost"],
+        given["style"],
     )
     presenter = Presenter(
         shown, Terminal(), tell, print_json if given["as_json"] else None, picture

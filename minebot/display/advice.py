@@ -11,14 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebot.board import Board, Cell, Mask, Tile, count_around, name_cell
-from minebot.brain import Analysis
+from minebot.brain import Analysis, analyze
 from minebot.core import flags_rules
 from minebot.core.status import State
 from minebot.core.text import counted
 from minebot.errors import BoardError
 from minebot.rules import Flags
-from minebot.solver.explain import Explanation, easiest, name_pattern, percent
-from minebot.solver.explain.wording import listed
+from minebot.solver.clicks import Click
+from minebot.solver.explain import Explanation, ProofStep, easiest, name_pattern, percent
+from minebot.solver.explain.wording import CELL_LETTERS, listed
 
 HelpLevel = Literal["nothing", "hint", "answer", "odds"]
 
@@ -34,6 +35,7 @@ class AdviceOptions:
     explain: Cell | None = None
     show_reading: bool = False
     show_miss_cost: bool = False
+    style: str = "plain"
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +104,8 @@ def advice_on(analysis: Analysis, options: AdviceOptions, near: Cell | None = No
         advice = replace(advice, miss_cost=analysis.miss_cost) if options.show_miss_cost else advice
     else:
         advice = _classic_advice(analysis, near)
+        if options.style == "efficient" and analysis.safe:
+            advice = _with_fewest_clicks(analysis, advice)
     if options.explain is not None:
         advice = _with_answer(analysis, advice, options.explain)
     if options.level == "answer":
@@ -116,7 +120,7 @@ def odds_only(analysis: Analysis) -> Advice:
         _facts(analysis),
         probabilities=np.where(board.covered, analysis.probabilities, np.nan),
         safe=frozenset(analysis.safe),
-        mines=frozenset(cell for cell in analysis.mines if board.covered[cell]),
+        mines=frozenset(analysis.mines),
     )
 
 
@@ -215,6 +219,34 @@ def _classic_advice(analysis: Analysis, near: Cell | None) -> Advice:
     return replace(advice, move=move, why=analysis.explain(move))
 
 
+def _actions(analysis: Analysis, style: str) -> list[Click]:
+    if style != analysis.style:
+        analysis = analyze(analysis.board, analysis.rules, analysis.strategy, style)
+    return analysis.actions
+
+
+def _with_fewest_clicks(analysis: Analysis, advice: Advice) -> Advice:
+    """The best chord and the flags that it needs, or the single click that beats every chord."""
+    board, (*marks, (kind, cell)) = analysis.board, _actions(analysis, "efficient")
+    if kind != "chord":
+        why = analysis.explain(cell)
+        note = ProofStep("For the fewest clicks, this comes before any chord.")
+        return replace(advice, move=cell, why=replace(why, steps=(*why.steps, note)))
+    flags = {near: letter for (_, near), letter in zip(marks, CELL_LETTERS, strict=False)}
+    mines = tuple(near for near in board.neighbours(cell) if near in advice.mines)
+    opened = tuple(near for near in board.neighbours(cell) if near in advice.safe)
+    first = f"Flag {listed(flags.values())}, and then chord" if flags else "Chord"
+    text = (
+        f"{'Its mine is' if len(mines) == 1 else 'Its mines are'} proved, so this opens the"
+        f" {counted(len(opened), 'shaded cell')} in {counted(len(marks) + 1, 'click')}."
+    )
+    step = ProofStep(text, (cell,), mines, opened, opened)
+    why = Explanation(
+        f"{first} on the {board.tiles[cell]} at A.", (cell,), "shown", (step,), {cell: "A"} | flags
+    )
+    return replace(advice, headline=f"Chord at {name_cell(cell)}", move=cell, why=why)
+
+
 def _flags_advice(analysis: Analysis, rules: Flags) -> Advice:
     board, advice, move = analysis.board, odds_only(analysis), analysis.move
     if move is None:
@@ -266,7 +298,8 @@ def _hint(analysis: Analysis, near: Cell | None) -> Advice:
 
 def report(advice: Advice, analysis: Analysis | None, options: AdviceOptions) -> dict[str, object]:
     """What `advise --json` prints. A finished game has every key too, with nothing in it."""
-    board, is_at_hand = advice.board, advice.move and not advice.asked
+    board = advice.board
+    is_at_hand = advice.move and board.covered[advice.move] and not advice.asked
     if analysis is None:
         odds, move, reason = np.full(board.tiles.shape, np.nan), None, f"{advice.headline}."
     else:
@@ -282,6 +315,8 @@ def report(advice: Advice, analysis: Analysis | None, options: AdviceOptions) ->
         "reason": reason,
         "warnings": advice.warnings,
     }
+    if options.style != "plain":
+        record["actions"] = _actions(analysis, options.style) if analysis else []
     if analysis and advice.mines_wanted:
         costs = analysis.miss_cost
         record |= {"miss_cost": None if costs is None else _table(costs), "bomb": analysis.bomb}

@@ -109,7 +109,9 @@ class Presenter:
             record = report(advice, analysis, self.options)
             if self._feedback:
                 shown = without_advice(board, "playing" if analysis else "lost")
-                record = report(shown, analysis, AdviceOptions()) | {"feedback": advice.why.text}
+                record = report(shown, analysis, AdviceOptions(style=self.options.style)) | {
+                    "feedback": advice.why.text
+                }
             self.print_json(record)
             for warning in advice.warnings:
                 if warning not in self._warnings:

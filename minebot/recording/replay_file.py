@@ -18,6 +18,7 @@ import numpy as np
 from minebot.board import Board, Cell
 from minebot.core.controls import Action
 from minebot.core.geometry import Frame, Grid
+from minebot.core.text import decode
 from minebot.display.picture import draw_board
 from minebot.game.classic import ClassicGame
 from minebot.game.field import ClickLog, level_of
@@ -110,10 +111,9 @@ def _read(path: Path) -> tuple[Game, str]:
 
 def _read_rawvf(data: bytes) -> tuple[ClickLog, str]:
     """Headers, "Board:" with a row to a line, then "Events:". Gives the player's name too."""
-    text = data.decode(
-        "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace"
+    head, grid, events = re.split(
+        r"(?im)^(?:board|events):[ \t]*$", "\n".join(decode(data).splitlines())
     )
-    head, grid, events = re.split(r"(?im)^(?:board|events):[ \t]*$", "\n".join(text.splitlines()))
     pairs = (line.partition(":") for line in head.splitlines())
     header = {key.strip().lower(): value.strip() for key, _, value in pairs}
     board = Board.from_rows(grid.split())

@@ -75,6 +75,16 @@ def test_an_explanation_names_its_pattern_and_letters_its_clues():
     assert answer("-", "--explain", "1,2", text="1.")["explanation"]["pattern"] is None
 
 
+def test_the_efficient_style_shows_the_best_chord():
+    text = "5x4x6\n1.2..\n11...\n.....\n....."
+    said = answer("-", "--style", "efficient", text=text)
+    assert said["actions"] == [["mark", [0, 1]], ["chord", [1, 1]]]
+    assert said["move"] in said["safe"]
+    shown = advise("-", "--style", "efficient", text=text).stdout
+    assert shown.startswith("Chord at row 2, column 2")
+    assert "Flag p, and then chord on the 1 at A." in shown
+
+
 def test_flags_advice_follows_the_colour_and_the_bombs():
     said = answer("-", "--me", "blue", text=DUEL)
     assert said["bomb"] is False, "blue leads, so may not bomb"

@@ -9,7 +9,8 @@ from __future__ import annotations
 import heapq
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import count
+from functools import lru_cache
+from itertools import count, product
 from typing import Literal, NamedTuple
 
 from minebot.board import Board, Cell, Tile
@@ -45,15 +46,16 @@ class Clues:
     def __init__(self, board: Board, given: Collection[Cell] = ()) -> None:
         self.board = board
         self._given = frozenset(given)
-        self._width = board.width
+        self._width, self._height = board.width, board.height
         self._tiles = board.tiles.tobytes()
         self._built: dict[Cell, Clue] = {}
         self._touching: dict[Cell, list[Clue]] = {}
 
     def touching(self, cell: Cell) -> list[Clue]:
         if cell not in self._touching:
-            places = self.board.neighbours(cell)
-            self._touching[cell] = [self.at(place) for place in places if self._tile(place) <= 8]
+            self._touching[cell] = [
+                self.at(place) for place, tile in self._around(cell) if tile <= 8
+            ]
         return self._touching[cell]
 
     def outwards_from(self, *cells: Cell) -> Iterator[Clue]:
@@ -68,15 +70,24 @@ class Clues:
 
     def at(self, place: Cell) -> Clue:
         if place not in self._built:
-            around = {cell: self._tile(cell) for cell in self.board.neighbours(place)}
-            digit = self._tile(place)
-            shown = sum(tile in _SHOWN_MINE for tile in around.values())
-            unknown = frozenset(cell for cell, tile in around.items() if tile in _UNKNOWN)
-            self._built[place] = Clue(place, digit, digit - shown, unknown).less(self._given)
+            around, digit = self._around(place), self._tiles[place[0] * self._width + place[1]]
+            unknown = frozenset([cell for cell, tile in around if tile in _UNKNOWN])
+            need = digit - len([tile for _, tile in around if tile in _SHOWN_MINE])
+            clue = Clue(place, digit, need, unknown)
+            self._built[place] = clue.less(self._given) if self._given else clue
         return self._built[place]
 
-    def _tile(self, cell: Cell) -> int:
-        return self._tiles[cell[0] * self._width + cell[1]]
+    def _around(self, cell: Cell) -> list[tuple[Cell, int]]:
+        tiles, places = self._tiles, _neighbours(cell, self._width, self._height)
+        return [(place, tiles[index]) for place, index in places]
+
+
+@lru_cache(maxsize=4096)
+def _neighbours(cell: Cell, width: int, height: int) -> list[tuple[Cell, int]]:
+    """With their flat indices. Autoplay records a reason for each turn, so this must be quick."""
+    rows = range(max(cell[0] - 1, 0), min(cell[0] + 2, height))
+    columns = range(max(cell[1] - 1, 0), min(cell[1] + 2, width))
+    return [(near, near[0] * width + near[1]) for near in product(rows, columns) if near != cell]
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,8 +161,10 @@ class Deducer:
         heap: list[tuple[float, int, Deduction]] = []
         order, changed = count(), list(self._clues)
         while True:
+            done = set[Cell]()
             for place in changed:
-                for found in self._apply_rules(self._reduced[place]):
+                done.add(place)
+                for found in self._apply_rules(self._reduced[place], done):
                     # A clash goes first: beyond it, the rules would reason from nonsense.
                     heapq.heappush(heap, (found.cost * (found.rule != "clash"), next(order), found))
             if not heap:
@@ -169,9 +182,12 @@ class Deducer:
 
     def _reduce(self, clue: Clue) -> Clue:
         settled = frozenset(self.known.keys() & clue.cells)
+        if not settled:
+            return clue
         return clue.less(frozenset(c for c in settled if c in self.known[c].mines), settled)
 
-    def _apply_rules(self, clue: Clue) -> Iterator[Deduction]:
+    def _apply_rules(self, clue: Clue, done: set[Cell]) -> Iterator[Deduction]:
+        """The clues that are `done` have been paired with this one already."""
         if not 0 <= clue.need <= len(clue.cells):
             yield self._deduce("clash", [clue], [clue] * (clue.need > 0), clue.need < 0)
         elif clue.cells and clue.need == 0:
@@ -180,9 +196,9 @@ class Deducer:
             yield self._deduce("filled", [clue], [clue], uses_mines=False)
         elif clue.cells and self._uses_patterns:
             yield from self._rows(clue)
-            for place in sorted({place for c in clue.cells for place in self._watchers[c]}):
+            for place in sorted({place for c in clue.cells for place in self._watchers[c]} - done):
                 other = self._reduced[place]
-                if other is not clue and 0 < other.need < len(other.cells):
+                if 0 < other.need < len(other.cells):
                     yield from self._pair(clue, other)
                     yield from self._pair(other, clue)
                     yield from self._rows(other) if clue.need == 1 else ()

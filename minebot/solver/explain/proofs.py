@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count, islice, product
+from math import inf
 
 from minebot.board import Board, Cell, Mask, Tile, cells_of, count_around
 from minebot.core.text import counted
@@ -18,8 +19,9 @@ from minebot.solver.explain.refute import Refuter
 from minebot.solver.explain.wording import CLUE_LETTERS, Explanation, ProofStep
 from minebot.solver.odds import find_odds
 
-# How many of the nearest clues are searched: for a basic step, for any proof, for the easiest.
-_BASIC_REACH, _REACH, _WIDE_REACH = 8, 48, 400
+_REACH, _WIDE_REACH = 48, 400
+"""How many of the nearest clues are searched for one cell's proof, and for the easiest cell."""
+_SEARCHES = (8, PATTERN_COST), (14, PATTERN_COST + 1), (_REACH, inf)
 _MOST_TRIALS = 200
 _MOST_PACKINGS = 5000
 _MOST_TOTALS = 40
@@ -107,13 +109,14 @@ def _argue(clues: Clues, cell: Cell, mine: bool) -> Explanation:
 
 
 def _forwards(clues: Clues, cell: Cell) -> Deduction | None:
-    nearest = Deducer(islice(clues.outwards_from(cell), _BASIC_REACH), uses_patterns=False)
-    for found in nearest.deductions():
-        if cell in found.mines | found.safe and found.cost < PATTERN_COST:
-            return found
-    for found in Deducer(islice(clues.outwards_from(cell), _REACH)).deductions():
-        if cell in found.mines | found.safe:
-            return found
+    """Most proofs are short and near, so the search widens only when it has to."""
+    for reach, limit in _SEARCHES:
+        near = islice(clues.outwards_from(cell), reach)
+        for found in Deducer(near, uses_patterns=limit > PATTERN_COST).deductions():
+            if found.cost >= limit:
+                break
+            if cell in found.mines or cell in found.safe:
+                return found
     return None
 
 
