@@ -22,6 +22,8 @@ FORMAT = "minebot-recording"
 VERSION = 1
 LOG_FILE = "log.jsonl"
 FRAMES_FILE = "frames.bin"
+ROUTINE_REASON = "The cells that are proved safe were opened."
+"""Autoplay records no proof, and a review works one out."""
 
 
 class RecordingError(MinebotError):

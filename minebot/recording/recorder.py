@@ -21,7 +21,15 @@ from minebot.core.status import Panel
 from minebot.game.field import ClickLog
 from minebot.playing.events import Event, GameEnded, Notice, Step
 from minebot.recording.frames import FrameCodec
-from minebot.recording.model import FORMAT, FRAMES_FILE, LOG_FILE, VERSION, Scene, game_of_clicks
+from minebot.recording.model import (
+    FORMAT,
+    FRAMES_FILE,
+    LOG_FILE,
+    ROUTINE_REASON,
+    VERSION,
+    Scene,
+    game_of_clicks,
+)
 from minebot.recording.reader import Record
 from minebot.skins.store import save_skin
 from minebot.skins.yaml_fields import SkinError
@@ -239,10 +247,12 @@ class Writer:
 def _done(step: Step) -> Record:
     done: Record = {}
     if analysis := step.analysis:
+        # Finding the easiest proof takes milliseconds, which autoplay cannot spare.
+        is_routine = step.actions and analysis.safe and analysis.rules.name == "classic"
         done["decision"] = {
-            "move": analysis.move,
-            "risk": analysis.risk,
-            "reason": analysis.reason,
+            "move": analysis.safe[0] if is_routine else analysis.move,
+            "risk": 0.0 if is_routine else analysis.risk,
+            "reason": ROUTINE_REASON if is_routine else analysis.reason,
             "safe": analysis.safe,
             **({"bomb": True} if analysis.bomb else {}),
         }

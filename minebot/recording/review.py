@@ -19,7 +19,7 @@ from minebot.errors import BoardError
 from minebot.game.field import encode_mbf
 from minebot.game.scoring import three_bv, zini
 from minebot.recording.coaching import Pace, Section, coach
-from minebot.recording.model import Game, Moment, RecordingError, Source
+from minebot.recording.model import ROUTINE_REASON, Game, Moment, RecordingError, Source
 from minebot.recording.moves import (
     FlagsMove,
     Verdict,
@@ -116,6 +116,8 @@ def advice_at(moment: Moment) -> Advice:
     if analysis is None:
         return without_advice(moment.board, moment.state)
     decision, rules = moment.decision, moment.rules
+    if decision and decision.reason == ROUTINE_REASON:
+        return advice_on(analysis, AdviceOptions())
     if decision is None:
         if moment.scene is None:
             return advice_on(analysis, AdviceOptions(), moment.last_move)

@@ -5,6 +5,7 @@ import numpy as np
 
 from minebot.recording import recorder
 from minebot.recording.reader import Recording
+from minebot.recording.review import advice_at
 from tests.recording.runs import DESKTOP, Run
 
 
@@ -20,7 +21,7 @@ def test_every_step_comes_back_exactly(played):
         ):
             assert (moment.board, moment.actions) == (step.seen.board, step.actions)
             if step.analysis:
-                assert moment.decision.reason == step.analysis.reason
+                assert advice_at(moment).why.text == step.analysis.reason
             for part in step.seen.parts:
                 assert np.array_equal(frame.crop(part).pixels, step.seen.frame.crop(part).pixels)
             assert not (frame.pixels == DESKTOP).all(axis=2).any()
