@@ -214,10 +214,11 @@ def _label(text: str, ink: Colour, ground: Colour, pitch: int) -> Image.Image:
         size = round(0.28 * pitch + 5) * _OVERSAMPLE
         letters = _lettering(text, font(size), size // 30).reduce(_OVERSAMPLE)
         pad = max(round(pitch / 22), 1)
-    plate = Image.new("RGBA", (letters.width + 2 * pad, letters.height + 2 * pad))
+    width = max(letters.width, 3 * letters.height // 4)
+    plate = Image.new("RGBA", (width + 2 * pad, letters.height + 2 * pad))
     corners = 0, 0, plate.width - 1, plate.height - 1
     ImageDraw.Draw(plate).rounded_rectangle(corners, pad if pad > 1 else 0, ground)
-    plate.paste(ink, (pad, pad), letters)
+    plate.paste(ink, ((plate.width - letters.width) // 2, pad), letters)
     return plate
 
 

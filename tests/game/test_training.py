@@ -9,11 +9,12 @@ from minebot.cli.game import game as command
 from minebot.errors import MinebotError
 from minebot.game.baselines import opponent
 from minebot.game.table import Table
+from minebot.recording.page import review_page
 from minebot.recording.reader import Recording
 from minebot.recording.review import review
 from minebot.rules import LEVELS, Flags, Level
 from minebot.workflows.game import coach, recording_clicks
-from tests.recording.runs import layout
+from tests.recording.runs import edit_log, layout, of_type
 
 MINES = layout(".*.*.", ".....", ".....")
 (DRILLS,) = (each.type.choices for each in command.params if each.name == "drill")
@@ -68,6 +69,26 @@ def test_a_loss_is_explained_and_undone_and_the_game_is_then_practice(tmp_path):
     assert left["outcome"] == "unfinished"
 
 
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"mines": []},
+        {"mines": ["..", "."]},
+        {"mines": [3]},
+        {"clicks": [[]]},
+        {"clicks": [[0, "open", 9, 9]]},
+        {"clicks": [[-1, "open", 0, 0]]},
+    ],
+)
+def test_damaged_clicks_are_named(tmp_path, damage):
+    folders = []
+    with recording_clicks(tmp_path, print, folders.append) as on_log:
+        click(Table(Level(5, 3, 2), layout=MINES, on_log=on_log), (0, 1))
+    edit_log(*folders, lambda log: of_type(log, "clicks")[0].update(damage))
+    with pytest.raises(MinebotError, match="damaged at line 4"):
+        Recording(*folders).game(1)
+
+
 def test_both_players_clicks_are_recorded_in_flags(tmp_path):
     folders = []
     with recording_clicks(tmp_path, print, folders.append) as on_log:
@@ -76,6 +97,7 @@ def test_both_players_clicks_are_recorded_in_flags(tmp_path):
             click(table, cells_of(table.board.covered)[0])
     reviewed = review(Recording(*folders), 1)
     assert reviewed.game.moments[-1].board == table.board
+    assert '"minesWanted":true' in review_page(Recording(*folders), [reviewed])
     assert len(reviewed.ratings) == len(reviewed.game.moments) - 1
     assert not any(move.is_inferred for move in reviewed.ratings)
 

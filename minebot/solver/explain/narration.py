@@ -213,7 +213,8 @@ class _Narrator:
         letters = self._letters
         if step.is_reduced:
             needs = listed(f"{letters.clue(clue)} needs {clue.need}" for clue in _in_order(step))
-            return f"Less the known mines, {needs}. "
+            which = "known and supposed" if self._supposing[step] else "known"
+            return f"Less the {which} mines, {needs}. "
         return ""
 
     def _result(self, step: Deduction) -> str:
