@@ -23,13 +23,13 @@ from minebot.skins.model import Skin
 from minebot.skins.store import learnt_among
 from minebot.vision.cell_reader import CellReader
 from minebot.vision.consistency import broken_clues, pressed_cells
+from minebot.vision.counter import CounterReader
 from minebot.vision.lattice import find_grids
 from minebot.vision.occlusion import trouble_with
 from minebot.vision.panel import read_panel
 from minebot.vision.pause_screens import skin_with_sign_in
 from minebot.vision.repeats import find_repeats
 from minebot.vision.skin_fitting import Fit, fit_skins
-from minebot.vision.totals import CounterWatcher
 
 _SECOND_CHANCES = 2
 
@@ -86,7 +86,7 @@ class BoardReader:
         self.grid = grid
         self.mines = mines
         self._cells = CellReader(skin, grid)
-        self._counter = CounterWatcher(skin.counters if mines is None else (), grid)
+        self._counter = CounterReader(skin.counters if mines is None else (), grid)
         self._last_board: Board | None = None
 
     @property

@@ -1,31 +1,51 @@
-"""The numbers that a game shows around its board."""
+"""The mine total, from a game's counter. A wrong total is worse than none."""
 
 from __future__ import annotations
 
-import re
+import math
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from minebot.core.geometry import Box, Frame, Grid, Pixels
-from minebot.skins.model import SIDES, Area, Counter, Lettering, Side
-from minebot.vision.cells import beside
-from minebot.vision.lettering import Word, read_lines
-from minebot.vision.segments import glow, read_segments
+from minebot.board import Board, Tile
+from minebot.core.flags_rules import has_found_mines
+from minebot.core.geometry import Box, Frame, Grid
+from minebot.core.rulebook import RULEBOOKS
+from minebot.rules import FLAGS_LEVEL
+from minebot.skins.model import Area, Counter, CounterShows, Side
+from minebot.vision.cells import cut
+from minebot.vision.consistency import evident_mines
+from minebot.vision.numbers import Number, are_level, gap_between, numbers_among
+from minebot.vision.text import find_lines, read_lines, read_text
 
-_NUMBER = re.compile(r"(?<!\S)(?<!/ )(-?\d{1,5})(?: ?/ ?(\d{1,5}))?(?!\S)(?! /)")
 _REACH_CELLS = 6
 _REACH_PIXELS = 320
 """A window's own text keeps its size when the cells shrink."""
+_MAX_LINES = 70
+_CROWD = 6
+_READS_BETWEEN_SEARCHES = 50
+_LEGIBLE, _SURE = 0.8, 0.9
+
+# Points of evidence. A total needs _ASSUMED to be given, and _CERTAIN and a _LEAD to be relied on.
+_ASSUMED, _CERTAIN, _LEAD = 2, 4, 2
+_USUAL_LEVEL = 2.5
+_DENSITIES = (0.04, 0.36)
+
+_USUAL = {level for rulebook in RULEBOOKS.values() for level in rulebook.levels} | {
+    (10, 8, 10),  # Google's three
+    (18, 14, 40),
+    (24, 20, 99),
+    (10, 10, 10),
+}
 
 
-class Number(NamedTuple):
-    """Such as "040", or "3/40" where there is a `total`."""
-
-    number: int
-    total: int | None
-    box: Box
+class Total(NamedTuple):
+    mines: int
+    is_certain: bool
+    counter: Counter
+    """What would read it again."""
 
 
 class Shown(NamedTuple):
@@ -36,112 +56,304 @@ class Shown(NamedTuple):
     total: int | None
 
 
-def read_numbers(frame: Frame, box: Box, lettering: Lettering) -> list[Number]:
-    """The numbers that are wholly and plainly to be seen in `box`."""
-    if not (frame.box & box).area:
-        return []
-    part = frame.crop(box)
-    if lettering == "print":
-        lines = read_lines(_without_hidden(part))
-    else:
-        display = read_segments(part.pixels)
-        # A display that is full of nines may have run out of digits.
-        lines = [[Word(*display)]] if display and not re.fullmatch("-?99|9{3,}", display[0]) else []
-    numbers = []
-    for number, total, place in (number for line in lines for number in _numbers_in(line)):
-        place = Box(place.left + part.left, place.top + part.top, place.width, place.height)
-        if _in_full_view(part, place, 0.4 if lettering == "print" else 0):
-            numbers.append(Number(number, total, place))
-    return numbers
+class _Guess(NamedTuple):
+    points: float
+    mines: int
+    shows: CounterShows
+    number: Number
 
 
-def surroundings(grid: Grid, side: Side) -> Box:
-    """Where a window may put its text on one side of the board."""
-    box = grid.box
-    reach = round(max(_REACH_CELLS * grid.cell_size, _REACH_PIXELS))
-    if side in ("left", "right"):
-        wider = Box(box.left, box.top - reach, box.width, box.height + 2 * reach)
-    else:
-        # A status bar starts at the window's edge, however far that is from a centred board.
-        wider = Box(box.left - 2 * reach, box.top, box.width + 4 * reach, box.height)
-    return beside(wider, side, 0, reach)
+def find_total(frame: Frame, grid: Grid, board: Board) -> Total | None:
+    """The total that an unknown game shows. One that might be a clock or a score is not certain."""
+    numbers = _numbers_around(frame, grid)
+    guesses = [
+        guess._replace(points=guess.points + _USUAL_LEVEL * _is_usual(guess.mines, board))
+        for number in numbers
+        for guess in _guesses(number, numbers, board, grid.box)
+        if _is_plausible(guess.mines, board)
+        or (number.label and guess.mines and _is_possible(guess.mines, board))
+    ]
+    guesses = [guess for guess in guesses if guess.points >= _ASSUMED]
+    if not guesses:
+        return None
+    # A farther number may be another board's: it loses a point for each doubling of its distance.
+    distances = [gap_between(guess.number.box, grid.box) + 2 * grid.cell_size for guess in guesses]
+    by_total: dict[int, list[_Guess]] = defaultdict(list)
+    for guess, distance in zip(guesses, distances, strict=True):
+        points = guess.points - math.log2(distance / min(distances))
+        by_total[guess.mines].append(guess._replace(points=points))
+    best, *rivals = sorted(map(max, by_total.values()), key=lambda guess: -guess.points)
+    is_certain = (
+        best.points >= _CERTAIN
+        and all(best.points - rival.points >= _LEAD for rival in rivals)
+        and best.number.word.confidence > (0 if _is_usual(best.mines, board) else _SURE)
+        and (best.shows != "mines-left" or _flags_are_known(board) or _is_usual(best.mines, board))
+    )
+    return Total(best.mines, is_certain, _counter(best.shows, best.number, numbers, grid))
 
 
 def find_counters(frame: Frame, grid: Grid) -> list[Shown]:
-    """Every number near a board. Only play can tell a mine counter from a clock or a score."""
-    shown: dict[Box, Shown] = {}
-    for side in SIDES:
-        around = surroundings(grid, side)
-        for box in _displays(frame, around, grid.cell_size):
-            for number in read_numbers(frame, box, "segments"):
-                counter = Counter("mines-left", "segments", Area.of(box, grid))
-                shown.setdefault(number.box, Shown(counter, number.number, None))
-        for number in read_numbers(frame, around, "print"):
-            if not any((number.box & box).area for box in shown):
-                shown[number.box] = Shown(_printed(number, grid, side), *number[:2])
-    return list(shown.values())
+    """Every number near a board that is not plainly a clock, for play to choose from."""
+    numbers = _numbers_around(frame, grid)
+    return [
+        Shown(
+            _counter("flags/total" if each.total else "mines-left", each, numbers, grid), *each[:2]
+        )
+        for each in numbers
+        if each.label != "clock" and not _is_full(each)
+    ]
 
 
-def room_for(box: Box, digits: float) -> Box:
+def read_numbers(frame: Frame, box: Box, room: float = 0) -> list[Number]:
+    """The numbers in `box` that could be a counter's, and are read beyond doubt."""
+    numbers = numbers_among(read_text(frame, box), frame.crop(box), room)
+    return [
+        each
+        for each in numbers
+        if each.label != "clock" and each.word.confidence > _LEGIBLE and not _is_full(each)
+    ]
+
+
+def _guesses(number: Number, numbers: list[Number], board: Board, box: Box) -> Iterator[_Guess]:
+    """The totals that a number may stand for, with points for what stands around it."""
+    flags, label, shown = _flags(board), number.label, number.number
+    if label in ("clock", "other") or _is_full(number):
+        return
+    if number.total is not None:
+        agreement = 2 + 2 * (flags > 1) if _agrees(number, board) else 0
+        yield _Guess(agreement + 2 * (label is not None), number.total, "flags/total", number)
+        return
+    # Off the board's corner, it may well belong to the window beside it.
+    both = number.box | box
+    aside = (
+        both.width >= box.width + number.box.width and both.height >= box.height + number.box.height
+    )
+    if label is None:
+        points = _points_without_label(number, numbers, board) - 2 * aside
+        yield _Guess(points, shown + flags, "mines-left", number)
+    elif label == "flags" and shown == flags:
+        yield _Guess(1.5, shown + flags, "mines-left", number)  # more likely, the flags planted
+    elif not flags or label in ("left", "flags"):
+        yield _Guess(4 - aside / 2, shown + flags, "mines-left", number)
+    else:
+        # "Mines" may count down or stand still. It stands still if the flags are counted apart.
+        apart = any(
+            each.label in ("flags", "left") and each.number in (flags, shown - flags)
+            for each in numbers
+        )
+        points = 2 if apart else 4 if label == "mine-icon" else 2.5
+        yield _Guess(points - aside / 2, shown + flags, "mines-left", number)
+        if apart or _is_usual(shown, board):
+            yield _Guess(4 if apart else 1, shown, "total", number)
+
+
+def _points_without_label(number: Number, numbers: list[Number], board: Board) -> float:
+    box, others = number.box, [each for each in numbers if each is not number]
+    if has_found_mines(board):
+        scores = {board.count(Tile.RED), board.count(Tile.BLUE)}
+        return 1.5 * (scores <= {each.number for each in others})
+    twins = [
+        each
+        for each in others
+        if are_level(each.box, box) and abs(each.box.height - box.height) < 0.35 * box.height
+    ]
+    if len(number.word.text) == 1 and len(twins) > 1:
+        return -_USUAL_LEVEL  # a row of another board
+    displays = [each for each in twins if len(each.word.text) == len(number.word.text) > 2]
+    if not displays:
+        return 2 * any(each.label == "clock" for each in others) - 0.5 * (
+            len(number.word.text) == 1
+        )
+    # Of two like displays one is the clock, and that is nearly always the right one.
+    twin = min(displays, key=lambda each: gap_between(each.box, box))
+    if twin.label == "clock" or not _is_plausible(twin.number + _flags(board), board):
+        return 4 if box.left < twin.box.left else 2
+    return 2 if box.left < twin.box.left else 1
+
+
+def _numbers_around(frame: Frame, grid: Grid) -> list[Number]:
+    board, reach = grid.box, _reach(grid)
+    # A status bar starts at the window's edge, however far that is from a centred board.
+    part = frame.crop(
+        board.grown(reach) | Box(board.left - 2 * reach, board.top, board.width + 4 * reach, 1)
+    )
+    lines = sorted(find_lines(part, ignore=board), key=lambda line: gap_between(line, board))
+    words = read_lines(part, lines[:_MAX_LINES])
+    marks = [word.box for word in words if len(word.text) == 1 or word.text.isdigit()]
+    # A short number in a crowd of digits and icons is a cell of another board.
+    return [
+        each
+        for each in numbers_among(words, part)
+        if len(each.word.text) > 2
+        or sum(gap_between(each.box, mark) < 2 * grid.cell_size for mark in marks) <= _CROWD
+    ]
+
+
+def _reach(grid: Grid) -> int:
+    return round(max(_REACH_CELLS * grid.cell_size, _REACH_PIXELS))
+
+
+def _surroundings(grid: Grid, side: Side) -> Box:
+    """Where a window may put its text on one side of the board."""
+    box, reach = grid.box, _reach(grid)
+    if side in ("left", "right"):
+        left = box.right if side == "right" else box.left - reach
+        return Box(left, box.top - reach, reach, box.height + 2 * reach)
+    top = box.bottom if side == "bottom" else box.top - reach
+    return Box(box.left - 2 * reach, top, box.width + 4 * reach, reach)
+
+
+def _counter(shows: CounterShows, number: Number, numbers: list[Number], grid: Grid) -> Counter:
+    box, board = number.box, grid.box
+    if shows == "flags/total":
+        x, y = box.centre
+        side: Side = "left" if x < board.left else "right"
+        side = "top" if y < board.top else "bottom" if y > board.bottom else side
+        return Counter(shows, "print", side=side)
+    gaps = [
+        gap_between(each.box, box)
+        for each in numbers
+        if each is not number and are_level(each.box, box)
+    ]
+    digits = min([1.8, *(gap / box.height for gap in gaps)])
+    return Counter(shows, "print", Area.of(_room_for(box, digits), grid))
+
+
+def _room_for(box: Box, digits: float) -> Box:
     """`box` with room for a number that grows by this many digits at either end."""
     across, down = digits * box.height, 0.4 * box.height + 1
     return Box.between(box.left - across, box.top - down, box.right + across, box.bottom + down)
 
 
-def _without_hidden(frame: Frame) -> Pixels:
-    """The picture with its usual colour in place of what is hidden, whose edges are no text."""
-    if frame.hidden is None or not frame.hidden.any() or frame.hidden.all():
-        return frame.pixels
-    usual = np.median(frame.pixels[~frame.hidden][::7], axis=0).astype(np.uint8)
-    return np.where(frame.hidden[..., None], usual, frame.pixels)
+def _flags(board: Board) -> int:
+    return sum(map(board.count, (Tile.FLAG, Tile.WRONG_FLAG, Tile.RED, Tile.BLUE)))
 
 
-def _printed(number: Number, grid: Grid, side: Side) -> Counter:
-    if number.total is not None:
-        return Counter("flags/total", "print", side=side)
-    return Counter("mines-left", "print", Area.of(room_for(number.box, 1.8), grid))
+def _flags_are_known(board: Board) -> bool:
+    """An unreadable cell may be a flag, and a loss may draw mines over the flags."""
+    return not any(map(board.count, (Tile.UNREADABLE, Tile.MINE, Tile.WRONG_FLAG)))
 
 
-def _displays(frame: Frame, box: Box, pitch: float) -> list[Box]:
-    """The patches of strong colour that have the shape of a few digits."""
-    if not (frame.box & box).area:
-        return []
-    part = frame.crop(box)
-    lit = (glow(part.pixels) > 150).view(np.uint8)
-    bridge = np.ones((max(round(pitch / 5), 3), max(round(0.7 * pitch), 9)), np.uint8)
-    joined = cv2.morphologyEx(lit, cv2.MORPH_CLOSE, bridge, borderValue=(0,))
-    outlines = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    patches = (cv2.boundingRect(outline) for outline in outlines)
-    return [
-        room_for(Box(x + part.left, y + part.top, width, height), 0.45)
-        for x, y, width, height in patches
-        if 0.7 * height < width < 4 * height
-    ]
+def _agrees(ratio: Number, board: Board) -> bool:
+    """Whether it is the flags, or the mines left, over a total. Some count question marks too."""
+    marks = _flags(board), _flags(board) + board.count(Tile.QUESTION)
+    return ratio.total is not None and (
+        ratio.number in marks or ratio.total - ratio.number in marks
+    )
 
 
-def _numbers_in(line: list[Word]) -> list[Number]:
-    text = " ".join(word.text for word in line)
-    numbers = []
-    for match in _NUMBER.finditer(text):
-        first, last = (line[text.count(" ", 0, index)] for index in match.span())
-        total = None if match[2] is None else int(match[2])
-        box = first.box | last.box
-        if not any(_may_belong(word, box) for word in line):
-            numbers.append(Number(int(match[1]), total, box))
-    return numbers
+def _is_full(number: Number) -> bool:
+    """A display that is full of nines may have run out of digits."""
+    return number.number in (-99, 999, 9999)
 
 
-def _may_belong(word: Word, number: Box) -> bool:
-    """Whether a lone unknown glyph beside a number could be one more of its digits."""
-    as_high = abs(word.box.height - number.height) < 0.15 * number.height
-    reach = 0.9 if word.box.width < 0.5 * number.height else 0.5
-    as_near = (word.box & number.grown(round(reach * number.height))).area > 0
-    return word.text == "?" and as_high and as_near
+def _is_usual(total: int, board: Board) -> bool:
+    if has_found_mines(board):
+        return (board.width, board.height, total) == FLAGS_LEVEL
+    return not _USUAL.isdisjoint(
+        {(board.width, board.height, total), (board.height, board.width, total)}
+    )
 
 
-def _in_full_view(frame: Frame, box: Box, room: float) -> bool:
-    """Whether no further digit could lie past the picture's edge or under our overlay."""
-    margin = round(room * box.height)
-    around = Box(box.left - margin, box.top, box.width + 2 * margin, box.height)
-    hidden = frame.crop(around).hidden
-    return around & frame.box == around and (hidden is None or not hidden.any())
+def _is_possible(total: int, board: Board) -> bool:
+    """Some games zero their counter on a win, or count a loss's mines as flags."""
+    most = min(int(np.count_nonzero(~board.opened)), board.tiles.size - 1)
+    return int(np.count_nonzero(evident_mines(board))) <= total <= most
+
+
+def _is_plausible(total: int, board: Board) -> bool:
+    return _DENSITIES[0] <= total / board.tiles.size <= _DENSITIES[1] and _is_possible(total, board)
+
+
+class CounterReader:
+    """Follows a skin's counters through a game. They are alternatives: the first to read counts."""
+
+    def __init__(self, counters: tuple[Counter, ...], grid: Grid) -> None:
+        self._dials = [_Dial(counter, grid) for counter in counters]
+        self._total: int | None = None
+        self._proposed: int | None = None
+        self._was_fresh = False
+
+    @property
+    def boxes(self) -> list[Box]:
+        """Where the counters were found."""
+        return [dial.place for dial in self._dials if dial.place]
+
+    @property
+    def search_boxes(self) -> list[Box]:
+        return [dial.place or dial.range for dial in self._dials]
+
+    def total(self, frame: Frame, board: Board) -> int | None:
+        """The total of the game in hand, remembered while the counter or a cell is unreadable."""
+        fresh = bool(board.covered.all())
+        if fresh and not self._was_fresh:
+            self._total = None
+        self._was_fresh = fresh
+        ended = board.count(Tile.MINE) or board.count(Tile.WRONG_FLAG)
+        if board.count(Tile.UNREADABLE) or (ended and self._total is not None):
+            return self._total
+        totals = (dial.total(frame, board, fresh) for dial in self._dials)
+        counted = next((total for total in totals if total and _is_possible(total, board)), None)
+        if counted is None or counted == self._total:
+            self._proposed = None
+            return self._total
+        # The counter and the flags are not redrawn at one instant, so a change must be seen twice.
+        if self._total is None or counted == self._proposed:
+            self._total = counted
+            return counted
+        self._proposed = counted
+        return None
+
+
+class _Dial:
+    """One counter: where it is, and what it last showed."""
+
+    def __init__(self, counter: Counter, grid: Grid) -> None:
+        self._counter = counter
+        self._board = grid.box
+        area = counter.area
+        self.range = area.on(grid) if area else _surroundings(grid, counter.side or "top")
+        self.place = self.range if area else None
+        self._seen: object = None
+        self._numbers: list[Number] = []
+        self._reads_to_search = 0
+
+    def total(self, frame: Frame, board: Board, fresh: bool) -> int | None:
+        if self._counter.shows == "flags/total":
+            return self._total_beside(frame, board, fresh)
+        numbers = self._read(frame, self.range)
+        if len(numbers) != 1 or numbers[0].total is not None:
+            return None
+        return numbers[0].number + (_flags(board) if self._counter.shows == "mines-left" else 0)
+
+    def _total_beside(self, frame: Frame, board: Board, fresh: bool) -> int | None:
+        numbers = self._read(frame, self.place) if self.place else []
+        if not any(each.total for each in numbers) and self._counter.area is None:
+            self._reads_to_search -= 1
+            if self._reads_to_search < 0 or (fresh and not self.place):
+                self._reads_to_search = _READS_BETWEEN_SEARCHES
+                numbers = self._read(frame, self.range)
+        fitting = [each for each in numbers if _agrees(each, board)]
+        if not fitting:
+            return None
+        nearest = min(fitting, key=self._distance)
+        doubt = 1.5 * self._distance(nearest)
+        if any(each.total != nearest.total and self._distance(each) < doubt for each in fitting):
+            return None
+        if self._counter.area is None and (not self.place or self._reads_to_search > 0):
+            self.place, self._reads_to_search = _room_for(nearest.box, 4), 0
+        return nearest.total
+
+    def _distance(self, number: Number) -> int:
+        """From the board. A farther number may be another window's."""
+        both = number.box | self._board
+        return both.width - self._board.width + both.height - self._board.height
+
+    def _read(self, frame: Frame, box: Box) -> list[Number]:
+        visible = box & frame.box
+        seen = visible, cut(frame, visible).key if visible.area else None
+        if seen != self._seen:
+            # Segments fill a display of fixed size, whereas print may run on past the area.
+            room = 0.4 if self._counter.lettering == "print" else 0
+            self._seen, self._numbers = seen, read_numbers(frame, box, room)
+        return self._numbers

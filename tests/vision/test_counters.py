@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from minebot.board import Board, Tile
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.game.artwork import readout
 from minebot.skins.model import Area, Counter
-from minebot.vision.counter import find_counters, read_numbers
-from minebot.vision.totals import CounterWatcher
+from minebot.vision.counter import CounterReader, find_counters, find_total, read_numbers
 from tests.support.screens import screen
 
 SEGMENTS = dict(
@@ -49,44 +49,126 @@ def display(text):
     return Frame(pixels)
 
 
-def numbers(frame, lettering):
-    return [each.number for each in read_numbers(frame, frame.box, lettering)]
+def numbers(frame):
+    return [each.number for each in read_numbers(frame, frame.box)]
 
 
 @pytest.mark.parametrize("text", ["010", "123", "456", "789", "-05", "111", "0099"])
 def test_segments(text):
-    assert numbers(display(text), "segments") == [int(text)]
+    assert numbers(display(text)) == [int(text)]
 
 
 @pytest.mark.parametrize("text", ["010", "123", "456", "789", "-05", "111"])
 @pytest.mark.parametrize("cell", [14, 32, 58, 90])
 def test_print(text, cell):
-    assert numbers(Frame(readout(cell, text)), "print") == [int(text)]
+    assert numbers(Frame(readout(cell, text))) == [int(text)]
 
 
 def test_a_display_that_is_cut_hidden_or_full_gives_no_number():
     shown = display("140")
     hidden = np.zeros(shown.pixels.shape[:2], bool)
     hidden[10:14, 20:24] = True
-    assert numbers(Frame(shown.pixels[:, :36]), "segments") == []
-    assert numbers(Frame(shown.pixels, hidden=hidden), "segments") == []
-    assert numbers(display("999"), "segments") == []
+    assert numbers(Frame(shown.pixels[:, :36])) == []
+    assert numbers(Frame(shown.pixels, hidden=hidden)) == []
+    assert numbers(display("999")) == []
 
 
 @pytest.mark.parametrize(
     ("name", "shown"),
     [
-        ("winemine/beginner", ("segments", 6, None)),
-        ("xdemineur/new-game", ("segments", 13, None)),
-        ("kmines/won", ("print", 10, 10)),
-        ("sgt-mines/beginner", ("print", 8, 10)),
+        ("winemine/beginner", (6, None)),
+        ("xdemineur/new-game", (13, None)),
+        ("kmines/won", (10, 10)),
+        ("sgt-mines/beginner", (8, 10)),
     ],
 )
 def test_the_counter_of_an_unknown_game_is_among_the_numbers_found(name, shown):
     frame, grid, board, _ = screen(name)
-    found = {(s.counter.lettering, s.number, s.total): s for s in find_counters(frame, grid)}
-    watcher = CounterWatcher((found[shown].counter,), grid)
+    found = {(s.number, s.total): s for s in find_counters(frame, grid)}
+    watcher = CounterReader((found[shown].counter,), grid)
     assert watcher.total(frame, board) == board.mine_count
+
+
+def window(*texts, size=(9, 9), flags=0, corner=Tile.COVERED):
+    """A board at (200, 100), and texts at their x and y, in a typeface that was not trained on."""
+    image = Image.new("RGB", (640, 420), "#e8e8e8")
+    for x, y, text in texts:
+        if text.startswith("="):
+            image.paste(Image.fromarray(display(text[1:]).pixels[..., ::-1]), (x, y))
+        else:
+            ImageDraw.Draw(image).text((x, y), text, "#202020", ImageFont.load_default(17))
+    tiles = np.full(size[::-1], Tile.COVERED)
+    tiles.flat[:flags], tiles[-1, -1] = Tile.FLAG, corner
+    grid = Grid.even(Box(200, 100, 24 * size[0], 24 * size[1]), *size)
+    return Frame(np.ascontiguousarray(np.asarray(image)[..., ::-1])), grid, Board(tiles)
+
+
+def above(*texts):
+    return [(200 + 160 * place, 62, text) for place, text in enumerate(texts)]
+
+
+@pytest.mark.parametrize(
+    ("texts", "flags", "mines"),
+    [
+        (above("Mines: 15"), 0, 15),
+        (above("Flags left: 12", "Time: 10"), 3, 15),
+        (above("14 mines left"), 2, 16),
+        (above("Mines: 7"), 3, 10),
+        (above("Mines: 15", "Flags: 3"), 3, 15),
+        (above("10/10"), 0, 10),
+        (above("12 / 15"), 3, 15),
+        (above("Marked: 3/15", "Score: 10"), 3, 15),
+        (above("=008", "=021"), 2, 10),
+        (above("=017", "=214"), 0, 17),
+        (above("10", "01:15"), 0, 10),
+        ([*above("Mines: 15"), (500, 390, "Mines: 12")], 0, 15),
+    ],
+)
+def test_a_total_with_good_evidence_is_certain_and_can_be_read_again(texts, flags, mines):
+    frame, grid, board = window(*texts, flags=flags)
+    total = find_total(frame, grid, board)
+    assert total[:2] == (mines, True)
+    assert CounterReader((total.counter,), grid).total(frame, board) == mines
+
+
+@pytest.mark.parametrize(
+    ("texts", "flags"),
+    [
+        (above("10"), 0),
+        (above("=015", "=010"), 0),
+        (above("=015", "=021"), 0),
+        (above("Mines: 15"), 3),
+        (above("Mines: 10"), 3),
+        (above("Mines: 15", "Mines: 12"), 0),
+    ],
+)
+def test_a_number_that_could_mean_something_else_is_only_assumed(texts, flags):
+    assert not find_total(*window(*texts, flags=flags)).is_certain
+
+
+@pytest.mark.parametrize(
+    "text", ["Time: 10", "Score: 10", "Level 0/10", "00:10", "Flags: 5", "Mines: 90", "17", ""]
+)
+def test_what_is_no_total_gives_none(text):
+    assert find_total(*window(*above(text), size=(9, 10), flags=5)) is None
+
+
+def test_an_unreadable_cell_leaves_the_mines_left_short_of_a_total():
+    total = find_total(*window(*above("Flags left: 15"), corner=Tile.UNREADABLE))
+    assert total[:2] == (15, False)
+
+
+def test_in_flags_the_counter_stands_beside_two_scores():
+    frame, grid, _ = window((140, 110, "12"), (140, 190, "32"), (140, 270, "7"))
+    tiles = np.full((16, 16), Tile.COVERED)
+    tiles[0, :12], tiles[1, :7] = Tile.RED, Tile.BLUE
+    assert find_total(frame, Grid.even(grid.box, 16, 16), Board(tiles))[:2] == (51, True)
+
+
+@pytest.mark.parametrize("name", ["kmines/won", "sgt-mines/beginner", "xdemineur/new-game"])
+def test_real_games_give_their_total_without_a_skin(name):
+    frame, grid, board, _ = screen(name)
+    assert find_total(frame, grid, Board(board.tiles))[:2] == (board.mine_count, True)
 
 
 class TestWatching:
@@ -94,12 +176,18 @@ class TestWatching:
 
     def watcher(self):
         area = Area.of(display("000").box, self.GRID)
-        return CounterWatcher((Counter("mines-left", "segments", area),), self.GRID)
+        return CounterReader((Counter("mines-left", "segments", area),), self.GRID)
 
     def board(self, flags=0, corner=1):
         tiles = np.full((10, 10), Tile.COVERED)
         tiles.flat[:flags], tiles[9, 9] = Tile.FLAG, corner
         return Board(tiles)
+
+    def test_a_counter_is_read_only_when_its_pixels_change(self, monkeypatch):
+        watcher = self.watcher()
+        watcher.total(display("010"), self.board())
+        monkeypatch.setattr("minebot.vision.counter.read_text", None)
+        assert watcher.total(display("010"), self.board()) == 10
 
     def test_flags_are_allowed_for(self):
         assert self.watcher().total(display("-02"), self.board(flags=12)) == 10

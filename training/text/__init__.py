@@ -1,0 +1,1 @@
+"""Trains the text-line recogniser on lines that this code draws."""
