@@ -26,15 +26,36 @@ from minebot.game.field import encode_mbf, read_mbf
 from minebot.recording.reader import Recording
 from minebot.recording.review import review
 from minebot.recording.verify import Verifier
+from minebot.skins.sharing import export_skin, import_skin, read_exported
 from minebot.skins.store import read_skins_file
 
 SAMPLE = Path(__file__).parents[1] / "recordings" / "sgt-mines-advise"
 MOST_SECONDS, MOST_BYTES = 10, 2 << 30
 ODD_NUMBERS = b"0 -1 1 7 200 201 65536 99999999999999999999 1e308 0.001 NaN null [] true".split()
+PASTED = (
+    "0️⃣1️⃣⬜\n1️⃣2️⃣⬜\n🚩⬜⬜\n",
+    ":zero::one:||:bomb:||\n:zero::one:||:one:||\n",
+    "  A B C\n1   1 x\n2 1 2 x\n3 x x x\n",
+    "| | 1 | 2 |\n|---|---|---|\n| 1 | 1 | |\n| 2 | 1 | |\n",
+    "┌───┐\n│ 1░│\n│ 1░│\n└───┘\n",
+    "3x2x1\n.,1,#\n.,1,#\n",
+    '{"rows": [[0, 1, null], [0, 1, -1]], "mine_count": 1}',
+    "    1   2   3\n1       1 [50]\n2       1  50%\n[ ] move\n",
+)
 
 
 def read_text(folder: Path) -> None:
     analyze(Board.from_text((folder / "board.txt").read_bytes()), strategy="safest")
+
+
+def read_pasted(folder: Path) -> None:
+    for file in folder.glob("pasted-*"):
+        Board.from_text(file.read_bytes())
+
+
+def add_skin(folder: Path) -> None:
+    copy = shutil.copytree(folder / "own", folder / "copy", dirs_exist_ok=True)
+    import_skin(folder / "skin.zip", copy / "skins.yaml", force=True)
 
 
 def read_recording(folder: Path) -> None:
@@ -47,8 +68,11 @@ def read_recording(folder: Path) -> None:
 # For each parser: the files to damage, how to read them, and its share of the inputs.
 PARSERS = {
     "board text": (["board.txt"], read_text, 10),
+    "pasted boards": (["pasted-*"], read_pasted, 10),
     ".mbf": (["layout.mbf"], lambda folder: read_mbf(folder / "layout.mbf"), 10),
     "skins": (["skin-1/*"], lambda folder: read_skins_file(folder / "skin-1/skins.yaml"), 1),
+    "exported skins": (["skin.zip"], lambda folder: read_exported(folder / "skin.zip"), 1),
+    "skins added to": (["own/skins.yaml"], add_skin, 0.25),
     "recordings": (["log.jsonl", "frames.bin", "skin-1/*.yaml"], read_recording, 0.25),
 }
 
@@ -104,6 +128,11 @@ def main(inputs: int) -> None:
         folder = shutil.copytree(SAMPLE, Path(scratch) / "run")
         (folder / "board.txt").write_text("6x4x5\n001...\n012F..\n01....\n01?...\n")
         (folder / "layout.mbf").write_bytes(encode_mbf(np.eye(5, 7, dtype=bool)))
+        for number, text in enumerate(PASTED):
+            (folder / f"pasted-{number}").write_bytes(text.encode())
+        [skin] = read_skins_file(folder / "skin-1/skins.yaml").values()
+        export_skin(skin, folder / "skin.zip")
+        shutil.copytree(folder / "skin-1", folder / "own")
         for name, (patterns, read, share) in PARSERS.items():
             read(folder)  # compiling is not under the cap on time
             files = sorted(file for pattern in patterns for file in folder.glob(pattern))

@@ -1,9 +1,14 @@
+import json
 import random
 
+import numpy as np
 import pytest
 
-from minebot.board import SYMBOLS, Board
+from minebot.board import SYMBOLS, Board, Tile, count_around, with_floods
+from minebot.brain import analyze
 from minebot.core.boardtext import parse_board_text, place_of
+from minebot.display.advice import AdviceOptions, advice_on
+from minebot.display.textboard import Room, render
 from minebot.errors import BoardError
 
 ROWS = ["01F..", "012?.", "001.."]
@@ -49,6 +54,133 @@ def test_without_a_header_the_total_is_unknown(title, gap):
     assert parse_board_text(f"{title}\n{joined(gap)}") == (ROWS, None)
 
 
+POSITION = ["001..", "001..", "112..", ".....", "....."]
+DIGITS = {"0": ":zero:", "1": ":one:", "2": ":two:"}
+KEYCAPS = {digit: f"{digit}\ufe0f\u20e3" for digit in "012"}
+
+
+def drawn(symbols=None, gap="", row="{cells}", above="", between="\n"):
+    cells = (gap.join((symbols or {}).get(cell, cell) for cell in line) for line in POSITION)
+    lines = (
+        row.format(cells=text, n=n, letter="ABCDE"[n - 1], down=6 - n)
+        for n, text in enumerate(cells, 1)
+    )
+    return above + between.join(lines) + "\n"
+
+
+PASTED = [
+    *(drawn({".": covered}, gap) for covered in "-_x*■□⬜█E" for gap in ("", " ")),
+    *(
+        drawn({"0": zero, ".": covered}, gap)
+        for zero, covered in (".#", " .", " #", "-■", "⬛⬜", "⬜🟦", ".x", "_#")
+        for gap in ("", " ", ",")
+    ),
+    drawn(KEYCAPS | {".": "⬜"}),
+    drawn(KEYCAPS | {".": "||💣||"}, " "),
+    drawn(DIGITS | {".": "||:grey_question:||"}),
+    drawn(DIGITS | {".": ":white_large_square:"}, " "),
+    drawn({".": ">!1!<"}, " "),
+    drawn(gap=" ", row="{n} {cells}", above="  1 2 3 4 5\n"),
+    drawn(gap=" ", row="{n} {cells}", above="  A B C D E\n"),
+    drawn(gap=" ", row="{down} {cells} {down}", above="  a b c d e\n") + "  a b c d e",
+    drawn(gap=" ", row="{letter} | {cells}", above="    0 1 2 3 4\n  +----------\n"),
+    drawn(row="{n}: {cells}"),
+    drawn(row="{n} {cells}", above="  12345\n"),
+    drawn({"0": " "}, " ", "{n} {cells}", "  A B C D E\n"),
+    drawn(gap=",", row="{n},{cells}", above=",A,B,C,D,E\n"),
+    drawn(gap=",", row=",{cells}", above=",,,,,\n"),
+    drawn(gap=" | ", row="| {cells} |", above="| | | | | |\n|---|:-:|---|---|---|\n"),
+    drawn(
+        gap=" | ",
+        row="| **{n}** | {cells} |",
+        above="| | A | B | C | D | E |\n" + "|---" * 6 + "|\n",
+    ),
+    drawn(gap="|", row="|{cells}|").replace("\n", "\n|---|---|---|---|---|\n", 1),
+    drawn({".": " "}, " | ", "| {cells} |", between="\n" + "+---" * 5 + "+\n"),
+    drawn({"0": " ", ".": "░"}, row="│{cells}│", above="┌─────┐\n") + "└─────┘",
+    drawn({".": " "}, "][", "[{cells}]"),
+    drawn(row="> {cells}", above="> Which is safe?\n"),
+    drawn(row="`{cells}`"),
+    drawn(row="    {cells}"),
+    drawn({"1": "\x1b[34m1\x1b[0m"}, " "),
+    drawn(above="5x5\n"),
+    drawn({".": "-"}, above="2024-01-02\n"),
+    drawn({".": "'#'"}, ", ", " [{cells}],"),
+    json.dumps(POSITION),
+    json.dumps([list(row) for row in POSITION], indent=2),
+    json.dumps({"board": [[-1 if cell == "." else int(cell) for cell in row] for row in POSITION]}),
+    repr([[None if cell == "." else int(cell) for cell in row] for row in POSITION]),
+]
+
+
+@pytest.mark.parametrize("text", PASTED, ids=lambda text: ascii(text[:24]))
+def test_a_pasted_board_gives_the_position(text):
+    assert parse_board_text(text.encode()) == (POSITION, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("  1..\n" * 3, ["001.."] * 3),
+        ("3x3x1\n" + "  1..\n" * 3, ["1.."] * 3),
+        ("  ..1\n" * 3, ["..1"] * 3),
+        (".1 1.\n.1 1.", [".101."] * 2),
+        ("#1\n#1\n#21\n###", [".10", ".10", ".21", "..."]),
+        ("   \n111\n###", ["000", "111", "..."]),
+        ("123\n...", ["123", "..."]),
+        ("1 . .\n2 . .\n3 . .", ["1..", "2..", "3.."]),
+        ("01*\n011", ["01*", "011"]),
+        ("1🚩\n1❓", ["1F", "1."]),
+        ("---\n---", ["...", "..."]),
+    ],
+)
+def test_the_rules_choose_between_meanings(text, rows):
+    assert parse_board_text(text)[0] == rows
+
+
+def test_the_total_in_our_own_json_is_taken_but_not_the_list_of_proved_mines():
+    for total in (2, 2.0, "2"):
+        record = json.dumps({"rows": ROWS, "mine_count": total})
+        assert parse_board_text(f"Here it is:\n```json\n{record}\n```") == (ROWS, 2)
+    assert parse_board_text(json.dumps({"rows": ROWS, "mines": [[0, 2]]})) == (ROWS, None)
+
+
+@pytest.mark.parametrize("columns", [80, 45, 32])
+def test_printed_advice_can_be_pasted_back(columns):
+    rows = ["001F........", "001.......2.", "112.........", "..........F."]
+    board = Board.from_rows(rows, 9)
+    lines = render(
+        advice_on(analyze(board, strategy="safest"), AdviceOptions()),
+        Room(columns, 40, coloured=False),
+    )
+    assert (
+        parse_board_text("\n".join("".join(part.text for part in line) for line in lines))[0]
+        == rows
+    )
+
+
+def test_no_spelling_of_a_real_position_is_misread():
+    chance, read = random.Random(3), 0
+    for _ in range(400):
+        mines = np.array([[chance.random() < 0.15 for _ in range(7)] for _ in range(6)])
+        clues, struck = (
+            count_around(mines),
+            np.array([[chance.random() < 0.1 for _ in range(7)] for _ in range(6)]),
+        )
+        shown = with_floods(struck & ~mines, (clues == 0) & ~mines)
+        rows = Board(np.where(shown, clues, Tile.COVERED)).rows
+        zero, covered = chance.choice(["0x", "0-", ".#", " #", " .", "□■", "■□", "_x"])
+        text = "\n".join(" ".join(row) for row in rows)
+        try:
+            parsed = parse_board_text(text.translate(str.maketrans("0.", zero + covered)))
+        except BoardError as error:
+            assert "may be" in str(error)
+        else:
+            assert parsed[0] == rows
+            read += 1
+    assert read > 350
+
+
 def test_an_ellipsis_is_three_covered_cells():
     assert parse_board_text("1\u2026\n1...")[0] == ["1...", "1..."]
 
@@ -71,11 +203,20 @@ def test_a_lost_row_that_looks_like_a_header_is_a_row():
         ("01..\n01..\n01.9", "Line 3, column 4: '9' is no cell"),
         ("NaN,1,.,.\n0,1,.,.\n0,1,.,.", "Line 1, column 1: 'N' is no cell"),
         ("01.. stuck here\n01..\n01..", "Line 1, column 6: 's' is no cell"),
-        ("__1.\n001.\n001.", "Line 1, column 1: '_' is no cell"),
+        ("__1.\n001.\n001.", "Line 1, column 1: the clues fit no way of reading '.' and '_'"),
         ("3x2x1\nO1.\n01.", "Line 2, column 1: 'O' is no cell"),
         ("1,,.\n1,,.", "Line 1, column 3: a cell is empty"),
         (",1,.\n,1,.\n0,1,.", "Line 1, column 1: a cell is empty"),
-        (".1 1.\n.1 1.", "Line 1, column 3: this gap may be a separator or an empty cell"),
+        (".. 1.\n.1 1.", "Line 1, column 3: this gap may be a separator or an empty cell"),
+        ("-1+\n-1-", "Line 1, column 3: '\\+' is no cell"),
+        ("⬜1⬛\n⬜1⬛", "'⬛' may be open or covered"),
+        ("    1..\n    1..", "may be an indent or open cells"),
+        (":one::cat:\n:one::one:", "Line 1, column 6: ':cat:' is no cell"),
+        ("  A B C\n1 0 1 .\n2 0 1", "Line 3, column 6: this row has 2 cells, but the labels say 3"),
+        ('{"rows": ["01.", "0', "The JSON is broken"),
+        ('{"rows": ["1."], "mine_count": "n/a"}', "mine total is 'n/a'"),
+        ('{"safe": []}', "holds no board"),
+        ("[" * 100_000, "empty|no cell"),
         ("01.\n01.\n\n01.\n01.", "Line 4, column 1: a blank line splits the board"),
         ("5x5x3\n" + ".....\n" * 4, "Line 1, column 1: the header says 5 rows, but .* has 4"),
         ("2x3x1\n01.\n01.", "it reads WIDTHxHEIGHTxMINES"),

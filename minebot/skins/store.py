@@ -155,7 +155,7 @@ def _with_entry(text: str, file: Path, name: str, entry: str) -> str:
     editor.indent(mapping=2, sequence=4, offset=2)
     editor.preserve_quotes, editor.width = True, 1 << 20
     try:
-        document = editor.load(text.replace("\N{NO-BREAK SPACE}", " "))
+        document = editor.load(text)
         skins = document["skins"]
         # YAML may have read the name as a number, so the key is found by its place.
         key = list(skins)[names.index(name)] if name in names else name

@@ -38,11 +38,11 @@ def read_text(file: Path) -> str:
         raise SkinError(f"{file} is over {MAX_BYTES:,} bytes: split it into several skins files.")
     if "\0" in (text := decode(data)):
         raise SkinError(f"{file} is not text: give a skins.yaml, or use `minebot skins --import`.")
-    return text
+    # As pasted from a web page or a chat.
+    return re.sub(r"(?m)^```\w*", "", text.replace("\N{NO-BREAK SPACE}", " "))
 
 
 def parse(text: str, file: Path) -> Field:
-    text = text.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
     try:
         _check_shape(text, file)
         node = yaml.compose(text, _LOADER)

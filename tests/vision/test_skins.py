@@ -181,6 +181,11 @@ def test_an_editor_may_choose_the_encoding(file, encoding):
     assert read_skins_file(file)["mine"].about.startswith("Démineur")
 
 
+def test_a_file_pasted_with_its_code_fence_is_read_and_added_to(file):
+    file.write_text(f"```yaml\n{file.read_text()}```\n")
+    assert list(read_skins_file(save_skin(named("other"), file))) == ["mine", "other"]
+
+
 def test_damaged_files_load_or_give_a_clear_error(file, rounds=300):
     save_skin(named("duel", "minebot-flags"), file)
     original, rng, loaded = file.read_text(), random.Random(0), 0
