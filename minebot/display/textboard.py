@@ -193,7 +193,7 @@ class _Cells:
         if isnan(cost) or not advice.board.covered[cell] or cell in advice.mines:
             return self._fit(cell, _Face("", theme.QUIET, _OPEN_GROUND))
         text = f"{cost:.1f}" if self._width == 4 and cost < 9.95 else f"{min(cost, 99):.0f}"
-        band = theme.cost_band(cost)
+        band = theme.cost_band(round(cost, 1))
         ground = _RISK_BANDS[band][1] if self._has_16_colours else theme.COST_BANDS[band][1]
         ground = theme.MOVE if cell == advice.move else ground
         return self._fit(cell, _Face(text, theme.INK, ground), "[]" * (cell == advice.move), "@")
@@ -210,7 +210,7 @@ class _Cells:
             "~ shaded": bool(self._shared),
             ": bomb area": advice.bomb_area is not None,
             "07 mine chance in %": advice.probabilities is not None and self._width < 4,
-            f". {short_percent(self._far_chance or 0)}%": self._far_chance is not None,
+            f". {short_percent(self._far_chance or 0)}% each": self._far_chance is not None,
         }
         return "   ".join(entry.replace(" ", "\xa0") for entry, shown in entries.items() if shown)
 

@@ -12,6 +12,7 @@ from minebot.core.geometry import Box, Pixels, Point
 from minebot.desktop.tk_root import open_root, photo_data
 from minebot.errors import BoardError, MinebotError
 from minebot.game.artwork import BACKGROUND, BUTTON, PAPER, WELL
+from minebot.game.scoring import three_bv
 from minebot.game.session import Button, Computer
 from minebot.game.table import SMALLEST_FITTED_CELL, Table, TableImage, fitted_cell_size, room_on
 from minebot.rules import LEVELS, MAX_SIDE, Level
@@ -223,6 +224,9 @@ def _figures(table: Table) -> str:
         return f"{right} of {len(table.verdicts)} right"
     formats = {"3bv": "3BV {}", "3bv_per_second": "{:.2f} 3BV/s", "efficiency": "{:.0%} efficiency"}
     figures = [text.format(verdict[key]) for key, text in formats.items() if verdict.get(key)]
+    if verdict["outcome"] == "lost" and "3bv" in verdict:
+        cleared = three_bv(table.session.game.field.mines, table.board.opened)
+        figures[0] = f"3BV {cleared} of {verdict['3bv']}"
     return ", ".join(figures + ["practice"] * table.is_practice)
 
 

@@ -110,6 +110,8 @@ def _findable(game: Game, step: int, play: RatedMove | None) -> tuple[str, str]:
         topic = topic if topic in _DRILLS else "reduction" if why.is_reduced else "longer"
     elif why.kind == "contradiction":
         topic, means = "longer", "a contradiction"
+    elif any(len(step.clues) == 3 and step.shared for step in why.steps):
+        topic, means = "longer", "three clues together"
     else:
         topic, means = "basic", "a satisfied clue"
     return topic, f"{means} proved {name_cell(cell)} safe"
@@ -139,8 +141,8 @@ def _missed(game: Game, plays: Sequence[RatedMove | None], costs: Costs) -> Iter
         is_needless = play.mark == "needless guess"
         costs[topic if is_needless else "worse guess"] += _SECONDS_PER_RISK * play.risk
         if is_needless and topic != "guess":
-            risk = f"a risk of {play.risk:.0%}" if play.risk < 1 else "a proved mine"
-            yield Remark(f"Step {step + 1}: you took {risk}, but {words}.", step)
+            deed = f"took a risk of {play.risk:.0%}" if play.risk < 1 else "opened a proved mine"
+            yield Remark(f"Step {step + 1}: you {deed}, but {words}.", step)
 
 
 def _clicks(game: Game, pace: Pace, costs: Costs) -> Iterator[Remark]:

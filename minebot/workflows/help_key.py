@@ -30,6 +30,8 @@ def help_key(key: str, say: Callable[[str], None]) -> Iterator[Callable[[], bool
         except MinebotError as error:
             say(str(error))
             key = ""
+        else:
+            say(f"{key.upper()} steps through the help: none, a hint, the answer, all the odds.")
 
         def was_pressed() -> bool:
             typed = read_key(0) == "h" and key != "h"

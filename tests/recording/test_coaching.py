@@ -40,7 +40,7 @@ def test_a_pause_is_told_with_what_was_there_to_find(reviewed):
 def test_a_pattern_that_was_missed_is_named(reviewed):
     figures, said = reviewed(rawvf(WALL, (0, LEFT, (2, 2)), (0.3, LEFT, (0, 3))))
     assert figures["verdict"] == "avoidable guess"
-    assert "you took a proved mine, but a 1-2-1" in said["Patterns missed"][0]
+    assert "you opened a proved mine, but a 1-2-1" in said["Patterns missed"][0]
 
 
 def test_wasted_clicks_are_told_apart(reviewed):

@@ -78,6 +78,9 @@ def test_the_cited_clues_prove_the_cell_and_every_step_is_true():
         ("1-2-1", True, "XXRXX X232X .....", "_____ _____ smsms"),
         ("1-2-2-1", False, "X1221X ......", "______ ssmmss"),
         ("1-2-2-1", True, "XRXXXX X2321X ......", "______ ______ ssmmss"),
+        ("1-3-1 corner", False, "XXX. XX1. X13. ....", "___s ____ ____ s__m"),
+        ("1-2-1 corner", False, "X1. 12. ...", "___ ___ __s"),
+        ("1-2-1 corner", True, "R2. 23. ...", "___ ___ __s"),
         ("hole", False, "X1X .1. ...", "___ ___ sss"),
         ("hole", True, "XRX X2X .1. ...", "___ ___ ___ sss"),
     ],
@@ -101,7 +104,7 @@ def test_a_pattern_is_named_in_every_rotation_and_proves_its_cells(pattern, redu
         ("1.", (0, 1), "basic", "A has only 1 covered cell for its mine"),
         ("R1.", (0, 2), "basic", "A already has its mine"),
         ("1F1.", (0, 3), "basic", "safe. A already has its mine"),
-        ("1.1.", (0, 3), "basic", "so that is a mine. B now has its mine"),
+        ("1.1.", (0, 3), "basic", "so that cell is a mine. B now has its mine"),
         ("4x1x1\n1...", (0, 3), "total", "0 mines are left"),
         ("4x1x3\n1...", (0, 3), "total", "every one of them is a mine"),
         ("5x1x1\n.1...", (0, 4), "total", "A needs 1 in the shaded cells. That leaves none"),
@@ -167,6 +170,15 @@ def test_guesses_are_compared_by_risk_progress_and_chance_to_win():
             assert candidate.win in (None, pytest.approx(wins[candidate.cell] / total))
             compared += candidate.win is not None
     assert compared > 20
+
+
+def test_a_guess_from_the_opening_book_has_rivals_with_a_chance_to_win():
+    analysis = analyze(Board.from_rows(["1" + "." * 29] + ["." * 30] * 15, 99))
+    chosen, *rivals = analysis.explain(analysis.move).candidates
+    assert analysis.guess.kind == "book"
+    assert len(rivals) == 2
+    assert all(0 < rival.win <= chosen.win for rival in rivals if rival.risk > chosen.risk)
+    assert rivals[-1].win
 
 
 def test_a_forced_fifty_fifty_is_told_from_one_that_may_be_settled():

@@ -1,6 +1,6 @@
 """Deductions as players make them, found easiest first.
 
-The rules are one clue, two overlapping clues, and the 1-2-1 and 1-2-2-1, each after reduction.
+The rules are one clue, two or three that overlap, and the 1-2-1 and 1-2-2-1, each after reduction.
 The search is Knuth's generalisation of Dijkstra's: a deduction costs the sum of the steps under it.
 """
 
@@ -10,17 +10,18 @@ import heapq
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import count, product
+from itertools import combinations, count, product
 from typing import Literal, NamedTuple
 
 from minebot.board import Board, Cell, Tile
 
-Rule = Literal["satisfied", "filled", "pair", "row", "suppose", "clash", "refuted"]
+Rule = Literal["satisfied", "filled", "pair", "row", "sum", "limit", "suppose", "clash", "refuted"]
 Cells = frozenset[Cell]
 
 PATTERN_COST = 2.0
 """No named pattern costs less, and one clue with its evident mines never costs as much."""
 _EVIDENT_COST, _REDUCED_COST, _APART_COST, _OTHER_PAIR_COST = 0.1, 0.3, 0.6, 3.2
+_CORNER_COST, _TRIO_COST = 3.4, 3.8
 _COSTS = {"1-2-1": 2.0, "1-2-2-1": 2.0, "1-1": 2.2, "hole": 2.2, "1-2": 2.6}
 _UNKNOWN = frozenset(map(int, (Tile.COVERED, Tile.FLAG, Tile.QUESTION, Tile.UNREADABLE)))
 _SHOWN_MINE = frozenset(map(int, (Tile.MINE, Tile.RED, Tile.BLUE)))
@@ -119,6 +120,8 @@ class Deduction:
         (row, column), (other_row, other_column) = (clue.place for clue in self.clues[:2])
         is_apart = abs(row - other_row) + abs(column - other_column) > 1
         cost = _COSTS.get(self.pattern or "", _OTHER_PAIR_COST)
+        if self.rule in ("sum", "limit"):
+            cost = _CORNER_COST if self.pattern else _TRIO_COST
         return cost + _REDUCED_COST * self.is_reduced + _APART_COST * is_apart
 
     @property
@@ -196,12 +199,31 @@ class Deducer:
             yield self._deduce("filled", [clue], [clue], uses_mines=False)
         elif clue.cells and self._uses_patterns:
             yield from self._rows(clue)
-            for place in sorted({place for c in clue.cells for place in self._watchers[c]} - done):
-                other = self._reduced[place]
-                if 0 < other.need < len(other.cells):
+            yield from self._trios(clue)
+            for other in self._overlapping(clue):
+                if other.place not in done:
                     yield from self._pair(clue, other)
                     yield from self._pair(other, clue)
                     yield from self._rows(other) if clue.need == 1 else ()
+                    yield from self._trios(other)
+
+    def _overlapping(self, clue: Clue) -> list[Clue]:
+        """The other clues on its cells that settle nothing alone."""
+        places = sorted({place for cell in clue.cells for place in self._watchers[cell]})
+        others = (self._reduced[place] for place in places if place != clue.place)
+        return [other for other in others if 0 < other.need < len(other.cells)]
+
+    def _trios(self, middle: Clue) -> Iterator[Deduction]:
+        """Two clues on separate parts of a third: they satisfy it, or it needs all they allow."""
+        for one, other in combinations(self._overlapping(middle) if middle.need > 1 else (), 2):
+            rest = middle.need - one.need - other.need
+            if rest < 0 or one.cells & other.cells & middle.cells:
+                continue
+            ends = one.cells | other.cells
+            if rest == 0 and ends < middle.cells:
+                yield self._deduce("sum", [one, middle, other], [one, other])
+            elif rest == len(middle.cells - ends) and ends != middle.cells:
+                yield self._deduce("limit", [one, middle, other], [middle])
 
     def _pair(self, small: Clue, big: Clue) -> Iterator[Deduction]:
         """`big` may need so many more than `small` that it has to use every cell of its own."""
@@ -256,9 +278,21 @@ def _conclusion(rule: Rule, clues: list[Clue]) -> tuple[Cells, Cells, str | None
         mines = (clues[1].cells - first.cells) | (clues[-2].cells - last.cells)
         name = "-".join(str(clue.need) for clue in clues)
         return mines, (first.cells | last.cells) - mines, name
+    if rule in ("sum", "limit"):
+        middle, ends = clues[1], first.cells | last.cells
+        corner = f"{first.need}-{middle.need}-{last.need} corner" if _is_corner(*clues) else None
+        if rule == "sum":
+            return nothing, middle.cells - ends, corner
+        return middle.cells - ends, ends - middle.cells, corner
     if rule == "clash":
         return nothing, nothing, None
     return (first.cells, nothing, None) if rule == "filled" else (nothing, first.cells, None)
+
+
+def _is_corner(one: Clue, middle: Clue, other: Clue) -> bool:
+    (row, column), (other_row, other_column) = one.place, other.place
+    is_diagonal = abs(row - other_row) == abs(column - other_column) == 1
+    return is_diagonal and middle.place in ((row, other_column), (other_row, column))
 
 
 def _is_hole(one: Cell, other: Cell, shared: Cells) -> bool:

@@ -21,7 +21,7 @@ from minebot.solver.explain.wording import (
     percent,
     subject,
 )
-from minebot.solver.guessing import Guess, win_chance
+from minebot.solver.guessing import Guess, best_guess, win_chance
 from minebot.solver.odds import Odds, find_odds
 
 _CANDIDATES = 3
@@ -74,9 +74,16 @@ def explain_guess(board: Board, guess: Guess, odds: Odds) -> Explanation:
     if twins or guess.kind == "coin-flip":
         sealed = "No later clue can remove this risk, so it has to be taken some time."
         steps = [_forced(twins) if twins else ProofStep(sealed)]
-        if not (chosen := _weigh(board, move, odds)).is_dead:
-            steps.append(ProofStep("Take it now: waiting gains nothing, and its number may help."))
+        chosen = _weigh(board, move, odds)
+        gain = "" if chosen.is_dead else ", and its number may help"
+        steps.append(ProofStep(f"Take it now: waiting gains nothing{gain}."))
         return Explanation(summary, clues, steps=tuple(steps), candidates=(chosen,))
+    if guess.kind == "book" and (searched := best_guess(board, odds, booked=False)):
+        # The book keeps no rivals. A quicker search names them, less any that it overrates.
+        lesser = {cell: win for cell, win in searched.merits.items() if win <= guess.merits[move]}
+        guess = (
+            searched if searched.cell == move else replace(guess, merits={**lesser, **guess.merits})
+        )
     candidates = [
         _weigh(board, cell, odds, guess.merits.get(cell), is_exact)
         for cell in _rivals(board, guess, odds)
@@ -118,12 +125,20 @@ def _verdict(candidates: list[Candidate], labels: dict[Cell, str]) -> str:
     chosen, safest = candidates[0], min(candidates, key=lambda each: each.risk)
     a, b = labels[chosen.cell], labels[safest.cell]
     if safest.risk > chosen.risk - _SAME:
+        for rival in candidates[1:]:
+            if rival.risk < chosen.risk + _SAME and _is_likelier_to_progress(rival, chosen):
+                rival_name = labels[rival.cell]
+                return f"{rival_name} is as safe as {a}, but {a} leaves the better chance to win."
         return f"No cell is safer than {a}."
     if safest.is_dead:
         return f"{b} is safer than {a}, but it is a dead cell."
-    if (chosen.progress or 0) > (safest.progress or 0) + 0.01:
+    if _is_likelier_to_progress(chosen, safest):
         return f"{b} is safer than {a}, but less likely to make progress."
     return f"{b} is safer than {a}, but what {a} may show leaves the better chance to win."
+
+
+def _is_likelier_to_progress(one: Candidate, other: Candidate) -> bool:
+    return (one.progress or 0) > (other.progress or 0) + 0.01
 
 
 def _weigh(

@@ -59,7 +59,8 @@ def narrate(proof: Deduction, cell: Cell) -> Explanation:
     chain, letters = proof.chain(), Letters()
     summary, hardest = claim(cell, cell in proof.mines), None
     patterns = [step for step in chain if step.pattern]
-    kind: Kind = "basic" if all(step.is_evident for step in chain[:-1]) else "chain"
+    is_one_step = all(step.is_evident for step in chain[:-1])
+    kind: Kind = "basic" if is_one_step and (patterns or len(proof.clues) < 2) else "chain"
     if any(step.rule == "refuted" for step in chain):
         kind, summary = "contradiction", f"{summary}, by contradiction"
     elif patterns:
@@ -129,12 +130,11 @@ class _Narrator:
         clues = [step.clues[0] for step in steps]
         mines = tuple(sorted({cell for clue in clues for cell in clue.cells}))
         names = self._letters.clue(*clues)
+        result = "that cell is a mine" if len(mines) == 1 else "those cells are mines"
         if len(clues) > 1:
-            text = f"{names} have just enough covered cells for their mines, so those are mines."
+            text = f"{names} each touch only as many covered cells as they need mines, so {result}."
         else:
-            text = self._filled(
-                steps[0], "that is a mine" if len(mines) == 1 else "those are mines"
-            )
+            text = self._filled(steps[0], result)
         return ProofStep(text, tuple(clue.place for clue in clues), mines)
 
     def _satisfied(self, step: Deduction) -> str:
@@ -154,7 +154,7 @@ class _Narrator:
 
     def _pair(self, step: Deduction) -> str:
         small, big = step.clues
-        a, b, shared = self._letters.clue(small), self._letters.clue(big), self._shared(step)
+        a, b, shared = self._letters.clue(small), self._letters.clue(big), self._shared(small)
         own, mines = len(big.cells - small.cells), counted(small.need, "mine")
         if not own:
             why = f"{b} must put its {mines.removeprefix('1 ')} in {shared}. That satisfies {a} too"
@@ -165,9 +165,31 @@ class _Narrator:
             )
         else:
             why = (
-                f"{a} allows only {mines} in {shared}. {b} needs {own} more, and has just"
-                f" {counted(own, 'other cell')}"
+                f"{a} allows only {mines} in {self._shared(big)}. {b} needs {own} more, and has"
+                f" just {counted(own, 'other cell')}"
             )
+        return f"{self._reduction(step)}{why}, so {self._result(step)}."
+
+    def _sum(self, step: Deduction) -> str:
+        (one, middle, other), letters = step.clues, self._letters
+        return (
+            f"{self._reduction(step)}{letters.clue(one, other)} share no cell, and all their cells"
+            f" touch {letters.clue(middle)}. Their {one.need} + {other.need} mines satisfy it, so"
+            f" {self._result(step)}."
+        )
+
+    def _limit(self, step: Deduction) -> str:
+        one, middle, other = step.clues
+        a, b, c = map(self._letters.clue, step.clues)
+        why = (
+            f"{b} can have only {counted(one.need, 'mine')} in the cells that it shares with {a},"
+            f" and {other.need} in those that it shares with {c}."
+        )
+        own = len(step.mines)
+        why += f" With just {counted(own, 'other cell')}, it" if own else " With no other cell, it"
+        why += f" needs them all to make {middle.need}"
+        ends = [clue for clue in (one, other) if clue.cells & step.safe & self._used[step]]
+        why += f". That satisfies {self._letters.clue(*ends)}" if ends else ""
         return f"{self._reduction(step)}{why}, so {self._result(step)}."
 
     def _row(self, step: Deduction) -> str:
@@ -193,7 +215,7 @@ class _Narrator:
             rest = f"only {counted(own, 'other cell')}" if own else "no other cell"
             return (
                 f"{self._reduction(step)}But {a} allows only {counted(first.need, 'mine')} in"
-                f" {self._shared(step)}, and {b}, which needs {last.need}, has {rest}."
+                f" {self._shared(last)}, and {b}, which needs {last.need}, has {rest}."
             )
         if first.need < 0:
             return f"But then {a}, a {first.digit}, touches {first.digit - first.need} mines."
@@ -205,14 +227,17 @@ class _Narrator:
         self._open_suppositions -= 1
         return f"That cannot be, so {self._result(step)}."
 
-    def _shared(self, step: Deduction) -> str:
-        both = self._letters.clue(*_in_order(step))
-        return "the shaded cells" if self._is_one_shading else f"the cells that {both} share"
+    def _shared(self, other: Clue) -> str:
+        if self._is_one_shading:
+            return "the shaded cells"
+        return f"the cells that it shares with {self._letters.clue(other)}"
 
     def _reduction(self, step: Deduction) -> str:
         letters = self._letters
         if step.is_reduced:
             needs = listed(f"{letters.clue(clue)} needs {clue.need}" for clue in _in_order(step))
+            if len({clue.need for clue in step.clues}) == 1:
+                needs = f"{letters.clue(*_in_order(step))} each need {step.clues[0].need}"
             which = "known and supposed" if self._supposing[step] else "known"
             return f"Less the {which} mines, {needs}. "
         return ""

@@ -70,14 +70,14 @@ def safest_guess(covered: Mask, chances: Floats) -> Guess | None:
     return Guess("safest", (int(rows[best]), int(columns[best])))
 
 
-def best_guess(board: Board, odds: Odds) -> Guess | None:
+def best_guess(board: Board, odds: Odds, booked: bool = True) -> Guess | None:
     """For a position with no safe cell. None where the search has too little to go by."""
     total = odds.total
     if total is None and np.count_nonzero(board.covered & (odds.chances < 1)) >= _AMPLE_CELLS:
         total = round(odds.chances.sum())  # with so much still covered, the total matters little
     if total is None or not _is_searchable(board, odds):
         return None
-    return find_guess(_without_marks(board), total, booked=not board.shown_mines.any())
+    return find_guess(_without_marks(board), total, booked and not board.shown_mines.any())
 
 
 def find_guess(tiles: Tiles, mines: int, booked: bool = True) -> Guess | None:
