@@ -1,9 +1,9 @@
-"""The Windows build, under Wine: it plays winemine, shows the overlay, and obeys the panic key.
+"""The Windows build, under Wine: the desktop contract, `doctor`, the demo, and winemine.
 
-python -m benchmarks.windows_under_wine [play] [panic-key] [overlay]
+python -m benchmarks.windows_under_wine [CHECK...] [quick]
 
-Needs micromamba, which fetches a Windows Python from conda-forge. This is evidence for the Windows
-code path, not proof of it.
+Needs uv, and micromamba, which fetches a Windows Python from conda-forge. This is evidence for the
+Windows code path, not proof of it. The quick tests run only when they are named.
 """
 
 import json
@@ -23,32 +23,17 @@ from tests.support.real_games import start_game
 
 HOME = cache_folder() / "tests" / "windows"
 PYTHON = HOME / "python"
-# Named one by one: pip would work out the dependencies for Linux.
-BINARY = (
-    "numpy numba llvmlite opencv-python pillow pyyaml click colorama filelock mss platformdirs"
-    " pynput six rich markdown-it-py mdurl pygments"
-)
-SOURCE_ONLY = "pyautogui pymsgbox pytweening pyscreeze pygetwindow pyrect"
+TEST_TOOLS = "pytest", "pytest-timeout", "hypothesis"
 
 
 def install():
-    done = HOME / "installed"
-    if done.exists():
-        return
-    pip, wheels = [sys.executable, "-m", "pip", "--quiet"], HOME / "wheels"
-    for command in (
-        f"micromamba create -y -q -p {PYTHON} --platform win-64 -c conda-forge python=3.11".split(),
-        [*pip, "wheel", "--no-deps", "--wheel-dir", wheels, *SOURCE_ONLY.split()],
-        [
-            *pip,
-            *["install", "--target", PYTHON / "Lib" / "site-packages", "--find-links", wheels],
-            *["--platform=win_amd64", "--python-version=3.11", "--only-binary=:all:", "--no-deps"],
-            *f"{BINARY} {SOURCE_ONLY}".split(),
-        ],
-    ):
-        subprocess.run(command, check=True)
-    restore_tkinter()
-    done.touch()
+    if not PYTHON.exists():
+        create = ["micromamba", "create", "-y", "-q", "-p", PYTHON, "--platform", "win-64"]
+        subprocess.run([*create, "-c", "conda-forge", "python=3.11"], check=True)
+        restore_tkinter()
+    command = ["uv", "pip", "install", "--quiet", "--target", PYTHON / "Lib" / "site-packages"]
+    command += ["--python-platform", "windows", "--python-version", "3.11", *TEST_TOOLS]
+    subprocess.run([*command, "-r", ROOT / "pyproject.toml", "--extra", "replays"], check=True)
 
 
 def restore_tkinter():
@@ -63,20 +48,53 @@ def windows_path(path):
 
 
 def start_windows_minebot(display, game, *arguments):
+    return start_windows_python(display, game, "-m", "minebot", *arguments)
+
+
+def start_windows_python(display, game, *arguments):
     env = {
         "WINEPREFIX": str(game.home / ".wine"),
         "WINEDEBUG": "-all",
         "WINEPATH": windows_path(PYTHON / "Library" / "bin"),
         # Wine's own ucrtbase lacks functions that numpy needs.
         "WINEDLLOVERRIDES": "mscoree,mshtml=;ucrtbase=n,b;winedbg.exe=d",
+        "PYTHONDONTWRITEBYTECODE": "",
         "PYTHONPATH": windows_path(ROOT),
         "NUMBA_CACHE_DIR": windows_path(HOME / "kernels"),
     }
     subprocess.run(["wine", "winecfg", "-v", "win10"], env={**display.env, **env}, check=True)
-    command = ["wine", PYTHON / "python.exe", "-m", "minebot", *arguments]
+    command = ["wine", PYTHON / "python.exe", *arguments]
     return display.start(
         command, env, **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     )
+
+
+def finished(process):
+    output, messages = process.communicate(timeout=3000)
+    assert process.returncode == 0, output + messages
+    return output
+
+
+def check_contract(display, game):
+    suite = windows_path(ROOT / "tests" / "desktop" / "contract.py")
+    pytest = "-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", "--noconftest"
+    return finished(start_windows_python(display, game, *pytest, suite)).splitlines()[-1]
+
+
+def check_quick(display, game):
+    pytest = "-m", "pytest", "-q", "--tb=short", "-m", "not live and not slow"
+    tests = windows_path(ROOT / "tests")
+    return finished(start_windows_python(display, game, *pytest, tests)).splitlines()[-1]
+
+
+def check_doctor(display, game):
+    return finished(start_windows_minebot(display, game, "doctor")).splitlines()[-1]
+
+
+def check_demo(display, game):
+    demo = "demo", "--yes", "--json", "--level", "beginner", "--seed", 1
+    assert json.loads(finished(start_windows_minebot(display, game, *demo)))["won"] == 1
+    return "won"
 
 
 def check_play(display, game):
@@ -116,7 +134,14 @@ def check_overlay(display, game):
     return f"drawn, and a click went through it; see {picture}"
 
 
-CHECKS = {"play": check_play, "panic-key": check_panic_key, "overlay": check_overlay}
+CHECKS = {
+    "contract": check_contract,
+    "doctor": check_doctor,
+    "demo": check_demo,
+    "play": check_play,
+    "panic-key": check_panic_key,
+    "overlay": check_overlay,
+}
 
 
 def main():
@@ -124,7 +149,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder, Display(folder) as display:
         game = start_game(display, "winemine", "intermediate")
         for name in sys.argv[1:] or CHECKS:
-            print(f"{name}: {CHECKS[name](display, game)}", flush=True)
+            check = check_quick if name == "quick" else CHECKS[name]
+            print(f"{name}: {check(display, game)}", flush=True)
 
 
 if __name__ == "__main__":

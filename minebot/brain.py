@@ -5,7 +5,10 @@ It is given a `Board` and nothing else, and remembers nothing from one position 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import contextlib
+import threading
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import Literal, get_args
@@ -35,7 +38,9 @@ from minebot.solver.odds import find_odds
 Strategy = Literal["best", "safest"]
 Style = Literal["plain", "efficient"]
 
-COMPILING = "Compiling the solver for this use. That takes a minute or so, and is kept."
+COMPILING = "Compiling the solver for this use. That can take a minute, and happens once."
+STILL_COMPILING = "Still compiling: {:.0f} s so far."
+PROGRESS_SECONDS = 5
 _CLASSIC = Classic()
 _IS_REVEALED = np.isin(np.arange(len(SYMBOLS)), [*range(9), Tile.MINE, Tile.RED, Tile.BLUE])
 
@@ -217,10 +222,36 @@ def warm_up(
     style: str = "plain",
 ) -> None:
     """Load every kernel that play will need. `say` is told first if any has to be compiled."""
-    with announcing(lambda: say(COMPILING)):
+    with telling_of_compiling(say):
+        warm_up_proofs()
         _ = analyze(Board.from_text("4x3x3\n1...\n....\n...."), rules, strategy).reason
         _ = analyze(Board.from_text("0.\n.."), rules, strategy, style).actions
         if isinstance(rules, Flags):
             for board in Board.fresh(6, 6, 7), Board.fresh(3, 2, 3):  # a lookahead, an endgame
                 analysis = analyze(board, Flags(bomb="always"))
                 _ = analysis.move, analysis.miss_cost
+
+
+def warm_up_proofs() -> None:
+    """Load only what it takes to count the odds and to open the safe cells."""
+    _ = analyze(Board.from_text("0.\n..")).actions
+
+
+@contextlib.contextmanager
+def telling_of_compiling(say: Callable[[str], None]) -> Iterator[None]:
+    """If anything in the block has to be compiled, say so, and then now and again until it ends."""
+    has_ended = threading.Event()
+
+    def report(began: float) -> None:
+        while not has_ended.wait(PROGRESS_SECONDS):
+            say(STILL_COMPILING.format(time.monotonic() - began))
+
+    def begin() -> None:
+        say(COMPILING)
+        threading.Thread(target=report, args=[time.monotonic()], daemon=True).start()
+
+    try:
+        with announcing(begin):
+            yield
+    finally:
+        has_ended.set()

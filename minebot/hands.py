@@ -20,6 +20,7 @@ from minebot.errors import Interrupted, MinebotError, OffTarget
 
 LONG_PRESS_SECONDS = 0.8
 _FOCUS_SECONDS = 1.0
+_ASKING_SECONDS = 30
 _DELIVERY_SECONDS = 2.0
 _TRIAL_CLICKS = 2
 
@@ -57,7 +58,7 @@ class Hands:
         self._mouse = mouse
         self._windows = windows
         self._game: Window | None = None
-        self._had_focus = False
+        self._had_focus = self._has_asked_for_focus = False
         self._last_click = 0.0
 
     def hold(self, grid: Grid, controls: Controls) -> None:
@@ -122,6 +123,7 @@ class Hands:
             )
         self._check_person()
         if not self._game_has_focus():
+            self._ask_for_focus()
             raise Interrupted(self.obstacle() or "The game does not have the keyboard's focus.")
         if (dialog := self._dialog()) and dialog != self._windows.focused():
             self._windows.activate(dialog)  # with no window manager, nobody else does
@@ -214,6 +216,23 @@ class Hands:
         if release_at != point:
             raise OffTarget
 
+    def _ask_for_focus(self) -> None:
+        """Windows and macOS may refuse our request for the focus, and never the person's click."""
+        if self._had_focus or self._has_asked_for_focus or self.obstacle():
+            return
+        self._has_asked_for_focus = True
+        self.brake.release_mouse()
+        self.brake.say(
+            "The game does not have the keyboard's focus: click its title bar, and let go of the"
+            f" mouse. You have {_ASKING_SECONDS} s."
+        )
+        deadline = time.monotonic() + _ASKING_SECONDS
+        while time.monotonic() < deadline:
+            self.brake.idle(0.05)
+            if self._game_has_focus():
+                self.brake.idle(1)  # for the hand to leave the mouse
+                return
+
     def _beside_board(self, y: int) -> Point:
         left = self._grid.box.left
         return max(left - round(self._grid.cell_size / 3), self.window.box.left + 1, left - 20), y
@@ -277,11 +296,15 @@ class Hands:
         return next(filter(self._is_dialog, candidates), None)
 
     def _is_dialog(self, window: Window | None) -> bool:
-        return bool(self._game and window and window.id != window.owner == self._game.id)
+        """The game may itself have an owner, a hidden one, which then owns its dialogs too."""
+        game = self._game
+        return bool(game and window and game.id != window.id != window.owner == game.owner)
 
     def _game_has_focus(self) -> bool:
         focus = self._windows.focused()
-        has_focus = bool(self._game and focus and self._game.id in (focus.id, focus.owner))
+        has_focus = bool(self._game and focus and focus.id == self._game.id) or self._is_dialog(
+            focus
+        )
         self._had_focus |= has_focus
         return has_focus
 

@@ -49,7 +49,7 @@ class Loop:
     def __init__(self, listeners: Sequence[Listener], strategy: str = "best") -> None:
         self.results: list[Result] = []
         self._listeners = listeners
-        self._strategy = strategy
+        self.strategy = strategy
         self._began = time.monotonic()
         self._game: _Score | None = None
 
@@ -87,7 +87,7 @@ class Loop:
         analysis = None
         if turn.needs_move and not turn.outcome:
             try:
-                analysis = analyze(seen.board, role.rules(seen), self._strategy)
+                analysis = analyze(seen.board, role.rules(seen), self.strategy)
             except ImpossibleBoard as error:
                 role.distrust(seen, error)
                 return False

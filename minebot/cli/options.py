@@ -112,7 +112,7 @@ class _KeyType(click.ParamType):  # type: ignore[type-arg]
 
         name = key_name(value)
         if name is None:
-            self.fail(f"{value!r} is no usable key: try f8, pause, end or a letter.", param, ctx)
+            self.fail(f"{value!r} is no usable key here: try f8, end or a letter.", param, ctx)
         return name
 
 

@@ -16,8 +16,10 @@ from minebot.errors import MinebotError
 MAX_PIXELS = 50_000_000
 """More than an 8K screen, or six 4K monitors."""
 
-_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "DIB", "GIF", "TIFF", "PPM")
+_FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "BMP", "DIB", "GIF", "TIFF", "PPM")
+_HEIC_MARKS = (b"ftypheic", b"ftypheix", b"ftypmif1")
 _DAMAGE = (
+    RuntimeError,  # from the AVIF decoder
     OSError,
     ValueError,
     SyntaxError,
@@ -59,6 +61,11 @@ def decode_picture(file: BinaryIO, name: str, max_pixels: int = MAX_PIXELS) -> F
     except Image.DecompressionBombError:
         raise PictureError(too_large) from None
     except UnidentifiedImageError:
+        file.seek(4)
+        if file.read(8) in _HEIC_MARKS:
+            raise PictureError(
+                f"{name} is a HEIC picture, which minebot cannot read: export it as PNG or JPEG."
+            ) from None
         raise NotAPicture(f"{name} is no picture: give a PNG, JPEG, WebP or BMP file.") from None
     except _DAMAGE as error:
         raise PictureError(f"{name} is damaged ({error}): save the picture again.") from None

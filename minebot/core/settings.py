@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from pathlib import Path
 
 from minebot.core.folders import config_folder
@@ -10,7 +11,9 @@ from minebot.errors import MinebotError
 
 DEFAULT_PANIC_KEY = "f8"
 DEFAULT_PAUSE_KEY = "f9"
-MODIFIERS = ("ctrl", "shift", "alt")
+MODIFIERS = ("ctrl", "shift", "alt", "cmd")
+"""Only a Mac has Cmd. Elsewhere a skin's `cmd` is sent as Ctrl."""
+MISSING_KEYS = ("pause", "insert", "scroll_lock") if sys.platform == "darwin" else ()
 
 _NAMED_KEYS = re.compile(
     r"f([1-9]|1[0-9]|20)|[a-z0-9]|esc|space|tab|enter|backspace|delete|insert|home|end"
@@ -27,6 +30,7 @@ _SPELLINGS = {
     "ctrl": "control ctrlleft ctrlright",
     "shift": "shiftleft shiftright",
     "alt": "altleft altright",
+    "cmd": "command",
     "win": "super winleft winright",
 }
 """How people, skins, X11, pynput and pyautogui spell the keys that they do not agree on."""
@@ -42,7 +46,7 @@ def usual_name(key: str) -> str:
 def key_name(text: str) -> str | None:
     """The usual name of a key, or None if it cannot serve to stop the bot."""
     name = usual_name(text.strip().strip("<>"))
-    return name if _NAMED_KEYS.fullmatch(name) else None
+    return name if _NAMED_KEYS.fullmatch(name) and name not in MISSING_KEYS else None
 
 
 def remembered_panic_key() -> str | None:

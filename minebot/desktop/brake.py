@@ -46,6 +46,14 @@ class Brake:
         return self._reason
 
     @property
+    def was_panic_key(self) -> bool:
+        return self._reason == self._panic_reason
+
+    @property
+    def _panic_reason(self) -> str:
+        return f"you pressed {self.panic_key.upper()}."
+
+    @property
     def allows_input(self) -> bool:
         """Whether input may go on. Unlike `check` this never waits, so a button may be down."""
         return not (self.is_pulled or self._paused)
@@ -131,7 +139,7 @@ class Brake:
         if answers and (wanted is None or key in wanted):
             answers.put(key)
         elif key == self.panic_key:
-            self.stop(f"you pressed {key.upper()}.")
+            self.stop(self._panic_reason)
         elif key == self.pause_key and not repeated:
             self._paused = not self._paused
 

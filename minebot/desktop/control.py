@@ -9,12 +9,13 @@ import time
 from collections.abc import Callable, Iterator
 
 from minebot.desktop.brake import Brake
+from minebot.desktop.hooks import is_key_down
 from minebot.desktop.listening import Ears, Input, listening
 from minebot.desktop.lock import sole_player
 from minebot.desktop.mouse import open_mouse
 from minebot.desktop.ports import Desktop, Mouse
 from minebot.desktop.signals import on_request_to_end, requests_to_end
-from minebot.desktop.system import scale_of
+from minebot.desktop.system import ON_X11, require_control, scale_of
 from minebot.desktop.terminal import muted_terminal
 
 EXIT_STOPPED = 130
@@ -29,6 +30,7 @@ _DEAF = (
 @contextlib.contextmanager
 def take_control(desktop: Desktop, brake: Brake) -> Iterator[Mouse]:
     """The only way to get the real mouse."""
+    require_control()
     with (
         sole_player() as turn,
         # Signals only pull the brake: an exception in mid-click could leave a button held.
@@ -55,9 +57,32 @@ def armed(brake: Brake, scale: float = 1) -> Iterator[Ears]:
             brake.key_pressed(heard.name)
 
     ears = Ears(scale, hear, brake.key_released, brake.pointer_seen)
-    with listening(ears, _DEAF) as is_listening:
+    ears.own_keys = lambda: (brake.panic_key, brake.pause_key)
+    polling = contextlib.nullcontext() if ON_X11 else _polling_panic_key(brake, ears)
+    with listening(ears, _DEAF) as is_listening, polling:
         brake.is_listening = is_listening
         yield ears
+
+
+@contextlib.contextmanager
+def _polling_panic_key(brake: Brake, ears: Ears) -> Iterator[None]:
+    """A second way to hear it: on Windows and macOS a listener can go deaf, and yet live."""
+    has_left = threading.Event()
+
+    def poll() -> None:
+        was_down = True  # a key that is held from before is no press
+        while not has_left.wait(0.02):
+            key = brake.panic_key
+            is_down = is_key_down(key)
+            if is_down and not was_down and key not in ears.keys_down:
+                brake.key_pressed(key)
+            was_down = is_down
+
+    threading.Thread(target=poll, name="panic key", daemon=True).start()
+    try:
+        yield
+    finally:
+        has_left.set()
 
 
 @contextlib.contextmanager

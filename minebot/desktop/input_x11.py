@@ -107,7 +107,7 @@ class X11Mouse:
 
     def _keycode(self, key: str) -> int:
         """The key that gives this now. If the layout has none, a spare one is bound to it."""
-        name = usual_name(key)
+        name = "ctrl" if usual_name(key) == "cmd" else usual_name(key)
         keysyms = [keysym for each, keysym in _NAMED if each == name and keysym not in _KEYPAD]
         if len(name) == 1 and name.isprintable():
             keysyms = [ord(name) if ord(name) < 0x100 else 0x1000000 + ord(name)]

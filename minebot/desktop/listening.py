@@ -3,21 +3,16 @@
 from __future__ import annotations
 
 import contextlib
-import logging
-import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from minebot.core.geometry import Point
-from minebot.core.settings import MODIFIERS, usual_name
+from minebot.core.settings import MODIFIERS
 from minebot.desktop.system import ON_X11
 from minebot.desktop.terminal import muted_terminal
 from minebot.errors import MinebotError
-
-_MAC_KEYS = "asdfhgzxcv bqweryt123465=97-80]ou[ip lj'k;\\,/nm"
-"""What a US keyboard has at each of macOS's key codes."""
 
 
 class Input(NamedTuple):
@@ -40,6 +35,8 @@ class Ears:
     on_input: Callable[[Input], None]
     on_release: Callable[[str], None] = lambda _: None
     on_move: Callable[[Point], None] = lambda _: None
+    own_keys: Callable[[], Collection[str]] = tuple
+    """The keys that are meant for minebot. Windows keeps these function keys from the game."""
     keys_down: set[str] = field(default_factory=set)
     _alone: str | None = None
     _pressed_at: float = 0
@@ -90,7 +87,9 @@ def listening(ears: Ears, failure: str) -> Iterator[Callable[[], bool]]:
 
                 is_alive = stack.enter_context(recording(ears))
             else:
-                is_alive = stack.enter_context(_hooked(ears))
+                from minebot.desktop.hooks import hooked
+
+                is_alive = stack.enter_context(hooked(ears))
         except Exception as error:  # each back end fails in a way of its own
             cause = (str(error).splitlines() or [type(error).__name__])[0]
             raise MinebotError(failure.format(cause=cause)) from error
@@ -108,45 +107,3 @@ def overhear(scale: float = 1) -> Iterator[list[Input]]:
     )
     with listening(ears, failure), muted_terminal(ears.keys_down):
         yield heard
-
-
-@contextlib.contextmanager
-def _hooked(ears: Ears) -> Iterator[Callable[[], bool]]:
-    """Listen by pynput, on Windows and macOS."""
-    from pynput import keyboard, mouse
-
-    # pynput logs a listener's death with a traceback. The brake says it in one line.
-    logging.getLogger("pynput").addHandler(logging.NullHandler())
-    keys = keyboard.Listener(
-        on_press=lambda key: ears.key(pynput_name(key, sys.platform), True),
-        on_release=lambda key: ears.key(pynput_name(key, sys.platform), False),
-    )
-    pointer = mouse.Listener(
-        on_move=lambda x, y: ears.move(x, y),  # pynput would fill any further parameter
-        on_click=lambda x, y, button, is_down: ears.button(x, y, button.name, is_down),
-    )
-    with contextlib.ExitStack() as stack:
-        for listener in (keys, pointer):
-            listener.start()
-            stack.callback(listener.stop)
-            listener.join(0.2)  # its `wait` never returns if it fails to start
-        if sys.platform == "darwin" and not keys.IS_TRUSTED:
-            raise RuntimeError(
-                "allow your terminal under System Settings > Privacy & Security > Accessibility"
-            )
-        if not (keys.is_alive() and pointer.is_alive()):
-            raise RuntimeError("the desktop does not report key presses")
-        yield lambda: keys.is_alive() and pointer.is_alive()
-
-
-def pynput_name(key: Any, platform: str) -> str:
-    """On a layout without Latin letters, a key goes by the letter that shortcuts give it."""
-    if name := getattr(key, "name", None):
-        return usual_name(name)
-    character, code = getattr(key, "char", None) or "", getattr(key, "vk", None)
-    if code is not None:
-        if platform == "win32" and (ord("0") <= code <= ord("9") or ord("A") <= code <= ord("Z")):
-            return chr(code).lower()
-        if platform == "darwin" and not " " < character <= "~":
-            return _MAC_KEYS[code : code + 1].strip()
-    return character.lower()

@@ -69,6 +69,8 @@ class PyAutoGuiMouse:
 
     def _send_key(self, key: str, is_down: bool) -> None:
         name = key if self._gui.isValidKey(key) else usual_name(key).replace("_", "")
+        if name == "cmd":
+            name = "command" if sys.platform == "darwin" else "ctrl"
         if sys.platform == "win32" and len(name) == 1 and name.isascii() and name.isalnum():
             # pyautogui seeks the letter in the layout, which may lack it. Its key code is fixed.
             from pynput.keyboard import Controller, KeyCode

@@ -12,6 +12,8 @@ import numpy as np
 
 from minebot.board import Mask
 from minebot.core.geometry import Box, Frame, Pixels
+from minebot.desktop.ports import Window
+from minebot.desktop.screen import RealScreen
 from minebot.desktop.system import prepare
 from minebot.desktop.tk_root import open_root, photo_data
 
@@ -53,6 +55,9 @@ class OverlayWindow:
     @property
     def screen(self) -> Box:
         """All monitors together."""
+        if sys.platform == "darwin":  # where Tk knows only the main one
+            with contextlib.closing(RealScreen()) as screen:
+                return screen.bounds
         root = self._root
         size = root.winfo_vrootwidth(), root.winfo_vrootheight()
         return Box(root.winfo_vrootx(), root.winfo_vrooty(), *size)
@@ -90,6 +95,9 @@ class OverlayWindow:
     def close(self) -> None:
         if self._shape:
             self._shape.close()
+        # On a Mac, a destroyed window stays on the screen until events are next handled.
+        self._root.withdraw()
+        self._root.update()
         # Left to the garbage collector, these could be freed on another thread, which aborts Tcl.
         del self._photo, self._canvas
         self._root.destroy()
@@ -142,9 +150,8 @@ class OverlayWindow:
         _refuse_focus(root.winfo_id())
         if sys.platform == "darwin":
             with contextlib.suppress(tk.TclError):
-                root.tk.call(
-                    "::tk::unsupported::MacWindowStyle", "style", ".", "utility", "noActivates"
-                )
+                style = "utility", "noActivates closeBox"
+                root.tk.call("::tk::unsupported::MacWindowStyle", "style", ".", *style)
 
     def _note_closed(self) -> None:
         self.was_closed = True
@@ -211,16 +218,24 @@ def _refuse_focus(widget_id: int) -> None:
     _add_styles(widget_id, _NO_ACTIVATE)
 
 
-def _foreground_window() -> int:
+def _foreground_window() -> Window | int | None:
     if sys.platform == "win32":
         return int(ctypes.windll.user32.GetForegroundWindow())
-    return 0
+    if sys.platform == "darwin":
+        from minebot.desktop.windows_macos import MacWindows
+
+        return MacWindows(1).focused()
+    return None
 
 
-def _restore_foreground(window: int) -> None:
-    """Tk activates a program's first window whatever its style, so the focus is handed back."""
-    if sys.platform == "win32" and window and window != _foreground_window():
+def _restore_foreground(window: Window | int | None) -> None:
+    """Tk activates its program with the first window, whatever the style: hand the focus back."""
+    if sys.platform == "win32" and isinstance(window, int) and window != _foreground_window():
         ctypes.windll.user32.SetForegroundWindow(c_void_p(window))
+    if sys.platform == "darwin" and isinstance(window, Window):
+        from minebot.desktop.windows_macos import MacWindows
+
+        MacWindows(1).activate(window)
 
 
 def _add_styles(widget_id: int, styles: int) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from typing import cast
 
 import cv2
@@ -17,6 +18,11 @@ class RealScreen:
     """`scale` is captured pixels per unit of the mouse: 2 where a Mac captures at Features size."""
 
     def __init__(self) -> None:
+        if sys.platform == "win32":
+            from mss.windows import gdi
+
+            # It makes the pointer flicker on some PCs, and since Windows 8 captures nothing more.
+            gdi.CAPTUREBLT = 0
         self._open()
         self.scale: float = self._capture(self._sample).shape[1] / self._sample.width
 
@@ -25,7 +31,7 @@ class RealScreen:
             # mss caches the list of monitors, and one may have been plugged in since.
             self._mss.close()
             self._open()
-        units = self._bounds if box is None else self._in_units(box) & self._bounds
+        units = self.bounds if box is None else self._in_units(box) & self.bounds
         place = Box(*(round(value * self.scale) for value in units))
         if not units.area:
             return Frame(np.zeros((0, 0, 3), np.uint8), place.left, place.top)
@@ -36,13 +42,17 @@ class RealScreen:
         frame = Frame(pixels, place.left, place.top)
         return frame if box is None else frame.crop(box)
 
+    def close(self) -> None:
+        self._mss.close()
+
     def _open(self) -> None:
         try:
             self._mss = mss.MSS()
             everything, first = self._mss.monitors[0], self._mss.monitors[:2][-1]
         except mss.ScreenShotError as error:
             raise DisplayLost from error
-        self._bounds = Box(*(everything[side] for side in Box._fields))
+        self.bounds = Box(*(everything[side] for side in Box._fields))
+        """All monitors together, in units of the mouse."""
         self._sample = Box(first["left"], first["top"], 8, 8)
 
     def _in_units(self, box: Box) -> Box:

@@ -47,7 +47,8 @@ def open_desktop() -> Desktop:
 
         return Desktop(RealScreen(), Win32Windows())
     elif sys.platform == "darwin":  # noqa: RET505 (mypy skips only whole branches)
-        from minebot.desktop.windows_macos import MacWindows, require_screen_recording
+        from minebot.desktop.permissions_macos import require_screen_recording
+        from minebot.desktop.windows_macos import MacWindows
 
         require_screen_recording()
         screen = RealScreen()
@@ -62,6 +63,22 @@ def open_desktop() -> Desktop:
 def scale_of(desktop: Desktop) -> float:
     """Captured pixels per unit of the mouse."""
     return float(getattr(desktop.screen, "scale", 1))
+
+
+def ui_scale() -> float:
+    """How much larger Windows wants things drawn. Elsewhere the system does the enlarging."""
+    if sys.platform == "win32":
+        become_dpi_aware()
+        return float(ctypes.windll.user32.GetDpiForSystem() / 96)
+    return 1
+
+
+def require_control() -> None:
+    """Raises unless the system lets us send input and hear the panic key."""
+    if sys.platform == "darwin":
+        from minebot.desktop import permissions_macos
+
+        permissions_macos.require_control()
 
 
 def prepare() -> None:
@@ -118,7 +135,7 @@ def _require_x11() -> None:
 
 
 def _allow_missing_xauthority() -> None:
-    # pyautogui and pynput install two Xlibs over each other. The older fails without this file.
+    # Installing pyautogui puts an older Xlib over ours, and that one fails without this file.
     authority = os.environ.get("XAUTHORITY") or Path.home() / ".Xauthority"
     if not Path(authority).exists():
         os.environ["XAUTHORITY"] = os.devnull

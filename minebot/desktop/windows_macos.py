@@ -1,56 +1,61 @@
-"""Whose window is where, on macOS, and the two permissions that it asks for."""
+"""Whose window is where, on macOS."""
 
 from __future__ import annotations
 
-from typing import Any, Literal
+import time
+from typing import Any, Literal, NamedTuple
 
 import AppKit
 import Quartz
 
 from minebot.core.geometry import Box, Point
 from minebot.desktop.ports import Button, Pointer, Window
-from minebot.errors import MinebotError
 
 _BUTTON_NUMBERS: dict[Button, int] = {"left": 0, "right": 1}
-_DOCK_LAYER = 20
-"""From here up lie the system's own layers, some of which span the screen and let clicks by."""
+# Quartz's window levels. Ordinary windows are at 0, and the pointer is a window above them all.
+_MODAL_PANEL, _DOCK, _MENU, _ASSISTIVE = 8, 20, 101, 1500
+_TALLEST_BAR = 100
+"""In points. The toolbar of a full-screen browser is a window of its own, 81 high."""
+_WIDEST_BORDER = 24
+_MOST_DISPLAYS = 32
+_FRESH_SECONDS = 0.005
+"""A list is slow to make, and one check asks about some twenty points."""
 
 
-def require_screen_recording() -> None:
-    # Without the permission a capture succeeds, but shows only the wallpaper.
-    if not Quartz.CGPreflightScreenCaptureAccess():
-        Quartz.CGRequestScreenCaptureAccess()
-        raise MinebotError(
-            "macOS hides the screen from minebot: allow your terminal under System Settings >"
-            " Privacy & Security > Screen Recording, then restart the terminal."
-        )
+class _Listed(NamedTuple):
+    window: Window
+    process: int
+    layer: int
 
 
 class MacWindows:
     """Quartz counts in points, and `scale` turns those into captured pixels.
 
-    It does not say whose dialog a window is, so no dialog is ever dismissed here.
+    It does not say whose dialog a window is. Only a menu or a modal panel is taken for one.
     """
 
     def __init__(self, scale: float) -> None:
         self._scale = scale
+        self._last: tuple[float, list[_Listed]] = -1, []
 
     def at(self, point: Point) -> Window | None:
-        return next((window for window in self._shown() if window.box.contains(point)), None)
+        return next((e.window for e in self._shown() if e.window.box.contains(point)), None)
 
     def focused(self) -> Window | None:
-        return next(iter(self._shown(highest_layer=0)), None)
+        """The front window of the front program, not counting that program's bars."""
+        ordinary = [each for each in self._shown() if each.layer == 0]
+        own = [each.window for each in ordinary if each.process == ordinary[0].process]
+        tall = (window for window in own if window.box.height > _TALLEST_BAR * self._scale)
+        return next(tall, own[0] if own else None)
 
     def state_of(self, window: Window) -> Literal["shown", "hidden", "closed"]:
-        facts = self._facts_about(window)
-        if facts is None:
-            return "closed"
-        return "shown" if facts.get("kCGWindowIsOnscreen") else "hidden"
+        if any(each.window.id == window.id for each in self._shown()):
+            return "shown"
+        return "closed" if self._process_of(window) is None else "hidden"
 
     def activate(self, window: Window) -> None:
-        if facts := self._facts_about(window):
-            programs = AppKit.NSRunningApplication
-            program = programs.runningApplicationWithProcessIdentifier_(facts["kCGWindowOwnerPID"])
+        process = self._process_of(window)
+        if program := process and _program(process):
             program.activateWithOptions_(AppKit.NSApplicationActivateIgnoringOtherApps)
 
     def pointer(self) -> Pointer:
@@ -62,20 +67,67 @@ class MacWindows:
         )
         return Pointer((round(place.x * self._scale), round(place.y * self._scale)), held)
 
-    def _shown(self, highest_layer: int = _DOCK_LAYER - 1) -> list[Window]:
-        """From front to back."""
-        listed = Quartz.CGWindowListCopyWindowInfo(Quartz.kCGWindowListOptionOnScreenOnly, 0)
+    def _shown(self) -> list[_Listed]:
+        """The windows that take clicks, from front to back."""
+        if time.monotonic() > self._last[0] + _FRESH_SECONDS:
+            listed = [
+                self._describe(facts)
+                for facts in _window_list(Quartz.kCGWindowListOptionOnScreenOnly)
+                if 0 <= facts["kCGWindowLayer"] < _ASSISTIVE and facts.get("kCGWindowAlpha", 1)
+            ]
+            solid = [each for each in listed if not self._lets_clicks_by(each, listed)]
+            owned = [_with_owner(each, solid) for each in solid]
+            self._last = time.monotonic(), owned
+        return self._last[1]
+
+    def _lets_clicks_by(self, one: _Listed, listed: list[_Listed]) -> bool:
+        """The system's layers that span a screen do, and the borders that tiling tools draw."""
+        box = one.window.box
+        if one.layer >= _DOCK:
+            return any(box & display == display for display in self._displays())
+        reach = round(_WIDEST_BORDER * self._scale)
+        framed = (other.window.box for other in listed if other.process != one.process)
+        if not any(box & inner == inner and box & inner.grown(reach) == box for inner in framed):
+            return False
+        program = _program(one.process)
+        regular = AppKit.NSApplicationActivationPolicyRegular
+        return program is None or program.activationPolicy() != regular
+
+    def _displays(self) -> list[Box]:
+        _, displays, _ = Quartz.CGGetActiveDisplayList(_MOST_DISPLAYS, None, None)
         return [
-            self._describe(facts)
-            for facts in listed
-            if 0 <= facts["kCGWindowLayer"] <= highest_layer and facts.get("kCGWindowAlpha", 1)
+            self._in_pixels(each.origin.x, each.origin.y, each.size.width, each.size.height)
+            for each in map(Quartz.CGDisplayBounds, displays)
         ]
 
-    def _facts_about(self, window: Window) -> Any:
-        listed = Quartz.CGWindowListCopyWindowInfo(Quartz.kCGWindowListOptionAll, 0)
-        return next((facts for facts in listed if facts["kCGWindowNumber"] == window.id), None)
+    def _process_of(self, window: Window) -> int | None:
+        for facts in _window_list(Quartz.kCGWindowListOptionAll):
+            if facts["kCGWindowNumber"] == window.id:
+                return int(facts["kCGWindowOwnerPID"])
+        return None
 
-    def _describe(self, facts: Any) -> Window:
+    def _describe(self, facts: Any) -> _Listed:
         bounds, number = facts["kCGWindowBounds"], int(facts["kCGWindowNumber"])
-        sides = (round(bounds[side] * self._scale) for side in ("X", "Y", "Width", "Height"))
-        return Window(number, number, Box(*sides), str(facts.get("kCGWindowOwnerName", "")).lower())
+        box = self._in_pixels(*(bounds[side] for side in ("X", "Y", "Width", "Height")))
+        window = Window(number, number, box, str(facts.get("kCGWindowOwnerName", "")).lower())
+        return _Listed(window, int(facts["kCGWindowOwnerPID"]), int(facts["kCGWindowLayer"]))
+
+    def _in_pixels(self, *sides: float) -> Box:
+        return Box(*(round(side * self._scale) for side in sides))
+
+
+def _with_owner(one: _Listed, listed: list[_Listed]) -> _Listed:
+    if one.layer in (_MODAL_PANEL, _MENU):
+        own = [each.window for each in listed if (each.process, each.layer) == (one.process, 0)]
+        if under := [window for window in own if window.box.contains(one.window.box.centre)]:
+            return one._replace(window=one.window._replace(owner=under[0].id))
+    return one
+
+
+def _window_list(option: int) -> Any:
+    return Quartz.CGWindowListCopyWindowInfo(option, Quartz.kCGNullWindowID) or []
+
+
+def _program(process: int) -> Any:
+    """None for a process that is no application."""
+    return AppKit.NSRunningApplication.runningApplicationWithProcessIdentifier_(process)

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import ctypes
+import os
 import sys
 from ctypes import wintypes
 from functools import lru_cache
 from pathlib import PureWindowsPath
-from typing import Literal
+from typing import Literal, get_args
 
 from minebot.core.geometry import Box, Point
 from minebot.desktop.ports import Button, Pointer, Window
+from minebot.errors import MinebotError
 
 assert sys.platform == "win32"
 
-_GA_ROOT, _GA_ROOTOWNER = 2, 3
-_BUTTON_KEYS: dict[Button, int] = {"left": 0x01, "right": 0x02}
+_GA_ROOT, _GW_OWNER, _SM_SWAPBUTTON = 2, 4, 23
 _KEY_IS_DOWN = 0x8000
 _QUERY_LIMITED_INFORMATION = 0x1000
+_TOKEN_QUERY, _TOKEN_ELEVATION = 8, 20
 
 
 class Win32Windows:
@@ -26,8 +28,9 @@ class Win32Windows:
         user32 = self._user32 = ctypes.WinDLL("user32")
         user32.WindowFromPoint.argtypes = [wintypes.POINT]
         user32.GetAncestor.argtypes = [wintypes.HWND, wintypes.UINT]
-        for function in (user32.WindowFromPoint, user32.GetAncestor, user32.GetForegroundWindow):
-            function.restype = wintypes.HWND
+        user32.GetWindow.argtypes = [wintypes.HWND, wintypes.UINT]
+        for name in ("WindowFromPoint", "GetAncestor", "GetWindow", "GetForegroundWindow"):
+            getattr(user32, name).restype = wintypes.HWND
 
     def at(self, point: Point) -> Window | None:
         return self._describe(self._user32.WindowFromPoint(wintypes.POINT(*point)))
@@ -43,24 +46,38 @@ class Win32Windows:
         return "shown" if shown else "hidden"
 
     def activate(self, window: Window) -> None:
+        if _is_elevated(self._process_of(window.id)) and not _is_elevated(os.getpid()):
+            raise MinebotError(
+                "The game runs as administrator, so Windows would keep minebot's clicks from it,"
+                " and the panic key from minebot: start the game in the ordinary way."
+            )
         self._user32.SetForegroundWindow(wintypes.HWND(window.id))
 
     def pointer(self) -> Pointer:
         place = wintypes.POINT()
         self._user32.GetCursorPos(ctypes.byref(place))
+        # These keys are the physical buttons, whichever of them is the primary.
+        keys = (2, 1) if self._user32.GetSystemMetrics(_SM_SWAPBUTTON) else (1, 2)
         held = frozenset(
             button
-            for button, key in _BUTTON_KEYS.items()
+            for button, key in zip(get_args(Button), keys, strict=True)
             if self._user32.GetAsyncKeyState(key) & _KEY_IS_DOWN
         )
         return Pointer((place.x, place.y), held)
+
+    def _process_of(self, handle: int) -> int:
+        process = wintypes.DWORD()
+        self._user32.GetWindowThreadProcessId(wintypes.HWND(handle), ctypes.byref(process))
+        return process.value
 
     def _describe(self, handle: int | None) -> Window | None:
         top = self._user32.GetAncestor(handle, _GA_ROOT) if handle else None
         edges = wintypes.RECT()
         if not top or not self._user32.GetWindowRect(wintypes.HWND(top), ctypes.byref(edges)):
             return None
-        owner = self._user32.GetAncestor(top, _GA_ROOTOWNER) or top
+        owner = top
+        while above := self._user32.GetWindow(owner, _GW_OWNER):  # GA_ROOTOWNER knows only pop-ups
+            owner = above
         box = Box.between(edges.left, edges.top, edges.right, edges.bottom)
         process = wintypes.DWORD()
         self._user32.GetWindowThreadProcessId(wintypes.HWND(top), ctypes.byref(process))
@@ -76,3 +93,17 @@ def _program_of(process: int) -> str:
     kernel32.QueryFullProcessImageNameW(handle, 0, path, ctypes.byref(length))
     kernel32.CloseHandle(handle)
     return PureWindowsPath(path.value).name.lower()
+
+
+def _is_elevated(process: int) -> bool:
+    """False also where Windows will not tell."""
+    kernel32, advapi32 = ctypes.WinDLL("kernel32"), ctypes.WinDLL("advapi32")
+    kernel32.OpenProcess.restype = wintypes.HANDLE
+    handle = wintypes.HANDLE(kernel32.OpenProcess(_QUERY_LIMITED_INFORMATION, False, process))
+    token, elevated, size = wintypes.HANDLE(), wintypes.DWORD(), wintypes.DWORD()
+    if advapi32.OpenProcessToken(handle, _TOKEN_QUERY, ctypes.byref(token)):
+        answer = ctypes.byref(elevated), ctypes.sizeof(elevated), ctypes.byref(size)
+        advapi32.GetTokenInformation(token, _TOKEN_ELEVATION, *answer)
+        kernel32.CloseHandle(token)
+    kernel32.CloseHandle(handle)
+    return bool(elevated.value)

@@ -16,6 +16,7 @@ from PIL import Image
 
 from minebot.board import Mask
 from minebot.core.geometry import Box, Frame, Grid
+from minebot.desktop.system import ui_scale
 from minebot.display import theme
 from minebot.display.advice import Advice
 from minebot.display.annotations import Layer, draw_caption, draw_marks, ring_weight
@@ -64,7 +65,7 @@ class Overlay:
             self._show_beside(annotate(advice, frame, grid), keep_clear)
             return
         box = grid.box.grown(ring_weight(grid))
-        size = min(max(round(0.45 * grid.cell_size), 14), 20)
+        size = round(min(max(0.45 * grid.cell_size, 14 * ui_scale()), 20 * ui_scale()))
         taken = keep_clear.grown(size) | box.grown(round(grid.cell_size))
         caption = self._caption(advice, taken, size, grid.box)
         layer = self._layer(box | caption[1] if caption else box)

@@ -295,8 +295,9 @@ def room_on(screen: Point) -> Point:
     return screen[0] - _SCREEN_MARGINS[0], screen[1] - _SCREEN_MARGINS[1]
 
 
-def fitted_cell_size(level: Level, screen: Point) -> int | None:
+def fitted_cell_size(level: Level, screen: Point, zoom: float = 1) -> int | None:
     """The cell size at which the whole board shows, or None if it has to scroll."""
     width, height = room_on(screen)
-    size = min(CELL_SIZE, width // (level.width + 1), height // (level.height + 3))
+    usual = round(CELL_SIZE * min(zoom, 3))  # larger cells cannot be read
+    size = min(usual, width // (level.width + 1), height // (level.height + 3))
     return size if size >= SMALLEST_FITTED_CELL else None

@@ -9,7 +9,8 @@ from functools import partial
 from tkinter import ttk
 
 from minebot.core.geometry import Box, Pixels, Point
-from minebot.desktop.tk_root import open_root, photo_data
+from minebot.desktop.system import ui_scale
+from minebot.desktop.tk_root import open_root, photo_data, right_button
 from minebot.errors import BoardError, MinebotError
 from minebot.game.artwork import BACKGROUND, BUTTON, PAPER, WELL
 from minebot.game.scoring import three_bv
@@ -22,7 +23,6 @@ TITLE = "minebot"
 Coach = Callable[[Table, int], tuple[Pixels, str] | None]
 """The picture with marks and the words, for so many requests for help. None takes them down."""
 
-_BUTTONS: dict[int, Button] = {1: "left", 2: "middle", 3: "right"}
 _TICK_MS = 200
 _PRESS_SHOWS_AFTER = 0.04
 """Seconds. A click quicker than this goes straight from covered to open."""
@@ -47,6 +47,8 @@ class GameWindow:
         coach: Coach | None = None,
     ) -> None:
         self.root = open_root()
+        right = right_button(self.root)
+        self._buttons: dict[int, Button] = {1: "left", 5 - right: "middle", right: "right"}
         self._table = table
         self._cell_size = cell_size
         self._opponents = opponents or {}
@@ -83,7 +85,7 @@ class GameWindow:
         self._toolbar.undo.configure(command=self._undo)
         root.bind("<Key>", self._on_key)
         for canvas in self._viewport.canvases:
-            for number in _BUTTONS:
+            for number in self._buttons:
                 canvas.bind(f"<ButtonPress-{number}>", self._on_press)
                 canvas.bind(f"<ButtonRelease-{number}>", self._on_release)
             canvas.bind("<Motion>", self._on_motion)
@@ -135,7 +137,8 @@ class GameWindow:
 
     def _set_level(self, level: Level) -> None:
         screen = self.root.winfo_screenwidth(), self.root.winfo_screenheight()
-        cell_size = self._cell_size or fitted_cell_size(level, screen) or SMALLEST_FITTED_CELL
+        fitted = fitted_cell_size(level, screen, ui_scale())
+        cell_size = self._cell_size or fitted or SMALLEST_FITTED_CELL
         self._table.resize(level, cell_size)
         self._table.repaint()
         self._viewport.show(self._table.picture, room_on(screen))
@@ -154,7 +157,7 @@ class GameWindow:
         if self.root.focus_lastfor() is not self.root:
             self.root.focus_set()
             self._show_settings()
-        if _BUTTONS[event.num] != "right":
+        if self._buttons[event.num] != "right":
             self._pressed_at = time.monotonic()
             self.root.after(round(_PRESS_SHOWS_AFTER * 1000) + 5, self._show_press)
         elif self._pointer:
@@ -162,7 +165,7 @@ class GameWindow:
             self._show()
 
     def _on_release(self, event: tk.Event[tk.Canvas]) -> None:
-        button = _BUTTONS[event.num]
+        button = self._buttons[event.num]
         if button != "right":
             self._pressed_at = None
             self._pointer = self._viewport.point_of(event)

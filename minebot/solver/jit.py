@@ -26,6 +26,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _COMPILES_FAST = numba.__version__.startswith("0.68.")
 _notice: ContextVar[Callable[[], None] | None] = ContextVar("notice", default=None)
+_on_miss: ContextVar[Callable[[], bool]] = ContextVar("on_miss")
 
 
 def kernel(function: Function) -> Function:
@@ -63,6 +64,20 @@ def announcing(notice: Callable[[], None]) -> Iterator[None]:
         _notice.reset(token)
 
 
+@contextlib.contextmanager
+def on_cache_miss(wait: Callable[[], bool]) -> Iterator[None]:
+    """For a kernel that is not on disk, `wait` says whether to look again instead of compiling."""
+    token = _on_miss.set(wait)
+    try:
+        yield
+    finally:
+        _on_miss.reset(token)
+
+
+class _Miss(Exception):
+    pass
+
+
 class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, _: object) -> None:
         if notice := _notice.get():
@@ -79,12 +94,25 @@ def _load(function: Callable[..., Any], signature: tuple[Any, ...]) -> Any:
         compiled = numba.njit(function, cache=True, **_OPTIONS)
     except RuntimeError:  # no cache folder can be written
         compiled = numba.njit(function, **_OPTIONS)
+    else:
+        wait = _on_miss.get(None)
+        while wait and not _loads_from_disk(compiled, signature) and wait():
+            pass
     try:
         compiled.compile(signature)
     except (EOFError, pickle.UnpicklingError):  # a cache file was cut short
         compiled.recompile()  # which empties the cache
         compiled.compile(signature)
     return compiled
+
+
+def _loads_from_disk(compiled: Any, signature: tuple[Any, ...]) -> bool:
+    def refuse() -> None:
+        raise _Miss
+
+    with contextlib.suppress(_Miss, EOFError, pickle.UnpicklingError), announcing(refuse):
+        compiled.compile(signature)
+    return bool(compiled.signatures)
 
 
 def _digest(function: Callable[..., Any]) -> str:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from minebot.board import Board
-from minebot.brain import COMPILING, Analysis, analyze, warm_up
+from minebot.brain import Analysis, analyze, telling_of_compiling
 from minebot.core import flags_rules
 from minebot.core.boardtext import place_of
 from minebot.core.geometry import Frame
@@ -24,7 +24,7 @@ from minebot.playing.events import Listener
 from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
 from minebot.rules import Flags
-from minebot.solver.jit import announcing
+from minebot.workflows.compiling import compiling_ahead, get_ready
 from minebot.workflows.input_files import load_input, new_screenshots
 from minebot.workflows.reading import read_frame
 
@@ -39,7 +39,7 @@ def advise_on_file(
         board, text = seen.board, None
     else:
         seen, board, text = None, Board.from_text(content, rules.mines), content
-    with announcing(lambda: presenter.say(COMPILING)):
+    with telling_of_compiling(presenter.say):
         analysis = _analysis(board, seen, text, rules)
         if analysis and presenter.options.explain:
             analysis.explain(presenter.options.explain)  # a cell off the board is an error here
@@ -108,15 +108,22 @@ def follow_game(
 
     def sleep(seconds: float) -> None:
         between_looks()
+        if not compiler.is_busy:
+            loop.strategy = rules.strategy
         if stopping.wait(seconds):
             raise Stopped("you closed the advice.")
 
     loop = Loop(listeners, rules.strategy)
     tracker = BoardTracker(open_desktop(), search, loop.say, sleep, mask)
-    tracker.wait_for_board(search.wait)
-    seen = tracker.look()
-    warm_up(rules.rules_for(seen.board, seen.skin), rules.strategy, loop.say)
-    loop.run(Adviser(tracker, rules, loop.emit, strict=once), once=once)
+    with compiling_ahead(rules.rules_name, rules.strategy, loop.say) as compiler:
+        compiler.sleep = sleep
+        tracker.wait_for_board(search.wait)
+        seen = tracker.look()
+        get_ready(rules.rules_for(seen.board, seen.skin), rules.strategy, loop.say)
+        if compiler.is_busy and not once:
+            loop.strategy = "safest"  # the person's game will not wait for us
+            loop.say("For the next half minute or less, a guess is simply the safest cell.")
+        loop.run(Adviser(tracker, rules, loop.emit, strict=once), once=once)
 
 
 def _analysis(

@@ -6,15 +6,12 @@ import contextlib
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 
-import minebot
 from minebot.board import Board, Tile
 from minebot.brain import Analysis, analyze
-from minebot.core.geometry import Grid
 from minebot.desktop.brake import Brake
 from minebot.desktop.ports import Desktop
 from minebot.desktop.simulated import SimulatedDesktop
@@ -22,24 +19,24 @@ from minebot.desktop.system import NoDisplay, open_desktop, require_tk
 from minebot.display.advice import AdviceOptions, advice_on, score_line, without_advice
 from minebot.display.feedback import exploded_cell, feedback, infer_move
 from minebot.display.overlay import Overlay, overlay_here
-from minebot.errors import BoardError, MinebotError
-from minebot.eyes import BoardReader, Observation, SearchOptions, find_board
+from minebot.errors import BoardError
+from minebot.eyes import BoardReader, Observation, SearchOptions
 from minebot.game.baselines import opponent
 from minebot.game.table import Table, fitted_cell_size
 from minebot.hands import Hands
 from minebot.playing.events import Event, GameEnded, Step
 from minebot.playing.tracker import BoardTracker
-from minebot.rules import Level
+from minebot.rules import Flags, Level
 from minebot.skins.store import pick_skins
 from minebot.workflows.autoplay import Run, autoplay
+from minebot.workflows.compiling import Compiler, compiling_ahead, get_ready
 from minebot.workflows.consent import ConsentOptions, controlling
+from minebot.workflows.own_game import own_game
 
 _SKINS = {"classic": "minebot", "flags": "minebot-flags"}
 _OPPONENT = "medium"
 _REDRAW_SECONDS, _RESULT_SECONDS, _OPPONENT_SECONDS = 0.15, 60, 30
 _LETTERS_IN_AN_EASY_REASON = 130
-_START_SECONDS = 90
-"""The Flags game compiles its own player the first time that it runs."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +55,11 @@ class DemoOptions:
 
 
 def demonstrate(show: DemoOptions, run: Run) -> None:
+    with compiling_ahead(run.rules.rules_name, run.rules.strategy, run.say) as compiler:
+        _demonstrate(show, run, compiler)
+
+
+def _demonstrate(show: DemoOptions, run: Run, compiler: Compiler) -> None:
     search = SearchOptions(
         pick_skins(_SKINS[run.rules.rules_name or "classic"], None), may_guess=False
     )
@@ -74,26 +76,13 @@ def demonstrate(show: DemoOptions, run: Run) -> None:
     if fitted_cell_size(show.level, (screen.box.width, screen.box.height)) is None:
         _play_in_memory(show, run, search, cause=f"{show.level} does not fit on this screen")
         return
-    # A built-in game that is open already is the person's own.
-    theirs: set[int] = set()
-
-    def note(grid: Grid) -> bool:
-        if window := desktop.windows.at(grid.box.centre):
-            theirs.add(window.id)
-        return False
-
-    with contextlib.suppress(MinebotError):
-        find_board(screen, search, note)
     with contextlib.ExitStack() as stage, controlling(desktop, run.consent, run.say) as hands:
-        game = stage.enter_context(_game(show, run))
-
-        def sleep(seconds: float) -> None:
-            hands.brake.sleep(seconds)
-            if game.poll() is not None:
-                raise MinebotError("The built-in game ended early: run `minebot game` to see why.")
-
-        tracker = BoardTracker(desktop, search, run.say, sleep, not_in=frozenset(theirs))
-        tracker.wait_for_board(_START_SECONDS, announce=False)
+        compiler.sleep = hands.brake.idle
+        if run.rules.rules_name == "flags":
+            get_ready(Flags(), run.rules.strategy, run.say)  # or the game would compile it too
+        game, tracker = stage.enter_context(
+            own_game(_game_options(show, run), desktop, search, run.say, hands.brake.sleep)
+        )
         if show.reading_seconds:
             overlay = stage.enter_context(overlay_here())
             commentary = _Commentary(overlay, desktop, run, show.reading_seconds, hands.brake.idle)
@@ -211,20 +200,11 @@ def _play_in_memory(show: DemoOptions, run: Run, search: SearchOptions, cause: s
         run.say("\n".join(tracker.look().board.rows))
 
 
-@contextlib.contextmanager
-def _game(show: DemoOptions, run: Run) -> Iterator[subprocess.Popen[bytes]]:
-    command = [sys.executable, "-m", "minebot", "game", "--level", str(show.level)]
-    command += ["--no-record", *["--no-guess"] * show.no_guess]
+def _game_options(show: DemoOptions, run: Run) -> list[str]:
+    options = ["--level", str(show.level), *["--no-guess"] * show.no_guess]
     if show.seed is not None:
-        command += ["--seed", str(show.seed)]
+        options += ["--seed", str(show.seed)]
     if run.rules.rules_name == "flags":
-        command += ["--rules", "flags", "--against", _OPPONENT, "--bomb", run.rules.bomb]
-        command += ["--pace", str(min(round(2000 * show.delay), 2000))]
-    quiet = subprocess.DEVNULL
-    # `python -m` imports from its folder first, and the person's may hold a random.py.
-    home = Path(minebot.__file__).parents[1]
-    with subprocess.Popen(command, cwd=home, stdin=quiet, stdout=quiet, stderr=quiet) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
+        options += ["--rules", "flags", "--against", _OPPONENT, "--bomb", run.rules.bomb]
+        options += ["--pace", str(min(round(2000 * show.delay), 2000))]
+    return options

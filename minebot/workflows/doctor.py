@@ -4,21 +4,32 @@ from __future__ import annotations
 
 import contextlib
 import math
+import os
+import platform
+import re
+import sys
 import time
 from collections.abc import Callable, Iterator
+from importlib import metadata
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from minebot import __version__
 from minebot.core.settings import DEFAULT_PANIC_KEY, remembered_panic_key
-from minebot.core.text import counted
+from minebot.core.text import counted, printable
 from minebot.desktop.brake import NUDGE, Brake
 from minebot.desktop.control import armed
 from minebot.desktop.mouse import open_mouse
 from minebot.desktop.ports import Desktop
-from minebot.desktop.system import open_desktop, require_tk, scale_of
-from minebot.errors import MinebotError
+from minebot.desktop.system import open_desktop, require_control, require_tk, scale_of
+from minebot.errors import MinebotError, Stopped
 
 _STEP = 12
+_SETTINGS = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "XDG_CURRENT_DESKTOP", "TERM")
+_OURS = re.compile(
+    "click|filelock|llvmlite|ms.toollib|mss|numba|numpy|opencv|pillow|platformdirs|pyautogui"
+    "|pynput|pyobjc-core|python3?.xlib|pyyaml|rich|ruamel"
+)
 
 
 class Finding(NamedTuple):
@@ -26,8 +37,11 @@ class Finding(NamedTuple):
     status: Literal["ok", "failed", "skipped"]
     detail: str
 
+    def __str__(self) -> str:
+        return f"{self.status:<8}{self.check:<11}{self.detail}"
 
-class _NeedsDisplay(Exception):
+
+class _Skipped(Exception):
     pass
 
 
@@ -39,6 +53,7 @@ class Checkup:
         self._chosen_key = panic_key
         self._say = say
         self._opened: Desktop | None = None
+        self._found: list[Finding] = []
 
     def findings(self) -> Iterator[Finding]:
         checks = {
@@ -50,22 +65,44 @@ class Checkup:
             "Tk": self._tk,
             "skins": self._skins,
             "solver": self._solver,
+            "trial": self._trial,
         }
         for name, check in checks.items():
             try:
-                yield Finding(name, "ok", check())
-            except _NeedsDisplay:
-                yield Finding(name, "skipped", "needs a display")
+                finding = Finding(name, "ok", check())
+            except _Skipped as why:
+                finding = Finding(name, "skipped", str(why))
             except MinebotError as error:
-                yield Finding(name, "failed", str(error))
+                finding = Finding(name, "failed", str(error))
+            except Stopped:
+                raise
             except Exception as error:  # a broken installation is what this command is for
                 detail = f"{type(error).__name__}: {error}. Reinstall minebot in a new environment."
-                yield Finding(name, "failed", detail)
+                finding = Finding(name, "failed", detail)
+            self._found.append(finding)
+            yield finding
+
+    def write_report(self, path: Path) -> None:
+        """What a bug report needs: no picture, no window's title, no home folder's name."""
+        lines = [f"minebot {__version__}", f"Python {sys.version}", platform.platform(), ""]
+        lines += [f"{name}={os.environ[name]}" for name in _SETTINGS if name in os.environ]
+        lines += ["", *map(str, self._found), ""]
+        installed = {each.name.lower(): each.version for each in metadata.distributions()}
+        lines += [f"{name} {installed[name]}" for name in sorted(installed) if _OURS.match(name)]
+        text = "\n".join([*lines, ""])
+        if len(Path.home().parts) > 1:
+            text = re.sub(re.escape(str(Path.home())) + r"\b", "~", text)
+        try:
+            path.write_text(printable(text), encoding="utf-8")
+        except OSError as error:
+            raise MinebotError(
+                f"Cannot write {path}: {error.strerror}. Give --report another file."
+            ) from None
 
     @property
     def _desktop(self) -> Desktop:
         if self._opened is None:
-            raise _NeedsDisplay
+            raise _Skipped("needs a display")
         return self._opened
 
     def _display(self) -> str:
@@ -93,6 +130,7 @@ class Checkup:
 
     def _pointer(self) -> str:
         screen, windows = self._desktop
+        require_control()
         start, middle = windows.pointer(), screen.grab().box.centre
         x, y = start.point
         target = x + (_STEP if x < middle[0] else -_STEP), y
@@ -103,26 +141,24 @@ class Checkup:
             mouse.move(start.point)
         if math.dist(reached, target) > NUDGE:
             raise MinebotError(
-                "The pointer did not go where it was sent: keep the mouse still and try again. On"
-                " macOS allow Accessibility; in a virtual machine turn off mouse integration."
+                "The pointer did not go where it was sent: keep the mouse still and try again. In"
+                " a virtual machine turn off mouse integration."
             )
         return "goes where it is sent"
 
     def _panic_key(self) -> str:
-        key = self._chosen_key or remembered_panic_key()
-        with armed(Brake(key or DEFAULT_PANIC_KEY), scale_of(self._desktop)):
-            untried = "" if key else "; your first `minebot play` has you try it"
-            return f"listening for {(key or DEFAULT_PANIC_KEY).upper()}{untried}"
+        key = self._chosen_key or remembered_panic_key() or DEFAULT_PANIC_KEY
+        with armed(Brake(key), scale_of(self._desktop)):
+            return f"listening for {key.upper()}"
 
     def _tk(self) -> str:
         require_tk()
         import tkinter
 
+        from minebot.desktop.tk_root import open_root
+
         if self._opened:
-            try:
-                tkinter.Tk().destroy()
-            except tkinter.TclError as error:
-                raise MinebotError(f"Tk cannot open a window ({error}): reinstall it.") from error
+            open_root().destroy()
         return f"version {tkinter.TkVersion}"
 
     def _skins(self) -> str:
@@ -138,3 +174,11 @@ class Checkup:
         if analyze(Board.from_text("3x2x2\n121\n...")).safe != [(1, 1)]:
             raise MinebotError("The solver gives a wrong answer: reinstall numba and minebot.")
         return "compiled, and right on a known position"
+
+    def _trial(self) -> str:
+        desktop = self._desktop
+        if any(finding.status == "failed" for finding in self._found):
+            raise _Skipped("needs the checks above to pass")
+        from minebot.workflows.trial_run import try_out
+
+        return try_out(desktop, self._chosen_key, self._say)

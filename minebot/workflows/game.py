@@ -56,11 +56,10 @@ def open_window(
 
 def check_no_guess(level: Level, say: Callable[[str], None]) -> None:
     """Deal one board now, so that the first click neither compiles nor fails."""
-    from minebot.brain import COMPILING
+    from minebot.brain import telling_of_compiling
     from minebot.game.dealing import deal_no_guess
-    from minebot.solver.jit import announcing
 
-    with announcing(lambda: say(COMPILING)):
+    with telling_of_compiling(say):
         deal_no_guess(level, 0, (level.height // 2, level.width // 2))
 
 

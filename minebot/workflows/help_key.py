@@ -21,6 +21,7 @@ def help_key(key: str, say: Callable[[str], None]) -> Iterator[Callable[[], bool
     """Yields a poll for a press of `key` in any window, or of H in the terminal."""
     presses: deque[Input] = deque()
     ears = Ears(1, lambda heard: presses.append(heard) if heard == Input(key) else None)
+    ears.own_keys = lambda: [key]
     prepare()
     with contextlib.ExitStack() as stack:
         is_ours = sys.stdin and sys.stdin.isatty() and _is_in_foreground()

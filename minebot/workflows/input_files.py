@@ -16,7 +16,10 @@ from minebot.core.images import NotAPicture, decode_picture
 from minebot.errors import MinebotError
 
 _MOST_PIPED_BYTES = 200_000_000
-_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".ppm")
+_PICTURE_SUFFIXES = (
+    *(".png", ".jpg", ".jpeg", ".webp", ".avif", ".bmp", ".gif", ".tif", ".tiff", ".ppm"),
+    *(".heic", ".heif"),  # not to be read, but not to be passed over in silence either
+)
 _WATCH_SECONDS = 0.1
 
 

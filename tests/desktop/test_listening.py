@@ -2,7 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from minebot.desktop.listening import Ears, Input, pynput_name
+from minebot.desktop.hooks import pynput_name
+from minebot.desktop.listening import Ears, Input
 
 
 @pytest.mark.parametrize(
@@ -39,6 +40,8 @@ def test_a_click_with_shift_is_no_tap():
         ("win32", {"char": "\x03", "vk": 0x43}, "c"),
         ("win32", {"char": "т", "vk": 0x4E}, "n"),
         ("win32", {"name": "ctrl_l"}, "ctrl"),
+        ("win32", {"name": "cmd"}, "win"),
+        ("darwin", {"name": "cmd_r"}, "cmd"),
         ("darwin", {"char": "т", "vk": 45}, "n"),
         ("darwin", {"char": "C", "vk": 34}, "c"),
         ("darwin", {"name": "page_up"}, "page_up"),

@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -107,12 +108,16 @@ def test_the_first_interactive_play_has_the_panic_key_tried_and_remembers_it(dis
 
 
 @pytest.mark.live
-def test_doctor_passes_on_a_sound_desktop_and_clicks_nothing(display):
-    log, pointer = InputLog(display), display.pointer()
-    run = display.minebot("doctor", "--json")
+def test_doctor_clicks_once_in_a_game_of_its_own_and_writes_a_report(display):
+    log = InputLog(display)
+    run = display.minebot("doctor", "--json", "--report", env={"TERM": f"{Path.home()}/x"})
     assert run.returncode == 0, run.stdout
-    assert [finding["status"] for finding in json_lines(run.stdout)] == ["ok"] * 8
-    assert (log.of_kind("key-down", "button-down"), display.pointer()) == ([], pointer)
+    assert [finding["status"] for finding in json_lines(run.stdout)] == ["ok"] * 9
+    pressed = [entry[:2] for entry in log.of_kind("key-down", "button-down")]
+    assert pressed == [("button-down", 1), ("key-down", log.code_of("F8"))]
+    assert not display.windows("minebot")
+    report = (display.folder / "minebot-report.txt").read_text()
+    assert all(part in report for part in ("heard F8", "\nnumba 0.", "TERM=~/x"))
 
 
 def test_doctor_gives_the_remedy_where_there_is_no_display():
