@@ -21,13 +21,13 @@ import numpy as np
 
 from benchmarks.random_skins import RandomSkin, position
 from minebot.board import SYMBOLS, Board, Tile
-from minebot.calibration.from_screenshots import Picture, learn_from_pictures
+from minebot.calibration.from_screenshots import learn_from_pictures
 from minebot.core.geometry import Frame
 from minebot.core.images import load_picture
 from minebot.errors import MinebotError
 from minebot.eyes import SearchOptions, read_picture
 from minebot.rules import LEVELS
-from minebot.vision.teaching import blank_skin
+from minebot.skins.model import Skin
 
 MOST_UNREADABLE = 0.05
 Exam = tuple[Frame, Board]
@@ -56,8 +56,8 @@ class Score:
 def examine(lessons: Sequence[Frame], exams: Sequence[Exam]) -> Score:
     began = time.process_time()
     try:
-        pictures = [Picture(f"picture {at}", frame) for at, frame in enumerate(lessons, 1)]
-        skin = learn_from_pictures(blank_skin("learnt"), pictures)
+        pictures = {f"picture {at}": frame for at, frame in enumerate(lessons, 1)}
+        skin = learn_from_pictures(Skin.blank("learnt"), pictures)
     except MinebotError as error:
         return Score(faults=(str(error).partition(":")[0],))
     score = Score(seconds=time.process_time() - began)

@@ -1,41 +1,49 @@
 """The eyes: from pixels to a reading of the board, where it is, and how sure each cell is.
 
-`find_board` is the only search for a board. The `BoardReader` that it returns then turns each
-`Frame` of that place into an `Observation`, cheaply, as often as the loop likes.
+A search takes four steps: locate grids, let skins or the networks propose each cell's tile, let the
+rules decide, and remember the result as a skin's templates. The `BoardReader` that it gives then
+turns each `Frame` of that place into an `Observation`, cheaply, as often as the loop likes.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from minebot.board import Board, Cell, Tile, cells_of
+from minebot.board import Board, Cell, Mask, Tile, cells_of
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.core.status import Panel, State, TotalSource
 from minebot.errors import MinebotError
 from minebot.rules import RulesName
 from minebot.skins.model import Skin
-from minebot.skins.store import learnt_among
-from minebot.vision.cell_reader import CellReader
+from minebot.skins.store import is_shipped
+from minebot.vision.cell_reader import CellReader, trusted_tiles
 from minebot.vision.consistency import broken_clues, pressed_cells
 from minebot.vision.counter import CounterReader
-from minebot.vision.lattice import find_grids
-from minebot.vision.occlusion import trouble_with
+from minebot.vision.identify import identify, with_total
+from minebot.vision.labelling import Labels, Names, label_cells
+from minebot.vision.lattice import find_grids, snapped
+from minebot.vision.locating import locate_boards, propose, share_in
+from minebot.vision.network import Floats
+from minebot.vision.occlusion import (
+    Occlusion,
+    is_obscured,
+    occlusion_of_fit,
+    occlusion_of_proposal,
+    pause_screen,
+)
 from minebot.vision.panel import read_panel
-from minebot.vision.pause_screens import skin_with_sign_in
-from minebot.vision.repeats import find_repeats
-from minebot.vision.skin_fitting import Fit, fit_skins
-
-_SECOND_CHANCES = 2
+from minebot.vision.skin_builder import add_looks, has_looks_of_size
+from minebot.vision.skin_fitting import fit_known_boards
 
 
 class NoBoard(MinebotError):
-    """No skin recognises anything in the picture."""
+    """Nothing in the picture looks like a game."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,10 @@ class SearchOptions:
     may_guess: bool = True
     """False if a skin was asked for by name, so that no other game is wanted."""
     rules: RulesName | None = None
+    is_in_play: bool = False
+    """If so, a board in other colours is dimmed, and the clicks tell best what new tiles are."""
+    is_pointed_at: bool = False
+    """Whether a person will vouch for the grid, so that it need not look much like a game."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +74,7 @@ class Observation:
     grid: Grid
     board: Board
     state: State
-    confidence: NDArray[np.float32]
+    confidence: Floats
     total_source: TotalSource
     panel: Panel
     parts: tuple[Box, ...]
@@ -85,7 +97,6 @@ class BoardReader:
         self.skin = skin
         self.grid = grid
         self.mines = mines
-        self._cells = CellReader(skin, grid)
         self._counter = CounterReader(skin.counters if mines is None else (), grid)
         self._last_board: Board | None = None
 
@@ -100,9 +111,13 @@ class BoardReader:
         return reduce(or_, (*self.parts, *self._counter.search_boxes))
 
     def read(self, frame: Frame) -> Observation:
-        tiles, confidence = self._cells.read(frame)
-        pressed = pressed_cells(Board(tiles), self._last_board)
-        tiles[pressed], confidence[pressed] = Tile.UNREADABLE, 0
+        return self.observe(frame, *self._cells.read(frame))
+
+    def observe(self, frame: Frame, tiles: Names, confidence: Floats) -> Observation:
+        """These tiles, with the total, the state and the panel that go with them."""
+        if not self.skin.controls.partial_floods:
+            pressed = pressed_cells(Board(tiles), self._last_board)
+            tiles[pressed], confidence[pressed] = Tile.UNREADABLE, 0
         board, source = self._with_total(Board(tiles), frame)
         self._last_board = board
         state = self.skin.rulebook.state_of(board, self.skin.controls.win_needs_flags)
@@ -110,12 +125,44 @@ class BoardReader:
         shown = board, state, confidence, source, panel
         return Observation(frame, self.skin, self.grid, *shown, self.parts, self.area)
 
-    def learn(self, seen: Observation) -> BoardReader | None:
-        """A reader that also knows those unreadable cells whose meaning is now sure, if any is."""
-        from minebot.vision.spot import learn_digits
+    def held_down(self, seen: Observation) -> Mask:
+        """The cells that look like a 0 where none can be, and so were called unreadable."""
+        return np.asarray((self._cells.read(seen.frame)[0] == 0) & (seen.board.tiles != 0))
 
-        skin = learn_digits(self.skin, seen.frame, self.grid, seen.board, seen.confidence)
-        return BoardReader(skin, self.grid, self.mines) if skin else None
+    def second_opinion(self, seen: Observation, vouched: Names | None = None) -> Labels:
+        """The board with what the networks and the rules can add. `vouched` comes from clicks."""
+        known = trusted_tiles(self.skin, seen.board.tiles, seen.confidence)
+        if vouched is not None:
+            known = np.where(vouched == Tile.UNREADABLE, known, vouched)
+        return label_cells(propose(seen.frame, self.grid), self.skin.rules, known)
+
+    def taught(self, seen: Observation, board: Board) -> BoardReader | None:
+        """A reader that also knows what `board` adds to a reading. None if it adds nothing."""
+        board = Board(np.where(self.held_down(seen), Tile.UNREADABLE, board.tiles))
+        is_new = (board.tiles != seen.board.tiles) & ~board.showing(Tile.UNREADABLE)
+        # Digits that no longer read are dimmed, and a solid block of covered cells is a banner.
+        digits = [tile for tile in self.skin.tiles if 0 < tile <= 8]
+        is_dimmed = (is_new & np.isin(board.tiles, digits)).sum() > max(0.15 * is_new.size, 12)
+        if not is_new.any() or is_dimmed or is_obscured(is_new & board.covered):
+            return None
+        return self.changed(add_looks(self.skin, seen.frame, self.grid, board))
+
+    def changed(self, skin: Skin, grid: Grid | None = None) -> BoardReader:
+        """A reader for the same game, which still knows its total."""
+        reader = BoardReader(skin, grid or self.grid, self.mines)
+        if skin.counters:
+            reader._counter.go_on_from(self._counter)
+        return reader
+
+    def with_moved_lines(self, frame: Frame) -> BoardReader | None:
+        """A reader for the same board, if some of its rows or columns have changed their size."""
+        grid = None if is_shipped(self.skin) else snapped(frame, self.grid)
+        is_a_board = grid is not None and propose(frame, grid).likelihood > 0.9
+        return self.changed(self.skin, grid) if grid and is_a_board else None
+
+    @cached_property
+    def _cells(self) -> CellReader:
+        return CellReader(self.skin, self.grid)
 
     def _with_total(self, board: Board, frame: Frame) -> tuple[Board, TotalSource]:
         if self.mines is not None:
@@ -133,82 +180,116 @@ class BoardReader:
         return board, "unknown"
 
 
+class _Found(NamedTuple):
+    """A board in a picture. It has `labels` where the skin's own looks do not read it."""
+
+    skin: Skin
+    grid: Grid
+    occlusion: Occlusion | None
+    labels: Labels | None = None
+
+
 def read_picture(frame: Frame, search: SearchOptions) -> Observation:
-    reader = find_board(frame, search)
-    frame = frame.crop(search.region or frame.box)
-    seen = reader.read(frame)
-    better = reader.skin.missing and seen.board.count(Tile.UNREADABLE) and reader.learn(seen)
-    return better.read(frame) if better else seen
+    """The board in a picture that is looked at only once, so that nothing need be remembered."""
+    frame = _searched_part(frame, search)
+    skin, grid, _, labels = _choose(_search(frame, search, lambda grid: True), search.choice)
+    reader = BoardReader(skin, grid, search.mines)
+    if labels is None:
+        seen = reader.read(frame)
+        if seen.board.count(Tile.UNREADABLE):
+            labels = reader.second_opinion(seen)
+    if labels:
+        seen = reader.observe(frame, labels.board.tiles.copy(), labels.confidence)
+    if seen.board.mine_count is None and not seen.is_over:
+        reader = BoardReader(with_total(skin, frame, grid, seen.board), grid)
+        seen = reader.observe(frame, seen.board.tiles.copy(), seen.confidence)
+    return seen
 
 
 def find_board(
     frame: Frame,
     search: SearchOptions,
     is_eligible: Callable[[Grid], bool] = lambda grid: True,
-    preference: Callable[[Grid], float | None] | None = None,
+    preference: Callable[[Grid], float | None] = lambda grid: None,
 ) -> BoardReader:
-    """The one board to work on, or an error that says why there is none.
+    """The one board to follow. Among several, `preference` decides if it can, else the person."""
+    frame = _searched_part(frame, search)
+    found = _search(frame, search, is_eligible)
+    ranks = {rank: each for each in found if (rank := preference(each.grid)) is not None}
+    skin, grid, _, labels = _choose(
+        [ranks[max(ranks)]] if ranks else found, None if ranks else search.choice
+    )
+    if labels and not (search.is_in_play and has_looks_of_size(skin, grid.cell_size)):
+        skin = add_looks(skin, frame, grid, labels.board)
+    if search.mines is None and not ranks:
+        seen = BoardReader(skin, grid).read(frame)
+        if seen.board.mine_count is None and not seen.is_over:
+            skin = with_total(skin, frame, grid, seen.board)
+    return BoardReader(skin, grid, search.mines)
 
-    Among several, the greatest `preference` decides where there is one, and else the person.
-    """
-    frame = frame.crop(search.region or frame.box)
-    if not frame.box.area:
+
+def doubtful_cells(seen: Observation, previous: Observation | None) -> list[Cell]:
+    """The digits that break the rules, and the open cells that changed within one game."""
+    board = seen.board
+    doubtful = broken_clues(board)
+    same_game = previous is not None and previous.board.tiles.shape == board.tiles.shape
+    if previous is not None and same_game and seen.state != "fresh":
+        doubtful |= previous.board.opened & (previous.board.tiles != board.tiles)
+    return cells_of(doubtful)
+
+
+def _searched_part(frame: Frame, search: SearchOptions) -> Frame:
+    part = frame.crop(search.region or frame.box)
+    if not part.box.area:
         raise MinebotError("--region lies outside the picture: correct it, or leave it out.")
-    fits = [fit for fit in _known_boards(frame, list(search.skins)) if is_eligible(fit.grid)]
-    faults = [trouble_with(frame, fit) for fit in fits]
-    if all(faults) and (learnt := learnt_among(search.skins)):
-        from minebot.vision.spot import at_another_size
+    return part
 
-        if (fit := at_another_size(frame, learnt)) and is_eligible(fit.grid):
-            fits, faults = [fit], [None]
-    if not fits and (skin := skin_with_sign_in(frame, search.skins)):
+
+def _search(
+    frame: Frame, search: SearchOptions, is_eligible: Callable[[Grid], bool]
+) -> list[_Found]:
+    """Every board, by the skins' templates, and where those fall short by the networks."""
+    grids = find_grids(frame)
+    fits = [fit for fit in fit_known_boards(frame, grids, search.skins) if is_eligible(fit.grid)]
+    found = [_Found(fit.skin, fit.grid, occlusion_of_fit(frame, fit)) for fit in fits]
+    if all(each.occlusion for each in found) or (search.choice and len(found) < 2):
+        for proposal in locate_boards(frame, grids, search.is_pointed_at):
+            grid = proposal.grid
+            rivals = [each for each in found if share_in(each.grid.box, grid.box) > 0.2]
+            is_settled = any(not each.occlusion or each.occlusion.side for each in rivals)
+            if is_settled or not is_eligible(grid):
+                continue
+            labels = label_cells(proposal, search.rules)
+            skin = identify(frame, proposal, labels, search.skins, not search.is_in_play)
+            if skin and skin.rules != labels.rules:
+                labels = label_cells(proposal, skin.rules)
+            skin = skin or (Skin.blank(rules=labels.rules) if search.may_guess else None)
+            if skin and (search.may_guess or skin.looks):
+                occlusion = occlusion_of_proposal(frame, proposal, labels.board, skin)
+                found = [each for each in found if not any(each is rival for rival in rivals)]
+                found.append(_Found(skin, grid, occlusion, labels))
+    if not found and (skin := pause_screen(frame, search.skins)):
         raise MinebotError(
             f"The board of {skin.name} is obscured: the game is paused, or a dialog is over it."
             " Resume the game, or close the dialog."
         )
-    if all(faults) and search.may_guess and all(fit.skin.is_unnamed for fit in fits):
-        from minebot.vision.spot import on_the_spot
-
-        if (fit := on_the_spot(frame, search.rules or "classic")) and is_eligible(fit.grid):
-            fits, faults = [fit], [trouble_with(frame, fit)]
-    whole = [fit for fit, fault in zip(fits, faults, strict=True) if not fault]
-    if fits and not whole:
-        raise MinebotError(faults[0])
-    ranks = {
-        rank: fit for fit in whole if preference and (rank := preference(fit.grid)) is not None
-    }
-    fit = ranks[max(ranks)] if ranks else _chosen(whole, search.choice)
-    return BoardReader(fit.skin, fit.grid, search.mines)
+    return found
 
 
-def _known_boards(frame: Frame, candidates: list[Skin]) -> list[Fit]:
-    fits: list[Fit] = []
-    grids = find_grids(frame)
-    for grid in grids:
-        if not any(_is_explained(grid, fit) for fit in fits):
-            fits += fit_skins(frame, grid, candidates)
-    # Where lines are faint or smeared, only every second one may have been found, and askew.
-    for grid in grids[:_SECOND_CHANCES]:
-        if not _has_a_clear_one(fits) and grid.cell_size > 22:
-            halved = Grid.even(grid.box, 2 * grid.columns, 2 * grid.rows)
-            fits += fit_skins(frame, halved, candidates, leaps=4)
-    # The shipped games all have lines, but a learnt one may have none.
-    learnt = learnt_among(candidates)
-    for grid in find_repeats(frame) if learnt and not _has_a_clear_one(fits) else ():
-        if not any(_is_explained(grid, fit) for fit in fits):
-            fits += fit_skins(frame, grid, learnt, leaps=6)
-    return _best_at_each_place(fits)
-
-
-def _chosen(whole: list[Fit], choice: int | None) -> Fit:
-    if not whole:
+def _choose(found: list[_Found], choice: int | None) -> _Found:
+    if not found:
         raise NoBoard(
-            "No board was found. If the game is paused or obscured, bring its board into view; if "
-            "you gave --skin, check that it is this game's; if the game is new to minebot, teach "
-            "it with `minebot calibrate NAME --auto`."
+            "No board was found. If the game is paused or obscured, bring its board into view; if"
+            " you gave --skin, check that it is this game's; or say where the board is with"
+            " --region."
         )
-    whole.sort(key=lambda view: view.grid.box[:2])
-    listing = "; ".join(f"{n}: {_describe(view)}" for n, view in enumerate(whole, 1))
+    whole = sorted((each for each in found if not each.occlusion), key=lambda each: each.grid.box)
+    if not whole:
+        raise MinebotError(str(found[0].occlusion))
+    listing = "; ".join(
+        f"{n}: {skin.name}, {grid.columns}x{grid.rows}, at {grid.box.left},{grid.box.top}"
+        for n, (skin, grid, *_) in enumerate(whole, 1)
+    )
     if choice is None and len(whole) > 1:
         raise MinebotError(
             f"There are {len(whole)} boards ({listing}). Choose one with --board-number N."
@@ -216,40 +297,3 @@ def _chosen(whole: list[Fit], choice: int | None) -> Fit:
     if choice is not None and not 1 <= choice <= len(whole):
         raise MinebotError(f"There is no board {choice}: choose from {listing}.")
     return whole[(choice or 1) - 1]
-
-
-def doubtful_cells(reading: Observation, previous: Observation | None) -> list[Cell]:
-    """The digits that break the rules, and the open cells that changed within one game."""
-    board = reading.board
-    doubtful = broken_clues(board)
-    same_game = previous is not None and previous.board.tiles.shape == board.tiles.shape
-    if previous is not None and same_game and reading.state != "fresh":
-        doubtful |= previous.board.opened & (previous.board.tiles != board.tiles)
-    return cells_of(doubtful)
-
-
-def _best_at_each_place(fits: list[Fit]) -> list[Fit]:
-    best: list[Fit] = []
-    for fit in sorted(fits, key=lambda fit: -fit.merit):
-        if all(_overlap(fit.grid, other.grid) < 0.2 for other in best):
-            best.append(fit)
-    return [fit for fit in best if not fit.is_tiny]
-
-
-def _has_a_clear_one(fits: list[Fit]) -> bool:
-    return any(fit.readable.mean() > 0.9 and not fit.is_tiny for fit in fits)
-
-
-def _is_explained(grid: Grid, fit: Fit) -> bool:
-    """A finer grid still gets its turn: four chequers together may pass for one plain cell."""
-    as_coarse = grid.cell_size > 0.9 * fit.grid.cell_size or len(np.unique(fit.matches.tiles)) > 2
-    return _overlap(grid, fit.grid) > 0.7 and as_coarse and bool(fit.readable.mean() > 0.97)
-
-
-def _overlap(grid: Grid, other: Grid) -> float:
-    return (grid.box & other.box).area / grid.box.area
-
-
-def _describe(view: Fit) -> str:
-    grid = view.grid
-    return f"{view.skin.name}, {grid.columns}x{grid.rows}, at {grid.box.left},{grid.box.top}"

@@ -71,6 +71,9 @@ class Hands:
         if is_first:
             self.bring_forward()
 
+    def use_controls(self, controls: Controls) -> None:
+        self._controls = controls
+
     def bring_forward(self) -> None:
         """Give the game the focus: at the start it is with the terminal that we were run from."""
         assert self._game
@@ -107,7 +110,7 @@ class Hands:
         elif method not in (None, "mode-switch"):
             self._click(point, modifier=flag_method.removesuffix("-click"))
         elif target and target.hold_seconds:
-            self._press(point, 0, target)
+            self._press(point, self._controls.press_ms / 1000, target)
         else:
             self._click(point)
 
@@ -125,7 +128,7 @@ class Hands:
         if not self._game_has_focus():
             self._ask_for_focus()
             raise Interrupted(self.obstacle() or "The game does not have the keyboard's focus.")
-        if (dialog := self._dialog()) and dialog != self._windows.focused():
+        if (dialog := self.dialog()) and dialog != self._windows.focused():
             self._windows.activate(dialog)  # with no window manager, nobody else does
         with self._holding(gesture.split("+")):
             pass
@@ -138,7 +141,7 @@ class Hands:
         self._mouse.move(point)
 
     def has_dialog(self) -> bool:
-        return self._dialog() is not None
+        return self.dialog() is not None
 
     def obstacle(self) -> str | None:
         """What keeps us from the board, if anything does."""
@@ -186,7 +189,14 @@ class Hands:
         self._get_ready(point, dialogs_too)
         self.has_right_clicked = button == "right"
         with self._holding([modifier] if modifier else []):
-            self._mouse.click(point, button)
+            if self._controls.press_ms:
+                self._mouse.button_down(point, button)
+                try:
+                    time.sleep(self._controls.press_ms / 1000)
+                finally:
+                    self._mouse.button_up(point, button)
+            else:
+                self._mouse.click(point, button)
             self._await_delivery()
 
     def _press(self, point: Point, seconds: float, target: Target | None) -> None:
@@ -247,6 +257,7 @@ class Hands:
         """Keep the pace, then make the checks, so that the click follows them at once."""
         assert self._game
         self.keep_pace()
+        self._rest_on(point)
         target = self._windows.at(point)
         reaches_game = target == self._game or (dialogs_too and self._is_dialog(target))
         # A click would take the focus back from a window in which the person may be typing.
@@ -262,6 +273,14 @@ class Hands:
                 " frozen or paused. Bring a running game forward and start again."
             )
         self.brake.expect_pointer(point)
+
+    def _rest_on(self, point: Point) -> None:
+        """A game that polls the mouse must first see the pointer there, with the button up."""
+        if self._controls.press_ms and self._windows.at(point) == self._game:
+            self._check_person()
+            self.brake.expect_pointer(point)
+            self._mouse.move(point)
+            self.brake.sleep(self._controls.press_ms / 2000)
 
     def _await_delivery(self) -> None:
         """Wait until the desktop shows the button as up again.
@@ -288,7 +307,7 @@ class Hands:
         rows, columns = (0, grid.rows // 2, grid.rows - 1), (0, grid.columns // 2, grid.columns - 1)
         return {self._windows.at(grid.centre((row, column))) for row in rows for column in columns}
 
-    def _dialog(self) -> Window | None:
+    def dialog(self) -> Window | None:
         """The game's dialog or menu: with the focus, over the board, or at the pointer."""
         x, y = self._windows.pointer().point
         near = [self._windows.at((x + dx, y + dy)) for dx in (-8, 8) for dy in (-8, 8)]

@@ -10,10 +10,9 @@ import click
 from minebot.cli import options
 from minebot.cli.output import tell
 from minebot.errors import MinebotError
-from minebot.rules import RulesName
 
 if TYPE_CHECKING:
-    from minebot.core.geometry import Box, Grid
+    from minebot.core.geometry import Grid
     from minebot.skins.model import Skin
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -67,47 +66,30 @@ def _parse_tiles(_: Any, __: Any, values: tuple[str, ...]) -> dict[int, str]:
 @options.wait
 @options.yes
 def calibrate(
-    name: str,
-    auto: bool,
-    images: tuple[Path, ...],
-    boards: tuple[str, ...],
-    tiles: dict[int, str],
-    sheet: Path | None,
-    add: bool,
-    force: bool,
-    rules_name: RulesName | None,
-    region: "Box | None",
-    mines: int | None,
-    skins_file: Path | None,
-    panic_key: str | None,
-    wait: float,
-    yes: bool,
+    tiles: dict[int, str], sheet: Path | None, yes: bool, panic_key: str | None, **given: Any
 ) -> None:
     """Learn a new game: by watching you play, by playing (--auto), or from screenshots."""
-    _check_usage(auto, len(images), len(boards), add and force)
-    from minebot.calibration.keeping import check_enough, starting_skin
+    _check_usage(
+        given["auto"], len(given["images"]), len(given["boards"]), given["add"] and given["force"]
+    )
     from minebot.display.tile_sheet import describe
     from minebot.skins.store import save_skin
-    from minebot.vision.teaching import corrected, in_order
+    from minebot.workflows import calibrate as workflow
+    from minebot.workflows.consent import ConsentOptions
 
-    only_corrects = bool(tiles) and not images and not auto
-    skin = starting_skin(name, rules_name, skins_file, add or only_corrects, force)
-    grid = None
-    if images:
-        skin = _from_images(skin, images, boards, region, mines)
-    elif not only_corrects:
-        skin, grid = _from_screen(skin, auto, region, mines, panic_key, wait, yes)
-    skin = in_order(corrected(in_order(skin), tiles))
-    if sheet and skin.looks:
+    given["rules"], given["file"] = given.pop("rules_name"), given.pop("skins_file")
+    consent = ConsentOptions(yes, panic_key)
+    skin, grid = workflow.calibrate(
+        workflow.CalibrationOptions(say=tell, consent=consent, **given), tiles
+    )
+    tell("\n".join([f"The tiles of {skin.name}:", *describe(skin)]))
+    tell(f"Saved the skin {skin.name} in {skin.origin}")
+    if sheet:
         _write_sheet(skin, sheet)
-    if not boards:
-        check_enough(skin)
-    file = save_skin(skin, skins_file, force=force or add or only_corrects)
-    tell("\n".join([f"The tiles of {name}:", *describe(skin), f"Saved the skin {name} in {file}"]))
-    if grid and not skin.controls.restart:
+    if grid and not (skin.controls.restart or skin.controls.buttons):
         tell("How to start a new game is not known, so `minebot play` plays one game at a time.")
     if not yes and (reviewed := _review(_ask_total(skin, grid))) is not skin:
-        tell(f"Saved your changes in {save_skin(in_order(reviewed), file, force=True)}")
+        tell(f"Saved your changes in {save_skin(reviewed, skin.origin, force=True)}")
 
 
 def _check_usage(auto: bool, images: int, boards: int, adds_and_forces: bool) -> None:
@@ -119,52 +101,6 @@ def _check_usage(auto: bool, images: int, boards: int, adds_and_forces: bool) ->
     ):
         if is_wrong:
             raise click.UsageError(message)
-
-
-def _from_images(
-    skin: "Skin",
-    images: tuple[Path, ...],
-    boards: tuple[str, ...],
-    region: "Box | None",
-    mines: int | None,
-) -> "Skin":
-    from minebot.calibration.from_screenshots import Picture, board_from, learn_from_pictures
-    from minebot.core.images import load_picture
-    from minebot.vision.skin_builder import calibrate_labelled
-
-    pictures = [Picture(str(path), load_picture(path)) for path in images]
-    for picture, text in zip(pictures, boards, strict=False):
-        skin = calibrate_labelled(skin, picture.frame, board_from(text), region)
-    unlabelled = pictures[len(boards) :]
-    return learn_from_pictures(skin, unlabelled, region, mines) if unlabelled else skin
-
-
-def _from_screen(
-    skin: "Skin",
-    auto: bool,
-    region: "Box | None",
-    mines: int | None,
-    panic_key: str | None,
-    wait: float,
-    yes: bool,
-) -> tuple["Skin", "Grid"]:
-    from minebot.calibration.live import Sitting, learn_by_playing, learn_by_watching
-    from minebot.core.settings import DEFAULT_PANIC_KEY, remembered_panic_key
-    from minebot.desktop.system import open_desktop
-    from minebot.workflows.consent import ConsentOptions, controlling
-
-    if auto and skin.rules == "flags":
-        raise MinebotError(
-            "A two-player game is learnt by watching or from pictures: leave out --auto."
-        )
-    desktop = open_desktop()
-    sitting = Sitting(desktop, tell, not yes, region, mines, wait)
-    if not auto:
-        return learn_by_watching(
-            skin, sitting, panic_key or remembered_panic_key() or DEFAULT_PANIC_KEY
-        )
-    with controlling(desktop, ConsentOptions(yes, panic_key), tell) as hands:
-        return learn_by_playing(skin, sitting, hands)
 
 
 def _write_sheet(skin: "Skin", file: Path) -> None:
@@ -194,11 +130,9 @@ def _review(skin: "Skin") -> "Skin":
 
 
 def _ask_total(skin: "Skin", grid: "Grid | None") -> "Skin":
-    from minebot.vision.teaching import knows_total, remembering
-
-    if grid is None or knows_total(skin, grid) or not sys.stdin.isatty():
+    if grid is None or skin.knows_total(grid) or not sys.stdin.isatty():
         return skin
     question = f"How many mines has this {grid.columns}x{grid.rows} board? (Enter skips this)"
     most = grid.columns * grid.rows - 1
     mines = click.prompt(question, 0, type=click.IntRange(0, most), err=True, show_default=False)
-    return remembering(skin, grid, mines) if mines else skin
+    return skin.with_total(grid, mines) if mines else skin

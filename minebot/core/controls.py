@@ -28,11 +28,19 @@ class Controls:
     restart: tuple[Gesture, ...] = ()
     dismiss: tuple[Gesture, ...] = ()
     """What closes one end-of-game dialog. It is repeated while there are more."""
+    buttons: tuple[str, ...] = ()
+    """The labels of the buttons that lead to a new game, wherever they come up."""
     win_needs_flags: bool = False
     deals_by_clock: bool = False
     """Whether games begun within one second get the same mines."""
     click_ms: float = 0
     """The least time between clicks that this game needs."""
+    press_ms: float = 0
+    """How long a button must be held, in a game that only looks at the mouse now and then."""
+    cells_move: bool = False
+    """Whether cells change their size as they open, so that each click must wait for the last."""
+    partial_floods: bool = False
+    """Whether a 0 may leave cells beside it covered. If not, such a 0 is a cell held down."""
     settle_ms: float = 50
     """How long the picture may go on changing after a click."""
     red_bomb: Spot | None = None

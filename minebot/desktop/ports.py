@@ -17,6 +17,14 @@ class Window(NamedTuple):
     box: Box
     program: str = ""
     """Its program's name in lower case, if the desktop tells. Never the title."""
+    title_bar: int = 0
+    """Its height, where the desktop tells."""
+
+    @property
+    def content(self) -> Box:
+        return Box.between(
+            self.box.left, self.box.top + self.title_bar, self.box.right, self.box.bottom
+        )
 
 
 class Pointer(NamedTuple):

@@ -81,7 +81,9 @@ class Win32Windows:
         box = Box.between(edges.left, edges.top, edges.right, edges.bottom)
         process = wintypes.DWORD()
         self._user32.GetWindowThreadProcessId(wintypes.HWND(top), ctypes.byref(process))
-        return Window(top, owner, box, _program_of(process.value))
+        corner = wintypes.POINT()
+        self._user32.ClientToScreen(wintypes.HWND(top), ctypes.byref(corner))
+        return Window(top, owner, box, _program_of(process.value), corner.y - box.top)
 
 
 @lru_cache(maxsize=32)

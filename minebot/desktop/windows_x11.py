@@ -94,7 +94,8 @@ class X11Windows:
         box = Box(shape.x, shape.y, shape.width, shape.height)
         owner = self._opener_of(frame) or self._owner_of(client)
         # The first name is the instance's, which a browser takes from the page.
-        return Window(client.id, owner, box, (client.get_wm_class() or ("",))[-1].lower())
+        program = (client.get_wm_class() or ("",))[-1].lower()
+        return Window(client.id, owner, box, program, frame.translate_coords(client, 0, 0).y)
 
     def _frame_of(self, window: Any) -> Any:
         while (parent := window.query_tree().parent).id != self._root.id:

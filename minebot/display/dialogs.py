@@ -13,7 +13,6 @@ from minebot.desktop.system import prepare
 from minebot.desktop.tk_root import open_root, photo_data
 from minebot.display.tile_sheet import draw_sheet, meaning, number_at
 from minebot.skins.model import Skin
-from minebot.vision.teaching import corrected, tiles_of
 
 SHEET_TITLE = "Tiles learnt by minebot"
 _DRAG_SECONDS = 60
@@ -61,7 +60,7 @@ def review_sheet(skin: Skin, idle_seconds: float | None = None) -> Skin:
 
         def correct(number: int, tile: int) -> None:
             nonlocal skin
-            skin = corrected(skin, {number: SYMBOLS[tile]})
+            skin = skin.corrected({number: SYMBOLS[tile]})
             photo.configure(data=photo_data(draw_sheet(skin)))
 
         def offer_meanings(event: tk.Event[tk.Canvas]) -> None:
@@ -69,7 +68,7 @@ def review_sheet(skin: Skin, idle_seconds: float | None = None) -> Skin:
                 root.after_cancel(timers.pop())
             if number := number_at(skin, (event.x, event.y)):
                 menu.delete(0, "end")
-                for tile in (*tiles_of(skin.rules), Tile.UNREADABLE):
+                for tile in (*skin.rulebook.tiles, Tile.UNREADABLE):
                     menu.add_command(label=meaning(tile), command=partial(correct, number, tile))
                 menu.tk_popup(event.x_root, event.y_root)
 

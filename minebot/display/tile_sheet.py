@@ -9,7 +9,6 @@ from minebot.board import Tile
 from minebot.core.geometry import Box, Pixels, Point
 from minebot.display.theme import font
 from minebot.skins.model import Skin
-from minebot.vision.teaching import tiles_of
 
 _TILE = 56
 _CARD = (88, 104)
@@ -69,5 +68,5 @@ def _card(index: int) -> Box:
 
 
 def _still_unknown(skin: Skin) -> str:
-    missing = [meaning(tile) for tile in tiles_of(skin.rules) if tile not in skin.tiles]
+    missing = [meaning(tile) for tile in skin.rulebook.tiles if tile not in skin.tiles]
     return f"Not known yet: {', '.join(missing)}." if missing else "Every tile is known."

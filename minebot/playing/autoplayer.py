@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -15,22 +16,33 @@ from minebot.core.geometry import Grid
 from minebot.errors import ImpossibleBoard, Interrupted, MinebotError, OffTarget, Resumed
 from minebot.eyes import Observation, doubtful_cells
 from minebot.hands import Hands
-from minebot.playing.changes import Turn, is_displaced, is_new_game, newly_unreadable
-from minebot.playing.events import Outcome
+from minebot.playing.changes import (
+    Turn,
+    is_displaced,
+    is_new_game,
+    margin_changes,
+    newly_unreadable,
+)
 from minebot.playing.flagging import Flagger
+from minebot.playing.judge import Judge, Move
 from minebot.playing.misread_report import describe_doubt
-from minebot.playing.outcome import infer_ending, only_mines_are_left, was_uncovered_by_a_loss
-from minebot.playing.restart import Restarter
+from minebot.playing.outcome import (
+    only_mines_are_left,
+)
+from minebot.playing.restart import Person, Restarter
 from minebot.playing.supervisor import CellTarget, Supervisor, unanswered
 from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
 from minebot.playing.trust import has_played_in, note_played_in
 from minebot.rules import Flags, Rules
+from minebot.skins.store import is_shipped
 
 _SECOND_LOOK_SECONDS = 0.3
 _MOST_TRIES = 4
 _MOST_MARKS = 8
 _SLOWEST_PACE = 0.05
+_PRESS_MS = 60
+"""Long enough for a game that polls the mouse at 30 frames a second."""
 _OPPONENT_POLL = 0.02
 
 
@@ -43,13 +55,18 @@ class Autoplayer:
         flag_mines: bool = False,
         fast: bool = False,
         delay: float = 0,
+        person: Person | None = None,
+        explores: bool = False,
     ) -> None:
-        """With `fast`, clicks go out in bursts even where the window holds more than the game."""
+        """With `fast`, clicks go out in bursts even where the window holds more than the game.
+
+        The `person` is asked before a control that the skin does not vouch for is used.
+        """
         self._tracker = tracker
         self._hands = hands
         self._rule_options = rule_options
-        self._supervisor = Supervisor(tracker, hands)
-        self._restarter = Restarter(self._supervisor)
+        self._supervisor = Supervisor(tracker, hands, explores)
+        self._restarter = Restarter(self._supervisor, person)
         self._flagger = Flagger(tracker.reader.skin.controls.flag, flag_mines)
         self._least_delay = hands.delay = delay
         self._last: Turn | None = None
@@ -58,7 +75,7 @@ class Autoplayer:
         self._ignored: Counter[Cell] = Counter()
         self._marks: Counter[Cell] = Counter()
         self._interruption: Interrupted | None = None
-        self._doubts = self._lost_in_a_row = 0
+        self._doubts = self._lost_in_a_row = self._lost_marks = 0
         self._setbacks = 0
         """Looks in a row that brought no progress."""
         self._fast = fast
@@ -67,6 +84,9 @@ class Autoplayer:
         hands.hold(tracker.reader.grid, tracker.reader.skin.controls)
         if self._supervisor.is_games_own or has_played_in(hands.window, tracker.reader.grid):
             hands.trust(clicks=False)
+        if not self._supervisor.is_familiar and tracker.reader.skin.rules == "classic":
+            # Until a cleared board refuses a flag, the game may be waiting for them.
+            self._supervisor.adapt(win_needs_flags=True)
 
     def sense(self) -> Turn:
         while True:
@@ -75,10 +95,13 @@ class Autoplayer:
                     self._recover(self._interruption)
                 last = self._last
                 self._last = self._opening() if last is None or last.outcome else self._next(last)
-                self._sent = []
-                return self._last
             except Interrupted as interruption:
                 self._interruption = interruption
+                if not (ending := self._ending_behind_dialog()):
+                    continue
+                self._last, self._interruption = ending, None
+            self._sent = []
+            return self._last
 
     def rules(self, seen: Observation) -> Rules:
         return self._tactics.rules(seen)
@@ -87,8 +110,11 @@ class Autoplayer:
         """Send what the analysis allows, and yield each action once it has gone out."""
         self._analysis = analysis
         self._doubts = 0
-        is_careful = not (self._fast or self._supervisor.is_games_own)
-        hold_seconds = self._supervisor.hold_seconds if is_careful else 0
+        is_steady = self._supervisor.is_familiar and self._supervisor.is_games_own
+        is_careful = seen.skin.controls.cells_move or not (self._fast or is_steady)
+        hold_seconds = self._supervisor.hold_seconds * (
+            is_careful and not self._supervisor.is_games_own
+        )
         try:
             plan = self._plan(seen, analysis)
             for action in plan[:1] if is_careful or not self._hands.is_trusted else plan:
@@ -107,6 +133,13 @@ class Autoplayer:
     def distrust(self, seen: Observation, error: ImpossibleBoard) -> None:
         """Look again a little later, holding no digit of this reading against the next."""
         self._doubts += 1
+        if seen.total_source == "remembered":
+            self._tracker.say(
+                "The game contradicts the mine total in its skin, so that is dropped."
+            )
+            self._tracker.use_skin(self._tracker.reader.skin.with_total(seen.grid, None))
+        elif seen.total_source == "counter" and not self._supervisor.is_familiar:
+            self._tracker.use_skin(replace(self._tracker.reader.skin, counters=()))
         if self._doubts > _MOST_TRIES:
             raise MinebotError(describe_doubt(seen, error.clues, str(error)))
         blank = Board(np.where(seen.board.opened, Tile.UNREADABLE, seen.board.tiles))
@@ -133,42 +166,45 @@ class Autoplayer:
 
     def _begin(self, seen: Observation) -> Turn:
         self._tactics = self._rule_options.tactics_for(seen, playing=True)
+        self._judge = Judge(self._supervisor, self._tactics)
         self._ignored.clear()
         self._marks.clear()
-        self._analysis, self._setbacks = None, 0
+        self._analysis, self._setbacks, self._lost_marks = None, 0, 0
+        if seen.board.count(Tile.UNREADABLE):
+            seen = self._tracker.learn_tiles(self._supervisor.follow_lines(seen))
+        self._supervisor.earlier = self._supervisor.surroundings()
         return Turn(seen, True, None, self._tactics.is_my_turn(seen, None, ()))
 
     def _next(self, last: Turn) -> Turn:
         before, sent, tactics = last.seen, self._sent, self._tactics
         if not last.needs_move:
             self._await_opponent(before)
-        elif (
-            not (sent or self._flagger.method)
-            and self._analysis
-            and only_mines_are_left(self._analysis)
-        ):
-            return Turn(before, outcome="won")  # the game took no flags, so it needs none
+        elif self._analysis and only_mines_are_left(self._analysis) and self._refuses_flags():
+            if not self._supervisor.is_familiar:
+                self._supervisor.adapt(win_needs_flags=False)
+            return Turn(before, outcome="won")  # the game takes no more flags, so it needs none
         at_least = self._supervisor.settle_seconds * tactics.must_settle
         while True:
             if self._tracker.reader.grid.shape != before.board.tiles.shape:
                 return self._begin(self._supervisor.new_board())
             tries = max((self._ignored[action.cell] for action in sent), default=0)
             seen = self._supervisor.after(before, sent, at_least, tries)
-            if is_displaced(seen, before) and self._supervisor.relocate():
-                self._tracker.say("The board moved, and was found again.")
-                continue
+            around = None
+            if is_displaced(seen, before) and not self._has_just_opened(before, seen):
+                around = self._supervisor.surroundings()
+                if self._supervisor.relocate():
+                    continue
+            elif newly_unreadable(seen.board, before.board).any():
+                seen = self._supervisor.follow_lines(seen)
+            self._note_move(before, seen)
             self._note_answer(before, seen)
             if before.state == "fresh":
                 self._restarter.note_deal()
-            if outcome := tactics.outcome(seen):
-                has_blown_up = was_uncovered_by_a_loss(before.board, sent, seen.board)
-                return Turn(seen, outcome="lost" if has_blown_up else outcome)
+            seen, outcome = self._judge.judge(self._move_from(before), seen, around)
+            if outcome:
+                return Turn(seen, outcome=outcome)
             if is_new_game(seen, before):
                 return self._begin(self._supervisor.new_board())
-            if seen.board.count(Tile.UNREADABLE):
-                seen, outcome = self._puzzle_over(before, seen)
-                if outcome:
-                    return Turn(seen, outcome=outcome)
             doubtful = self._doubtful(before, seen)
             if not doubtful:
                 break
@@ -182,22 +218,56 @@ class Autoplayer:
     def _note_answer(self, before: Observation, seen: Observation) -> None:
         grid = seen.grid
         if grid != self._played_at and len(unanswered(before, seen, self._sent)) < len(self._sent):
-            # Zooming or hiding a picture changes the clicked cell too, but most others with it.
-            is_game = newly_unreadable(seen.board, before.board).mean() < 0.9
+            # Zooming or hiding a picture changes the clicked cell too, but its margins with it.
+            is_game = (
+                seen.grid != before.grid
+                or sorted(margin_changes(seen.frame, before.frame, grid))[1] < 0.5
+            )
             if is_game:
                 self._hands.trust(clicks=True)
                 self._played_at = grid
                 note_played_in(self._hands.window, grid)
 
-    def _puzzle_over(
-        self, before: Observation, seen: Observation
-    ) -> tuple[Observation, Outcome | None]:
-        """Unreadable cells may be a digit that is new to the skin, or an ending that is."""
-        outcome = infer_ending(self._analysis, self._sent, seen.board) if self._analysis else None
-        if not outcome and not seen.shows_same(before):
-            seen = self._tracker.learn_tiles(seen)
-            outcome = self._tactics.outcome(seen)
-        return seen, outcome
+    def _refuses_flags(self) -> bool:
+        """Only mines are left, and no way to flag them has an effect."""
+        tries = 1 if self._flagger.has_worked and self._tracker.reader.skin.controls.press_ms else 2
+        return not self._sent and (self._flagger.method is None or self._lost_marks >= tries)
+
+    def _has_just_opened(self, before: Observation, seen: Observation) -> bool:
+        """Whether only covered cells changed: then they show tiles that are new to the skin."""
+        changed = seen.board.tiles != before.board.tiles
+        is_in_place = max(margin_changes(seen.frame, before.frame, seen.grid)) < 0.08
+        return is_in_place and not (changed & before.board.opened).any()
+
+    def _note_move(self, before: Observation, seen: Observation) -> None:
+        if seen.grid != before.grid and not seen.skin.controls.cells_move:
+            is_stretched = (
+                abs(
+                    seen.grid.cell_width / seen.grid.cell_height
+                    - before.grid.cell_width / before.grid.cell_height
+                )
+                > 0.02
+            )
+            if is_stretched and not is_shipped(seen.skin):
+                self._supervisor.adapt(cells_move=True)
+            self._tracker.say("The board moved, and was found again.")
+
+    def _move_from(self, before: Observation) -> Move:
+        return Move(before, self._analysis, self._sent, self._flagger.method == "right-click")
+
+    def _ending_behind_dialog(self) -> Turn | None:
+        """A window of the game's own that comes up straight after our click may be its end."""
+        last = self._last
+        has_window = self._hands.has_dialog() or self._supervisor.has_second_window()
+        if not (last and not last.outcome and self._sent and has_window):
+            return None
+        with contextlib.suppress(Interrupted):
+            self._hands.brake.sleep(_SECOND_LOOK_SECONDS)
+            move = self._move_from(last.seen)
+            seen, outcome = self._judge.judge(move, self._tracker.look())
+            if outcome := outcome or self._judge.hidden_ending(move):
+                return Turn(seen, outcome=outcome)
+        return None
 
     def _doubtful(self, before: Observation, seen: Observation) -> list[Cell]:
         """Play goes on past a few unreadable cells, but not on a board that is largely so."""
@@ -211,6 +281,12 @@ class Autoplayer:
         self._flagger.review(before.board, seen.board, self._sent, hands)
         lost = unanswered(before, seen, self._sent)
         self._ignored.update(cell for kind, cell in lost if kind != "mark")
+        self._lost_marks = (
+            self._lost_marks + sum(kind == "mark" for kind, _ in lost)
+        ) * seen.shows_same(before)
+        is_over = self._analysis is not None and only_mines_are_left(self._analysis)
+        if lost and not (is_over or self._supervisor.is_familiar or seen.skin.controls.press_ms):
+            self._supervisor.adapt(press_ms=_PRESS_MS)
         pace = min(2 * hands.delay + 0.001, _SLOWEST_PACE) if lost else 0.8 * hands.delay
         hands.delay = max(pace, self._least_delay)
         if not seen.shows_same(before):
@@ -227,7 +303,9 @@ class Autoplayer:
             plan = [
                 step for step in self._flagger.amend(plan, analysis) if step.cell not in given_up
             ]
-        if not plan:
+        if only_mines_are_left(analysis) and self._lost_marks and self._refuses_flags():
+            return []
+        if not plan and not (only_mines_are_left(analysis) and self._refuses_flags()):
             self._set_back(lambda: _why_stuck(seen, analysis))
             self._hands.brake.sleep(0.2)
         return plan

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from minebot.board import Board, Mask, Tile
-from minebot.core.geometry import Box, Frame
+from minebot.core.geometry import Box, Frame, Grid
 from minebot.eyes import Observation
 from minebot.playing.events import Outcome
 from minebot.skins.model import SIDES
@@ -54,12 +54,17 @@ def is_displaced(now: Observation, before: Observation) -> bool:
     changed = _revealed(was) & (board.tiles != was.tiles)
     if changed.sum() > 1 or newly_unreadable(board, was).sum() >= min(board.tiles.shape):
         return True
-    grid = now.grid
     left, top, right, bottom = (
-        _share_changed(now.frame, before.frame, beside(grid.box, side, 0, grid.cell_size)) > 0.08
-        for side in SIDES
+        share > 0.08 for share in margin_changes(now.frame, before.frame, now.grid)
     )
     return (left and right) or (top and bottom)
+
+
+def margin_changes(frame: Frame, other: Frame, grid: Grid) -> list[float]:
+    """For each side of the board, the share that differs of a strip one cell deep."""
+    return [
+        _share_changed(frame, other, beside(grid.box, side, 0, grid.cell_size)) for side in SIDES
+    ]
 
 
 def is_in_place(now: Observation, before: Observation) -> bool:

@@ -22,8 +22,8 @@ class Flagger:
 
     def __init__(self, methods: Sequence[FlagMethod], flag_mines: bool) -> None:
         self._methods = methods
-        self._flag_mines = flag_mines
-        self._has_worked = False
+        self.flags_mines = flag_mines
+        self.has_worked = False
         self._turn = 0
         self._failures = 0
 
@@ -42,9 +42,9 @@ class Flagger:
         rest = [action for action in plan if action.cell not in blocked]
         if self.method is None:
             return rest
-        to_flag = analysis.mines if self._flag_mines or analysis.move is None else []
+        to_flag = analysis.mines if self.flags_mines or analysis.move is None else []
         unflagged = [cell for cell in to_flag if board.tiles[cell] != Tile.FLAG]
-        if self._has_worked or not (blocked or unflagged):
+        if self.has_worked or not (blocked or unflagged):
             return [Action("mark", cell) for cell in blocked + unflagged] + rest
         is_last_resort = not rest and len(self._methods) == 1
         may_use_mine = self.method == "right-click" or is_last_resort
@@ -57,16 +57,16 @@ class Flagger:
         """Learn from what the input did, which also tells which mode the game is really in."""
         marked = [cell for kind, cell in sent if kind == "mark"]
         opened = [cell for kind, cell in sent if kind == "open"]
-        if marked and not self._has_worked:
+        if marked and not self.has_worked:
             cell = marked[0]
-            self._has_worked = now.covered[cell] and now.tiles[cell] != before.tiles[cell]
-            if self._has_worked:
+            self.has_worked = now.covered[cell] and now.tiles[cell] != before.tiles[cell]
+            if self.has_worked:
                 self._failures = 0
             else:
                 hands.in_flag_mode = False
                 self._fail()
         if opened and self.method == "mode-switch":
-            self._has_worked = False
+            self.has_worked = False
         if any(now.tiles[cell] == Tile.FLAG for cell in opened):
             hands.in_flag_mode = True
 

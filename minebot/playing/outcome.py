@@ -13,6 +13,9 @@ from minebot.playing.changes import newly_unreadable
 from minebot.playing.events import Outcome
 from minebot.rules import Classic
 
+_MOST_IN_A_CHORD = 7
+_MOST_IN_A_LAST_OPENING = 25
+
 
 def infer_ending(analysis: Analysis, sent: Sequence[Action], now: Board) -> Outcome | None:
     """What the clicks imply, given the analysis that they came from and the board after them.
@@ -42,7 +45,7 @@ def was_uncovered_by_a_loss(before: Board, sent: Sequence[Action], now: Board) -
 
     A win opens only what was clicked. With no clicks to go by, that is one area at most.
     """
-    if now.count(Tile.COVERED) or before.tiles.shape != now.tiles.shape:
+    if before.tiles.shape != now.tiles.shape:
         return False
     clicked, opened = _opened_by(sent, before), now.opened & ~before.opened
     if (clicked & now.showing(Tile.MINE)).any():
@@ -50,12 +53,48 @@ def was_uncovered_by_a_loss(before: Board, sent: Sequence[Action], now: Board) -
     if sent:
         unasked = opened & ~with_floods(clicked, now.tiles == 0)
         has_gone_off = now.count(Tile.MINE) or (clicked & ~now.opened).any()
-        return bool(clicked.any() and has_gone_off and unasked.any())
+        return bool(clicked.any() and has_gone_off and unasked.any() and _is_counted(now))
     lone_digits = opened & (now.tiles > 0) & (count_around(now.tiles == 0) == 0)
     return bool(now.count(Tile.MINE) and lone_digits.sum() > _MOST_IN_A_CHORD)
 
 
-_MOST_IN_A_CHORD = 7
+def shows_mines_for_a_win(sent: Sequence[Action], now: Board) -> bool:
+    """Some games uncover the mines on a win too. Then no click of ours has met one."""
+    clicked = _opened_by(sent, now)
+    is_unhurt = clicked.any() and now.opened[clicked].all()
+    return bool(now.count(Tile.MINE) and is_unhurt and _is_counted(now))
+
+
+def hidden_ending(
+    analysis: Analysis, sent: Sequence[Action], announced: Outcome | None, is_final: bool
+) -> Outcome | None:
+    """How a game ended whose board has gone from sight, straight after the input that was `sent`.
+
+    `announced` is what the game says in words. `is_final` is true if nothing but an ending
+    explains the change. A proved cell cannot lose, and a guess far from the end cannot win.
+    """
+    if not sent or not isinstance(analysis.rules, Classic):
+        return None
+    if only_mines_are_left(analysis):
+        return "won"
+    guesses = [cell for kind, cell in sent if kind == "open" and analysis.probabilities[cell] > 0]
+    if announced == "won" or (announced and guesses):
+        return announced
+    board = analysis.board
+    if not is_final or not guesses:
+        return None
+    may_be_zero = not (
+        count_around(analysis.probabilities == 1)[guesses[0]]
+        or count_around(board.opened)[guesses[0]]
+    )
+    is_certain = analysis.probabilities[guesses[0]] == 1
+    total = board.mine_count or board.assumed_mines
+    safe_left = board.covered.sum() - total if total else (analysis.probabilities < 1).sum() / 2
+    return (
+        "lost"
+        if is_certain or safe_left > (_MOST_IN_A_LAST_OPENING if may_be_zero else _MOST_IN_A_CHORD)
+        else None
+    )
 
 
 def only_mines_are_left(analysis: Analysis) -> bool:
@@ -76,6 +115,16 @@ def _has_flagged_the_rest(before: Board, now: Board, sent: Sequence[Action]) -> 
     for _, cell in sent:
         planted[cell] = False
     return bool(planted.any()) and not now.count(Tile.COVERED)
+
+
+def _is_counted(board: Board) -> bool:
+    """Whether all but the mines is open, as far as the digits tell. Some may be unreadable."""
+    out_of_sight = ~board.opened & (count_around(board.opened) == 0)
+    digits = board.opened & (board.tiles > 0)
+    is_met = (count_around(~board.opened) == board.tiles) | (
+        count_around(board.showing(Tile.UNREADABLE)) > 0
+    )
+    return bool(digits.any() and is_met[digits].mean() > 0.9 and out_of_sight.mean() < 0.03)
 
 
 def _is_complete(board: Board) -> bool:

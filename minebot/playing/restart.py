@@ -1,27 +1,63 @@
-"""Getting from a finished game to a new one, with the skin's own controls."""
+"""From a finished game to a new one: by the skin's controls, or by finding the game's own."""
 
 from __future__ import annotations
 
+import contextlib
 import math
+import sys
 import time
+from collections.abc import Callable, Sequence
+from typing import Protocol
 
+from minebot.board import Tile
 from minebot.core.controls import Gesture
+from minebot.core.geometry import Box, Frame, Spot
+from minebot.desktop.ports import Window
 from minebot.errors import Interrupted, MinebotError
 from minebot.eyes import Observation
-from minebot.playing.changes import is_in_place, is_new_game
+from minebot.playing.changes import is_displaced, is_in_place, is_new_game
 from minebot.playing.supervisor import Supervisor
+from minebot.playing.trust import is_host
+from minebot.skins.model import Area
+from minebot.vision.buttons import Button, find_buttons, find_icons, has_a_plate, read_labels
 
-RELOADS = ("f5", "ctrl+r")
+_RELOADS = ("f5", "ctrl+r")
 _TRY_SECONDS = (1.5, 4.0, 8.0)
 """How long each round of tries waits. A game may ignore input while it shows its ending."""
 _RELOAD_SECONDS = 30.0
-_SEARCH_SECONDS = 1.0
+_SEARCH_SECONDS = 0.6
+_BUTTON_SECONDS = 9.0
+"""How long a game may take to bring up its button, or its next screen."""
+_WEAK_SECONDS, _MESSAGE_SECONDS = 1.5, 6.0
+"""How long a screen must have stood before the weaker kinds of control are tried."""
+_MOST_STEPS = 8
+_MESSAGE = "message"
+"""Stands for the label of a screen that only waits for a click."""
+_CLOSE_BOX = "close box"
+"""And this for the last resort in a dialog with no button of its own."""
+
+
+class Person(Protocol):
+    def approves(self, box: Box, question: str) -> bool:
+        """Whether minebot may use the control that is outlined there."""
+
+    def shows(self, task: str, is_done: Callable[[], bool]) -> Sequence[Gesture]:
+        """What they did for the task: nothing, if they did not do it."""
+
+
+class CannotRestart(MinebotError):
+    pass
 
 
 class Restarter:
-    def __init__(self, supervisor: Supervisor) -> None:
+    """With no `person` to ask, it uses only the controls that the skin vouches for."""
+
+    def __init__(self, supervisor: Supervisor, person: Person | None = None) -> None:
         self._supervisor = supervisor
+        self._hands, self._tracker = supervisor.hands, supervisor.tracker
+        self._person = person
         self._worked: Gesture | None = None
+        self._has_tried_keys = False
         self._dealt_by = 0.0
 
     def note_deal(self) -> None:
@@ -29,69 +65,219 @@ class Restarter:
         self._dealt_by = time.time()
 
     def restart(self, finished: Observation) -> None:
-        skin, supervisor = finished.skin, self._supervisor
-        ways = sorted(skin.controls.restart, key=lambda gesture: gesture != self._worked)
-        if not ways:
-            raise MinebotError(
-                f"This game is over, and the skin {skin.name} does not know how to start another:"
-                " start one yourself, or teach it with `minebot calibrate --auto --add`."
-            )
+        skin = self._tracker.reader.skin
         # An end-of-game dialog may still be on its way, and would swallow the key.
-        supervisor.hands.brake.sleep(2 * supervisor.settle_seconds)
-        if skin.controls.deals_by_clock:
+        self._hands.brake.sleep(2 * self._supervisor.settle_seconds)
+        if skin.controls.deals_by_clock or not self._supervisor.is_familiar:
             # Or we would lose the same game in the same way, again and again.
-            supervisor.hands.brake.sleep(min(math.ceil(self._dealt_by) - time.time(), 1))
-        for seconds in _TRY_SECONDS:
-            for gesture in ways:
-                reloads = gesture in RELOADS and not supervisor.is_games_own
-                if self._try(gesture, finished, _RELOAD_SECONDS if reloads else seconds):
-                    self._worked = gesture
-                    return
-                if reloads:
-                    raise MinebotError(
-                        "The page was reloaded, but no new game came: start one yourself."
-                    )
+            self._hands.brake.sleep(min(math.ceil(self._dealt_by) - time.time(), 1))
+        is_plain = self._supervisor.is_familiar and not skin.controls.buttons
+        for seconds in _TRY_SECONDS if is_plain else ():
+            if self._use_skin(finished, seconds):
+                return
+            if self._hands.has_dialog():
+                break
             # A dialog drawn inside the game's own window shows only by being in the way.
-            for gesture in skin.controls.dismiss if supervisor.is_games_own else ():
-                supervisor.hands.gesture(gesture)
-        raise MinebotError(
-            f"The game did not start again. Check `restart` in the skin {skin.name}, or start"
-            " each game yourself."
+            for gesture in skin.controls.dismiss if self._supervisor.is_games_own else ():
+                self._hands.gesture(gesture)
+        if not (self._explore(finished) or self._ask(finished)):
+            raise CannotRestart(
+                f"This game is over, and the skin {skin.name} does not know how to start another:"
+                " start one yourself, or teach it with `minebot calibrate NAME --auto`."
+            )
+
+    def _use_skin(self, finished: Observation, seconds: float) -> bool:
+        ways = self._tracker.reader.skin.controls.restart
+        for gesture in sorted(ways, key=lambda gesture: gesture != self._worked):
+            if self._try(gesture, finished, seconds):
+                self._worked = gesture
+                return True
+        return False
+
+    def _explore(self, finished: Observation) -> bool:
+        """Step through the game's dialogs and menus, by what each screen offers."""
+        tried: list[Button] = []
+        has_used_skin, waiting_since = False, time.monotonic()
+        while len(tried) < _MOST_STEPS and time.monotonic() < waiting_since + _BUTTON_SECONDS:
+            self._supervisor.take_back_focus()
+            is_clear = not self._hands.has_dialog() and self._shows_board(finished)
+            if is_clear and not has_used_skin:
+                has_used_skin = True
+                if self._use_keys_and_spots(finished):
+                    return True
+                continue
+            offered = self._buttons(finished, time.monotonic() - waiting_since)
+            button = next((each for each in offered if not _is_among(each, tried)), None)
+            if button is None:
+                # A search is slow, so a game is given time to bring up its buttons first.
+                has_stood = time.monotonic() > waiting_since + _MESSAGE_SECONDS
+                if self._await_new_game(finished, 0.3, searches=has_stood):
+                    return True
+                continue
+            tried.append(button)
+            if not self._is_approved(button):
+                continue
+            is_done = self._click(button, finished)
+            if button.label or is_done:
+                self._remember(button, is_done)
+            if is_done:
+                return True
+            waiting_since, has_used_skin = time.monotonic(), has_used_skin and is_clear
+        return False
+
+    def _shows_board(self, finished: Observation) -> bool:
+        """It may be dimmed, or partly under a banner. But a game may also end with no board."""
+        is_gone = finished.board.showing(Tile.UNREADABLE).mean() > 0.5
+        board = self._supervisor.last_in_play if is_gone else finished
+        return is_in_place(self._tracker.look(), board or finished)
+
+    def _use_keys_and_spots(self, finished: Observation) -> bool:
+        """The skin's own, or else F2, which is the usual key and harmless."""
+        controls = self._tracker.reader.skin.controls
+        if controls.restart and (self._worked or not self._has_tried_keys):
+            is_done = self._use_skin(finished, _TRY_SECONDS[1 if self._worked else 0])
+        elif not (self._has_tried_keys or controls.buttons):
+            is_done = self._try("f2", finished, 0.8)
+            self._worked = "f2" if is_done else None
+            self._supervisor.adapt(restart=("f2",) * is_done)
+        else:
+            return False
+        self._has_tried_keys = True
+        return is_done
+
+    def _buttons(self, finished: Observation, waited: float) -> list[Button]:
+        """What may be tried on this screen, best first. The weaker kinds only once it has stood."""
+        hands, grid = self._hands, self._tracker.reader.grid
+        frame, dialog = self._supervisor.surroundings(), hands.dialog()
+        is_there = not dialog and self._shows_board(finished)
+        if dialog:
+            frame = self._tracker.desktop.screen.grab(dialog.content)
+        lines = read_labels(frame)
+        buttons = find_buttons(lines, grid)
+        if is_host(hands.window) and not dialog:
+            buttons = [each for each in buttons if has_a_plate(frame, each.box)]
+        vouched = self._tracker.reader.skin.controls.buttons
+        usual = [
+            each for each in buttons if each.purpose == "restart" or dialog or each.label in vouched
+        ]
+        if is_there:
+            # Beside a board, a level's name only chooses a level.
+            usual = [each for each in usual if each.purpose != "level"]
+            usual += find_icons(frame, self._supervisor.earlier, grid, lines)
+            rest = [each for each in buttons if each.purpose in ("dismiss", "menu")]
+        else:
+            rest = buttons
+            # A message may go by itself, and our click would land on whatever comes next.
+            has_stood = waited > _MESSAGE_SECONDS or _MESSAGE in vouched
+            if has_stood and lines and not (dialog or buttons) and self._supervisor.is_games_own:
+                rest = [Button(lines[0].box, _MESSAGE, "dismiss")]
+        if dialog and dialog.title_bar and not buttons:
+            rest.append(Button(_close_box(dialog), _CLOSE_BOX, "dismiss"))
+        usual += [each for each in rest if each.label in vouched or waited > _WEAK_SECONDS]
+        return sorted(
+            usual, key=lambda each: (each.label not in vouched, each.purpose != "restart")
         )
+
+    def _is_approved(self, button: Button) -> bool:
+        if button.label in self._tracker.reader.skin.controls.buttons:
+            return True
+        thing = f'"{button.label}"' if button.label else "icon"
+        question = f"to let minebot click the outlined {thing} for a new game"
+        return self._person is not None and self._person.approves(button.box, question)
+
+    def _click(self, button: Button, finished: Observation) -> bool:
+        with contextlib.suppress(Interrupted):
+            self._hands.gesture(self._spot_at(button))
+        return self._await_new_game(
+            finished, 1.5 if button.purpose in ("restart", "level") else 0.4
+        )
+
+    def _remember(self, button: Button, has_restarted: bool) -> None:
+        controls = self._tracker.reader.skin.controls
+        if button.label:
+            self._supervisor.adapt(buttons=tuple(dict.fromkeys((*controls.buttons, button.label))))
+        else:
+            self._worked = self._spot_at(button)
+            self._supervisor.adapt(restart=(self._worked,))
+        if has_restarted and button.label and not self._worked:
+            self._supervisor.adapt(restart=())
+
+    def _spot_at(self, button: Button) -> Spot:
+        return Area.of(Box(*button.box.centre, 0, 0), self._tracker.reader.grid).top_left
+
+    def _ask(self, finished: Observation) -> bool:
+        if self._person is None:
+            return False
+        first = "close the game's dialog and " * self._hands.has_dialog()
+        shown = self._person.shows(
+            f"{first}start a new game", lambda: self._is_unplayed(self._tracker.look(), finished)
+        )
+        if shown:
+            self._worked = shown[-1]
+            dismiss = tuple(shown[-2:-1]) or self._tracker.reader.skin.controls.dismiss
+            self._supervisor.adapt(restart=(shown[-1],), dismiss=dismiss)
+            self._hands.bring_forward()
+        return bool(shown)
 
     def _try(self, gesture: Gesture, finished: Observation, seconds: float) -> bool:
         supervisor = self._supervisor
-        began = searched = time.monotonic()
-        must_send = True
-        while time.monotonic() < began + seconds:
+        reloads = gesture in _RELOADS and is_host(self._hands.window)
+        while True:
             try:
-                if (supervisor.dismiss_dialogs() and supervisor.is_games_own) or must_send:
-                    self._send(gesture, finished)
-                    must_send = False
-                supervisor.hands.brake.sleep(0.01)
-                seen = supervisor.tracker.look()
-                if _is_unplayed(seen, finished):
-                    return True
-                if time.monotonic() > searched + _SEARCH_SECONDS:
-                    searched = time.monotonic()
-                    if not is_in_place(seen, finished):
-                        supervisor.relocate()
+                supervisor.dismiss_dialogs()
+                if self._hands.has_dialog():
+                    return False
+                # In a shared window, another tab or page may have taken the game's place by now.
+                if not (supervisor.is_games_own or is_in_place(self._tracker.look(), finished)):
+                    raise Interrupted("The game is no longer in its window.")
+                self._hands.gesture(gesture)
+                break
             except Interrupted as interruption:
-                supervisor.regain(
-                    interruption, needs_board=must_send and not supervisor.is_games_own
-                )
+                supervisor.regain(interruption, needs_board=not supervisor.is_games_own)
+        if self._await_new_game(finished, _RELOAD_SECONDS if reloads else seconds):
+            return True
+        if reloads:
+            raise MinebotError("The page was reloaded, but no new game came: start one yourself.")
         return False
 
-    def _send(self, gesture: Gesture, finished: Observation) -> None:
-        """In a shared window, another tab or page may have taken the game's place by now."""
-        supervisor = self._supervisor
-        if not supervisor.is_games_own and not is_in_place(supervisor.tracker.look(), finished):
-            raise Interrupted("The game is no longer in its window.")
-        supervisor.hands.gesture(gesture)
+    def _await_new_game(self, finished: Observation, seconds: float, searches: bool = True) -> bool:
+        deadline, searched = time.monotonic() + seconds, time.monotonic() - _SEARCH_SECONDS / 2
+        looked_at: Frame | None = None
+        while time.monotonic() < deadline:
+            self._hands.brake.idle(0.01)
+            seen = self._tracker.look()
+            if self._is_unplayed(seen, finished):
+                return True
+            has_moved = searches and is_displaced(seen, finished) and seen.frame is not looked_at
+            if (
+                has_moved
+                and time.monotonic() > searched + _SEARCH_SECONDS
+                and not self._hands.has_dialog()
+            ):
+                if self._supervisor.relocate() and self._is_unplayed(
+                    self._tracker.look(), finished
+                ):
+                    return True
+                searched, looked_at = time.monotonic(), seen.frame
+        return False
+
+    def _is_unplayed(self, seen: Observation, finished: Observation) -> bool:
+        """A few games open some cells themselves. A blank page is unreadable, and no game."""
+        board = seen.board
+        if board.showing(Tile.COVERED).mean() > 0.95 and not board.opened.any():
+            return not seen.shows_same(finished)
+        is_dealt = (
+            seen.state == "playing"
+            and board.covered.mean() > 0.3
+            and board.showing(Tile.UNREADABLE).mean() < 0.05
+        )
+        return is_dealt and is_new_game(seen, finished)
 
 
-def _is_unplayed(seen: Observation, finished: Observation) -> bool:
-    """A few games open some cells themselves. A blank page is unreadable, and no game."""
-    reading = seen
-    is_dealt = reading.state == "playing" and reading.board.covered.mean() > 0.3
-    return reading.state == "fresh" or (is_dealt and is_new_game(reading, finished))
+def _is_among(button: Button, others: Sequence[Button]) -> bool:
+    return any(button.label == each.label and (button.box & each.box).area for each in others)
+
+
+def _close_box(window: Window) -> Box:
+    box, side = window.box, window.title_bar
+    return Box(box.left if sys.platform == "darwin" else box.right - side, box.top, side, side)

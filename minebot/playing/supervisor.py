@@ -5,11 +5,15 @@ from __future__ import annotations
 import contextlib
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from minebot.board import Cell, Tile, count_around
 from minebot.core.controls import Action
+from minebot.core.geometry import Box, Frame
 from minebot.desktop.system import DisplayLost
 from minebot.errors import Interrupted, MinebotError, Resumed
 from minebot.eyes import Observation, doubtful_cells
@@ -25,6 +29,7 @@ _UNCLEAR_PATIENCE = 0.7
 _LONGEST_ANIMATION = 5.0
 _REDRAW_SECONDS = 0.4
 _MOST_DIALOGS = 4
+_NEAR_CELLS, _NEAR_PIXELS, _BROWSER_BARS = 5, 240, 130
 _HOLD_SECONDS = (0.05, 0.3)
 """The longest is still too short for a long press, which plants a flag in many games."""
 
@@ -53,7 +58,12 @@ class CellTarget:
 
 
 class Supervisor:
-    def __init__(self, tracker: BoardTracker, hands: Hands) -> None:
+    def __init__(self, tracker: BoardTracker, hands: Hands, explores: bool = False) -> None:
+        """If it `explores`, nothing that the skin says of the game's controls is taken on trust."""
+        self.earlier: Frame | None = None
+        """The game's surroundings as the game began."""
+        self.last_in_play: Observation | None = None
+        self._explores = explores
         self.tracker = tracker
         self.hands = hands
         self._answer_seconds = 0.0
@@ -63,8 +73,44 @@ class Supervisor:
 
     @property
     def is_games_own(self) -> bool:
-        view = self.tracker.reader
-        return is_games_own(self.hands.window, view.grid, view.skin)
+        return is_games_own(self.hands.window, self.tracker.reader.grid, self.tracker.reader.skin)
+
+    @cached_property
+    def is_familiar(self) -> bool:
+        """Whether the skin was made for this very game, and not for one that only looks like it."""
+        skin = self.tracker.reader.skin
+        is_its_program = self.is_games_own or not skin.programs
+        return is_its_program and skin.origin is not None and not self._explores
+
+    def adapt(self, **controls: Any) -> None:
+        """Note in the skin what play has shown of how the game is worked."""
+        skin = self.tracker.reader.skin
+        self.tracker.use_skin(replace(skin, controls=replace(skin.controls, **controls)))
+        self.hands.use_controls(self.tracker.reader.skin.controls)
+
+    def surroundings(self) -> Frame:
+        """What belongs to the game: its window or, in a browser, what lies near the board."""
+        window, grid = self.hands.window, self.tracker.reader.grid
+        box = window.content
+        if is_host(window):
+            page = Box.between(
+                box.left,
+                min(box.top + _BROWSER_BARS, grid.box.top - 4 * grid.cell_size),
+                box.right,
+                box.bottom,
+            )
+            box &= page & grid.box.grown(round(max(_NEAR_CELLS * grid.cell_size, _NEAR_PIXELS)))
+        return self.tracker.desktop.screen.grab(box)
+
+    def take_back_focus(self) -> None:
+        """From a window of the game's own program that is no dialog, such as its high scores."""
+        if self.has_second_window():
+            self.hands.bring_forward()
+
+    def has_second_window(self) -> bool:
+        focus, game = self.tracker.desktop.windows.focused(), self.hands.window
+        is_other = focus is not None and focus.owner != game.id and focus.program == game.program
+        return is_other and bool(game.program) and not is_host(game)
 
     @property
     def hold_seconds(self) -> float:
@@ -116,14 +162,18 @@ class Supervisor:
             )
 
         began, has_painted = time.monotonic(), False
+        self.last_in_play = before
 
         def is_complete(seen: Observation) -> bool:
             nonlocal has_painted
             if sent and not has_painted and not seen.shows_same(before):
                 has_painted = True
                 self._paint_seconds = max(time.monotonic() - began, 0.8 * self._paint_seconds)
-            if seen.state in ("won", "lost"):
-                return True
+            if seen.is_over:
+                # Mines that no click of ours has met may be those of a win that is half drawn.
+                opens = [cell for kind, cell in sent if kind == "open"]
+                is_unhurt = opens and all(seen.board.opened[cell] for cell in opens)
+                return not (is_unhurt and seen.state == "lost" and seen.board.count(Tile.MINE))
             answered = not unanswered(before, seen, sent)
             return answered and not _is_flooding(before, seen) and not is_unclear(seen)
 
@@ -167,6 +217,7 @@ class Supervisor:
                     deadline, is_resuming = time.monotonic() + REGAIN_SECONDS, False
                 self.hands.brake.sleep(0.05)
                 self.dismiss_dialogs()
+                self.take_back_focus()
                 if self.hands.is_in_front():
                     self._take_hold(needs_board)
                     self.clear_the_way()
@@ -187,27 +238,35 @@ class Supervisor:
 
     def relocate(self) -> bool:
         """Whether the board turns up at another place in its window, as after a scroll."""
-        view = self.tracker.reader
+        grid = self.tracker.reader.grid
         with contextlib.suppress(Interrupted):
             self.find_again()
-        return self.tracker.reader is not view
+        return self.tracker.reader.grid != grid
+
+    def follow_lines(self, seen: Observation) -> Observation:
+        """The board anew, if its unreadable cells come of rows or columns that changed size."""
+        if self.tracker.follow_lines(self.surroundings()):
+            self.hands.hold(self.tracker.reader.grid, self.tracker.reader.skin.controls)
+            return self.tracker.look()
+        return seen
 
     def find_again(self) -> None:
         window = self.hands.window_box()
         try:
-            view = self.tracker.find_again(window.grown(8) if window else None)
+            reader = self.tracker.find_again(window.grown(8) if window else None)
         except DisplayLost:
             raise
         except MinebotError as error:
             raise Interrupted(str(error)) from error
-        self.hands.hold(view.grid, view.skin.controls)
+        self.hands.hold(reader.grid, reader.skin.controls)
 
     def _take_hold(self, needs_board: bool) -> None:
         # A finished board may lie partly under a banner, and will do if it is plainly still there.
         is_gone = self.tracker.look().board.showing(Tile.UNREADABLE).mean() > 0.5
         if needs_board or is_gone or self.hands.obstacle():
             # A resized window shows its old board for a moment, and clicks on that would go astray.
-            if not self.tracker.is_at_rest(self.hands.window_box(), _REDRAW_SECONDS):
+            redraw = 0.1 if self.tracker.reader.skin.controls.cells_move else _REDRAW_SECONDS
+            if not self.tracker.is_at_rest(self.hands.window_box(), redraw):
                 raise Interrupted("The game's window keeps changing.")
             self.find_again()
 
@@ -228,5 +287,7 @@ def unanswered(before: Observation, now: Observation, sent: Sequence[Action]) ->
 
 def _is_flooding(before: Observation, now: Observation) -> bool:
     """Whether a new 0 touches a covered cell: an opening is half drawn, or a cell is held down."""
+    if now.skin.controls.partial_floods:
+        return False
     new_zeros = (now.board.tiles == 0) & (before.board.tiles != 0)
     return bool(new_zeros.any() and (new_zeros & (count_around(now.board.covered) > 0)).any())

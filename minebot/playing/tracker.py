@@ -9,13 +9,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from minebot.board import Tile, count_around
+from minebot.board import Board, Tile, count_around
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.desktop.ports import Desktop
 from minebot.errors import MinebotError, Resumed
-from minebot.eyes import BoardReader, NoBoard, Observation, SearchOptions, find_board
-from minebot.skins.model import Skin
-from minebot.skins.store import keep
+from minebot.eyes import (
+    BoardReader,
+    NoBoard,
+    Observation,
+    SearchOptions,
+    doubtful_cells,
+    find_board,
+)
+from minebot.playing.changes import margin_changes
+from minebot.skins.model import UNNAMED, Skin
+from minebot.skins.store import is_shipped, keep
+from minebot.vision.occlusion import Occlusion
 
 _SEARCH_PAUSE = 0.25
 _SAMPLE_STEP = 6
@@ -44,6 +53,7 @@ class BoardTracker:
         self._reader: BoardReader | None = None
         self._last: Observation | None = None
         self._window_id: int | None = None
+        self._as_found: tuple[Frame, Grid] | None = None
         self._studied = b""
         self._is_committed = False
 
@@ -98,6 +108,8 @@ class BoardTracker:
             if searched is None or _differs_notably(frame, searched, beyond):
                 began = time.monotonic()
                 try:
+                    if self._is_committed and self._is_as_found():
+                        return self.reader
                     return self._find(frame, may_guess=not self._is_committed)
                 except MinebotError as error:
                     failure, searched, cost = error, frame, time.monotonic() - began
@@ -112,6 +124,13 @@ class BoardTracker:
             with contextlib.suppress(Resumed):
                 self.sleep(min(max(_SEARCH_PAUSE, cost * min(waited / 2, 20)), seconds - waited))
 
+    def point_at(self, region: Box) -> BoardReader:
+        """Take the grid in this region for a board, on the person's word."""
+        search = replace(self.search, region=region.grown(4), choice=None, is_pointed_at=True)
+        reader = self._adopt(find_board(self._grab(None), search))
+        self._as_found = self.look().frame, reader.grid
+        return reader
+
     def commit(self) -> None:
         """From now on only this game will do: the person has agreed to it, and to no other."""
         self._is_committed = True
@@ -119,27 +138,42 @@ class BoardTracker:
     def find_again(self, within: Box | None = None) -> BoardReader:
         """One search, in case the board has moved or changed its size."""
         frame = self._grab(self.search.region)
+        if self._reader and (self.follow_lines(frame) or self._is_as_found()):
+            return self.reader
         return self._find(frame.crop(within) if within else frame, may_guess=False)
 
-    def learn_tiles(self, seen: Observation) -> Observation:
-        """Let the skin learn what it can about the unreadable cells, and read again."""
-        # Learning is slow, so only new evidence is worth it: a change in or beside those cells.
-        unreadable = seen.board.showing(Tile.UNREADABLE)
-        evidence = seen.board.tiles[unreadable | (count_around(unreadable) > 0)].tobytes()
-        is_worthwhile, self._studied = evidence not in (b"", self._studied), evidence
-        better = self.reader.learn(seen) if is_worthwhile else None
+    def follow_lines(self, frame: Frame) -> bool:
+        """Move the grid if its lines have moved, and the cells read no worse there."""
+        bent = self.reader.with_moved_lines(frame)
+        if bent is None:
+            return False
+        there, here = (
+            each.read(frame).board.count(Tile.UNREADABLE) for each in (bent, self.reader)
+        )
+        return there <= here and bool(self._adopt(bent))
+
+    def learn_tiles(self, seen: Observation, board: Board | None = None) -> Observation:
+        """Teach the skin this board, or else what it can work out of the unreadable cells."""
+        if board is None:
+            # Learning is slow, so only new evidence is worth it: a change in or beside those cells.
+            unreadable = seen.board.showing(Tile.UNREADABLE)
+            evidence = seen.board.tiles[unreadable | (count_around(unreadable) > 0)].tobytes()
+            is_worthwhile, self._studied = evidence not in (b"", self._studied), evidence
+            board = self.reader.second_opinion(seen).board if is_worthwhile else seen.board
+        better = self.reader.taught(seen, board)
         if better is None:
             return seen
+        has_new_tile = bool(better.skin.tiles - seen.skin.tiles)
         self._adopt(better)
         try:
-            if path := keep(better.skin):
+            if (path := keep(better.skin)) and has_new_tile:
                 self.say(f"The skin {better.skin.name} has learnt a new tile, saved in {path}.")
         except MinebotError as error:
             self.say(f"A new tile was learnt for this run only. {error}")
         return better.read(seen.frame)
 
     def use_skin(self, skin: Skin) -> None:
-        self._adopt(BoardReader(skin, self.reader.grid, self.search.mines))
+        self._adopt(self.reader.changed(skin))
 
     def window_of(self, grid: Grid) -> int | None:
         window = self.desktop.windows.at(grid.box.centre)
@@ -147,13 +181,34 @@ class BoardTracker:
 
     def _find(self, frame: Frame, may_guess: bool) -> BoardReader:
         old = self._reader
-        search = replace(self.search, may_guess=self.search.may_guess and may_guess)
-        found = find_board(frame, search, self._is_eligible, self._nearness if old else None)
+        search = replace(
+            self.search,
+            may_guess=self.search.may_guess and may_guess,
+            is_in_play=self._is_committed,
+        )
+        found = find_board(frame, search, self._is_eligible, self._nearness)
+        if old and self._is_committed and found.grid.shape == old.grid.shape:
+            found = old.changed(found.skin, found.grid)
+        elif old and self._is_committed and _is_resized_in_mid_game(found, frame):
+            raise MinebotError(str(Occlusion()))
+        self._as_found = frame.crop(found.grid.box.grown(round(found.grid.cell_size))), found.grid
         if old and found.skin is old.skin and _same_place(found.grid, old.grid):
+            self._as_found = self._as_found[0], old.grid
             return old  # it keeps what it has learnt about these very pixels
         if found.skin.is_unnamed and not (old and old.skin.is_unnamed):
             self.say("No skin knows this game, so it is learnt as it is seen.")
         return self._adopt(found)
+
+    def _is_as_found(self) -> bool:
+        """Whether the board reads well, and all around it is as it was: no search is needed."""
+        if not (self._reader and self._as_found) or self._as_found[1] != self.reader.grid:
+            return False
+        seen = self.look()
+        is_read = seen.board.showing(Tile.UNREADABLE).mean() < 0.02 and not doubtful_cells(
+            seen, None
+        )
+        is_ours = self.window_of(seen.grid) == self._window_id
+        return bool(is_read and is_ours and max(margin_changes(seen.frame, *self._as_found)) < 0.02)
 
     def _is_eligible(self, grid: Grid) -> bool:
         if not self._is_committed:
@@ -162,12 +217,13 @@ class BoardTracker:
         return self.window_of(grid) == self._window_id and was_confirmed
 
     def _nearness(self, grid: Grid) -> float | None:
-        if self.window_of(grid) != self._window_id:
+        if not self._reader or self.window_of(grid) != self._window_id:
             return None
         return -float(np.hypot(*np.subtract(grid.box.centre, self.reader.grid.box.centre)))
 
     def _adopt(self, reader: BoardReader) -> BoardReader:
-        others = [skin for skin in self.search.skins if skin.name != reader.skin.name]
+        replaced = {reader.skin.name, self._reader and self._reader.skin.is_unnamed and UNNAMED}
+        others = [skin for skin in self.search.skins if skin.name not in replaced]
         self.search = replace(self.search, skins=[reader.skin, *others])
         self._window_id = self.window_of(reader.grid)
         self._reader, self._last = reader, None
@@ -182,6 +238,11 @@ def _waiting_message(failure: MinebotError, seconds: float) -> str:
     if isinstance(failure, NoBoard):
         return f"Waiting{limit} for a board: bring the game forward."
     return f"Waiting{limit}. {failure}"
+
+
+def _is_resized_in_mid_game(found: BoardReader, frame: Frame) -> bool:
+    """A banner may pass for one more row. A true change of size comes with a new game."""
+    return not is_shipped(found.skin) and found.read(frame).board.opened.mean() > 0.3
 
 
 def _same_picture(frame: Frame, other: Frame) -> bool:

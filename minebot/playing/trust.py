@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from minebot.core.folders import data_folder
@@ -15,9 +16,9 @@ from minebot.skins.model import Skin
 _HOSTS = re.compile(
     "chrom|firefox|safari|edge|opera|brave|vivaldi|browser|epiphany|librewolf|electron|discord"
     "|slack|view|image|photo|paint|gimp|feh|eog|loupe|xiv|display|okular|evince|office|word"
-    "|explorer|finder|mpv|vlc"
+    "|explorer|finder|mpv|vlc|term|konsole"
 )
-"""Programs that show whatever they are given: browsers, viewers and editors."""
+"""Programs that show whatever they are given: browsers, viewers, editors and terminals."""
 _LEAST_SHARE = 0.25
 _WINDOWS_KEPT = 20
 
@@ -31,6 +32,12 @@ def is_games_own(window: Window, grid: Grid, skin: Skin) -> bool:
     if skin.programs and window.program:
         return any(name in window.program for name in skin.programs)
     return not is_host(window) and grid.box.area >= _LEAST_SHARE * window.box.area
+
+
+def with_program(skin: Skin, window: Window) -> Skin:
+    """`skin`, vouching for the program of this window as the game's own, unless it is a host."""
+    is_new = window.program and not is_host(window) and window.program not in skin.programs
+    return replace(skin, programs=(*skin.programs, window.program)) if is_new else skin
 
 
 def has_played_in(window: Window, grid: Grid) -> bool:

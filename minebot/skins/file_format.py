@@ -123,6 +123,12 @@ def _controls(field: Field) -> Controls:
         "flag_switch": _spot,
         "restart": gestures,
         "dismiss": gestures,
+        "buttons": lambda value: tuple(
+            item.text().lower().replace(" ", "") for item in value.items()
+        ),
+        "press_ms": lambda value: value.number(0, 300),
+        "cells_move": Field.truth,
+        "partial_floods": Field.truth,
         "win_needs_flags": Field.truth,
         "deals_by_clock": Field.truth,
         "click_ms": lambda value: value.number(0, 5000),

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -10,6 +11,7 @@ from minebot.board import SYMBOLS, Tile
 from minebot.core.controls import Controls
 from minebot.core.geometry import Box, Grid, Pixels, Spot
 from minebot.core.rulebook import RULEBOOKS, Rulebook
+from minebot.errors import MinebotError
 from minebot.rules import Level, RulesName
 
 UNNAMED = "unnamed"
@@ -19,7 +21,7 @@ Colour = tuple[int, int, int]
 
 Side = Literal["left", "top", "right", "bottom"]
 SIDES: tuple[Side, ...] = ("left", "top", "right", "bottom")
-CounterShows = Literal["mines-left", "total", "flags/total"]
+CounterShows = Literal["mines-left", "total", "total-at-start", "flags/total"]
 Lettering = Literal["segments", "print"]
 Signal = Literal[
     "red-turn", "blue-turn", "red-bomb", "red-bomb-used", "blue-bomb", "blue-bomb-used"
@@ -129,6 +131,41 @@ class Skin:
     def is_unnamed(self) -> bool:
         """Whether it was learnt on the spot, from a game that no skin knew."""
         return self.name == UNNAMED and self.origin is None
+
+    @property
+    def is_usable(self) -> bool:
+        """Whether play could begin: the other digits can be learnt along the way."""
+        return Tile.COVERED in self.tiles and len(self.tiles & set(range(9))) >= 2
+
+    @property
+    def has_proved_counter(self) -> bool:
+        """Whether it is known how its counter answers a flag."""
+        return bool(self.counters) and self.counters[0].shows != "total-at-start"
+
+    def knows_total(self, grid: Grid) -> bool:
+        is_remembered = any(level[1::-1] == grid.shape for level in self.totals)
+        return bool(self.counters) or self.rules == "flags" or is_remembered
+
+    def with_total(self, grid: Grid, mines: int | None) -> Skin:
+        """Remembering this total for boards of this size, or with None forgetting theirs."""
+        others = tuple(level for level in self.totals if level[1::-1] != grid.shape)
+        given = () if mines is None else (Level.parse(f"{grid.columns}x{grid.rows}x{mines}"),)
+        return replace(self, totals=others + given)
+
+    def corrected(self, meanings: Mapping[int, str]) -> Skin:
+        """With new meanings, as symbols of board text, by the looks' numbers on the tile sheet."""
+        looks = sorted(self.looks, key=lambda look: look.tile)
+        for number, symbol in meanings.items():
+            if not 1 <= number <= len(looks):
+                raise MinebotError(
+                    f"The sheet has no tile {number}: choose from 1 to {len(looks)}."
+                )
+            if SYMBOLS.index(symbol) not in (*self.rulebook.tiles, Tile.UNREADABLE):
+                raise MinebotError(
+                    f"No tile means {symbol} under {self.rules} rules: check --rules."
+                )
+            looks[number - 1] = Look(SYMBOLS.index(symbol), looks[number - 1].pixels)
+        return replace(self, looks=tuple(sorted(looks, key=lambda look: look.tile)))
 
     @classmethod
     def blank(cls, name: str = UNNAMED, rules: RulesName = "classic") -> Skin:

@@ -1,4 +1,4 @@
-"""Where a picture repeats itself equally across and down: the hint that a grid may be there."""
+"""Where a picture repeats itself across and down, by the autocorrelation of its edges."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from minebot.core.geometry import Pixels
 
@@ -20,7 +20,8 @@ _WINDOW = 64
 _STRIDE = 16
 _LAGS = (7, 18)
 """The periods sought in a window. Each octave halves the picture, and so doubles them."""
-_OCTAVES = 4
+_OBLONG_LAGS = (6, 26)
+_OCTAVES = 5
 _LEAST_CORRELATION = 0.3
 _LEAST_RIPPLE = 1.5
 
@@ -29,11 +30,12 @@ _STRENGTH = (32 * np.sqrt(np.clip(np.arange(256) - 2, 0, 63))).astype(np.uint8)
 
 
 class Seed(NamedTuple):
-    """The middle of a window that repeats every `pitch` pixels, and how clearly it does."""
+    """The middle of a window that repeats in cells of this size, and how clearly it does."""
 
     x: float
     y: float
-    pitch: float
+    width: float
+    height: float
     clarity: float
 
 
@@ -42,14 +44,14 @@ def edge_maps(pixels: Pixels) -> tuple[EdgeMap, EdgeMap]:
     return _edges_of(pixels, upright=True), np.asarray(level, np.uint8)
 
 
-def find_seeds(edges: tuple[EdgeMap, EdgeMap]) -> list[Seed]:
+def find_seeds(edges: tuple[EdgeMap, EdgeMap], square: bool = True) -> list[Seed]:
     """The repeating windows, those in the midst of many like them first."""
     if min(edges[0].shape) < _STRIDE:
         return []
     bands = [_shrunk(edge, 1, _STRIDE).astype(np.float32) for edge in edges]
     seeds = []
     for octave in range(_OCTAVES):
-        seeds += _seeds_of_octave(bands[0], bands[1], 2**octave)
+        seeds += (_square_seeds if square else _oblong_seeds)(bands[0], bands[1], 2**octave)
         if min(len(band) for band in bands) < 4:
             break
         bands = [_shrunk(band, 2, 2).astype(np.float32) for band in bands]
@@ -80,8 +82,8 @@ def _shrunk(image: EdgeMap | Floats, across: int, down: int) -> NDArray[np.gener
     return cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)
 
 
-def _seeds_of_octave(upright: Floats, level: Floats, scale: int) -> list[Seed]:
-    across, down = _correlations(upright), _correlations(level).transpose(1, 0, 2)
+def _square_seeds(upright: Floats, level: Floats, scale: int) -> list[Seed]:
+    across, down = _correlations(upright, _LAGS), _correlations(level, _LAGS).transpose(1, 0, 2)
     both = np.minimum(across, down)
     inner = both[..., 1:-1]
     peaks = (inner >= both[..., :-2]) & (inner > both[..., 2:]) & (inner > _LEAST_CORRELATION)
@@ -89,19 +91,40 @@ def _seeds_of_octave(upright: Floats, level: Floats, scale: int) -> list[Seed]:
     rows, columns, lags = np.nonzero(peaks)
     before, at, after = ((across + down)[rows, columns, lags + step] for step in range(3))
     nudge = np.clip((after - before) / np.maximum(2 * (2 * at - before - after), 1e-6), -0.5, 0.5)
-    return [
-        Seed(*values)
-        for values in zip(
-            ((columns + 0.5) * 2 * _STRIDE * scale).tolist(),
-            ((rows + 0.5) * 2 * _STRIDE * scale).tolist(),
-            ((lags + _LAGS[0] + nudge) * scale).tolist(),
-            (at / 2 + support[rows, columns, lags]).tolist(),
-            strict=True,
-        )
-    ]
+    sizes = (lags + _LAGS[0] + nudge) * scale
+    return _seeds(rows, columns, scale, sizes, sizes, at / 2 + support[rows, columns, lags])
 
 
-def _correlations(bands: Floats) -> Floats:
+def _oblong_seeds(upright: Floats, level: Floats, scale: int) -> list[Seed]:
+    across, across_peak = _first_period(_correlations(upright, _OBLONG_LAGS))
+    down, down_peak = _first_period(_correlations(level, _OBLONG_LAGS).transpose(1, 0, 2))
+    both = np.minimum(across_peak, down_peak)
+    is_cell = (both > _LEAST_CORRELATION / 2) & (across < 2.6 * down) & (down < 2.2 * across)
+    rows, columns = np.nonzero(is_cell)
+    clarity = both + cv2.blur(both * is_cell, (3, 3))
+    return _seeds(
+        rows, columns, scale, *(each[is_cell] for each in (across * scale, down * scale, clarity))
+    )
+
+
+def _first_period(correlations: Floats) -> tuple[Floats, Floats]:
+    """Each window's shortest period that is about as clear as any, and how clear that is."""
+    before, at, after = correlations[..., :-2], correlations[..., 1:-1], correlations[..., 2:]
+    peaks = at * ((at >= before) & (at > after))
+    nudge = np.clip((after - before) / np.maximum(2 * (2 * at - before - after), 1e-6), -0.5, 0.5)
+    lags = (peaks >= 0.7 * peaks.max(axis=2, keepdims=True)).argmax(axis=2)[..., None]
+    nudged, clarity = (np.take_along_axis(each, lags, 2)[..., 0] for each in (nudge, peaks))
+    return lags[..., 0] + _OBLONG_LAGS[0] + nudged, clarity
+
+
+def _seeds(
+    rows: NDArray[np.intp], columns: NDArray[np.intp], scale: int, *rest: ArrayLike
+) -> list[Seed]:
+    places = ((each + 0.5) * 2 * _STRIDE * scale for each in (columns, rows))
+    return [Seed(*values) for values in np.column_stack([*places, *rest]).tolist()]
+
+
+def _correlations(bands: Floats, lags: tuple[int, int]) -> Floats:
     """For each half-overlapping window, how well its edge profile matches itself at each lag."""
     step = _WINDOW // _STRIDE
     rows, columns = -(-len(bands) // 2), -(-(bands.shape[1] // _STRIDE) // 2)
@@ -112,7 +135,7 @@ def _correlations(bands: Floats) -> Floats:
     windows = np.ascontiguousarray(windows, np.float32)
     floor = _WINDOW * _LEAST_RIPPLE**2
     found = []
-    for lag in range(_LAGS[0] - 1, _LAGS[1] + 2):
+    for lag in range(lags[0] - 1, lags[1] + 2):
         early, late = windows[..., :-lag], windows[..., lag:]
         energy = (_dot(early, early) + _dot(late, late)) / 2
         found.append(_dot(early, late) / (energy + floor))

@@ -12,11 +12,13 @@ from minebot.board import Mask, Tile
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.skins.model import Skin
 from minebot.vision.cells import Patch, cell_boxes, cut
+from minebot.vision.classifier import SIDE, classify_tiles
 from minebot.vision.features import Floats
-from minebot.vision.matching import BARELY, matcher_for
+from minebot.vision.matching import matcher_for
 
 _HOVERED = -1
-_CLEARLY = 0.76
+_CLEARLY = 0.8
+_OTHER_DIGIT = 0.8
 _MOST_REMEMBERED_BYTES = 48_000_000
 
 
@@ -24,7 +26,6 @@ class CellReader:
     def __init__(self, skin: Skin, grid: Grid) -> None:
         self._matcher = matcher_for(skin.looks, grid.cell_size)
         self._hovered = np.array([look.hovered for look in skin.looks])
-        self._lacks_tiles = bool(skin.missing)
         self._box = grid.box
         self._boxes = cell_boxes(grid)
         self._lefts = np.array([round(x) - self._box.left for x in grid.x_edges[:-1]])
@@ -47,11 +48,7 @@ class CellReader:
         hovered = tiles == _HOVERED
         alone = np.count_nonzero(hovered) == 1 and Tile.MINE not in tiles
         tiles[hovered] = Tile.COVERED if alone else 0
-        confidence = self._confidence.copy()
-        if self._lacks_tiles:
-            odd = _odd_ones(tiles, confidence)
-            tiles[odd], confidence[odd] = Tile.UNREADABLE, 0
-        return tiles, confidence
+        return tiles, self._confidence.copy()
 
     def _recognise(self, frame: Frame, boxes: list[Box]) -> tuple[list[int], list[float]]:
         if len(self._known) > self._most_known:
@@ -62,7 +59,15 @@ class CellReader:
             matches = self._matcher.read(frame, list(new.values()))
             hovered = self._hovered[matches.look] & (matches.tiles == 0)
             tiles = np.where(hovered, _HOVERED, matches.tiles)
-            verdicts = zip(tiles.tolist(), matches.confidence.tolist(), strict=True)
+            confidence = matches.confidence
+            doubtful = np.flatnonzero((tiles > 0) & (tiles <= Tile.FLAG) & (confidence < _CLEARLY))
+            if len(doubtful):
+                boxes_now = list(new.values())
+                vetoed = doubtful[
+                    _are_other_glyphs(frame, [boxes_now[at] for at in doubtful], tiles[doubtful])
+                ]
+                tiles[vetoed], confidence[vetoed] = Tile.UNREADABLE, 0
+            verdicts = zip(tiles.tolist(), confidence.tolist(), strict=True)
             self._known.update(zip(new, verdicts, strict=True))
         found = [self._known[key] for key in keys]
         return [tile for tile, _ in found], [confidence for _, confidence in found]
@@ -87,14 +92,22 @@ class CellReader:
         return np.asarray(np.maximum.reduceat(bands, self._lefts * channels, axis=1) > 0)
 
 
-def _odd_ones(tiles: NDArray[np.int8], confidence: Floats) -> Mask:
-    """Glyphs that barely pass for a tile whose other cells match it clearly.
+def trusted_tiles(skin: Skin, tiles: NDArray[np.int8], confidence: Floats) -> NDArray[np.int8]:
+    """Those of a reading that are beyond doubt. The rest are unreadable."""
+    trusted = confidence >= _CLEARLY
+    if 0 not in skin.tiles:  # in many games a zero is nearly a covered tile
+        trusted &= tiles != Tile.COVERED
+    return np.where(trusted, tiles, np.int8(Tile.UNREADABLE))
 
-    Blur and noise fall on all alike, so such a cell shows something that the skin has not seen.
-    """
-    odd: Mask = (confidence < BARELY) & (((tiles > 0) & (tiles <= 8)) | (tiles == Tile.FLAG))
-    for tile in np.unique(tiles[odd]):
-        alike = tiles == tile
-        if np.median(confidence[alike]) < _CLEARLY:
-            odd &= ~alike
-    return odd
+
+def _are_other_glyphs(frame: Frame, boxes: list[Box], tiles: NDArray[np.intp]) -> Mask:
+    """Whether the tile network plainly sees another digit than a template that barely fits."""
+    patches = [cut(frame, box) for box in boxes]
+    size = SIDE, SIDE
+    pixels = np.array(
+        [cv2.resize(p.pixels, size, interpolation=cv2.INTER_AREA) for p in patches], np.uint8
+    )
+    digits = classify_tiles(pixels, np.ones(len(boxes), np.float32)).glyphs[:, 1:9]
+    is_whole = np.array([patch.hidden is None for patch in patches])
+    own = np.where(tiles <= 8, digits[np.arange(len(tiles)), np.minimum(tiles, 8) - 1], 0)
+    return np.asarray(is_whole & (digits.sum(axis=1) - own > _OTHER_DIGIT))

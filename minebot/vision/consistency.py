@@ -1,9 +1,10 @@
-"""What the rules of the game say about a reading: its state, and the cells that cannot be right."""
+"""What the rules say about a reading: its plain mines, and the cells that cannot be right."""
 
 from __future__ import annotations
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from minebot.board import Board, Mask, Tile, count_around
 
@@ -16,6 +17,24 @@ def broken_clues(board: Board) -> Mask:
     mines = board.shown_mines
     room = count_around(mines | board.covered | board.showing(Tile.UNREADABLE))
     return np.asarray(board.opened & ((room < board.tiles) | (count_around(mines) > board.tiles)))
+
+
+def propagate(clues: NDArray[np.int8], may_be_mine: Mask) -> tuple[Mask, Mask, Mask]:
+    """The mines, the safe cells and the clues that clash, from one clue at a time.
+
+    `clues` holds each cell's digit, and anything above 8 where there is none.
+    """
+    is_clue, mines, safe = clues <= 8, np.zeros_like(may_be_mine), ~may_be_mine
+    while True:
+        undecided = ~mines & ~safe
+        missing, room = clues - count_around(mines), count_around(undecided)
+        clashing = is_clue & ((missing < 0) | (missing > room))
+        more_mines = undecided & (count_around(is_clue & (missing == room)) > 0)
+        more_safe = undecided & ~more_mines & (count_around(is_clue & (missing == 0)) > 0)
+        if clashing.any() or not (more_mines | more_safe).any():
+            return mines, safe, clashing
+        mines |= more_mines
+        safe |= more_safe
 
 
 def evident_mines(board: Board) -> Mask:

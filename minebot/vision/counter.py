@@ -89,7 +89,9 @@ def find_total(frame: Frame, grid: Grid, board: Board) -> Total | None:
         and best.number.word.confidence > (0 if _is_usual(best.mines, board) else _SURE)
         and (best.shows != "mines-left" or _flags_are_known(board) or _is_usual(best.mines, board))
     )
-    return Total(best.mines, is_certain, _counter(best.shows, best.number, numbers, grid))
+    # Until a flag is planted, nothing tells whether the number counts down or stands still.
+    shows = "total-at-start" if best.shows == "mines-left" and not _flags(board) else best.shows
+    return Total(best.mines, is_certain, _counter(shows, best.number, numbers, grid))
 
 
 def find_counters(frame: Frame, grid: Grid) -> list[Shown]:
@@ -283,6 +285,9 @@ class CounterReader:
     def search_boxes(self) -> list[Box]:
         return [dial.place or dial.range for dial in self._dials]
 
+    def go_on_from(self, other: CounterReader) -> None:
+        self._total, self._was_fresh = other._total, other._was_fresh
+
     def total(self, frame: Frame, board: Board) -> int | None:
         """The total of the game in hand, remembered while the counter or a cell is unreadable."""
         fresh = bool(board.covered.all())
@@ -321,6 +326,8 @@ class _Dial:
     def total(self, frame: Frame, board: Board, fresh: bool) -> int | None:
         if self._counter.shows == "flags/total":
             return self._total_beside(frame, board, fresh)
+        if self._counter.shows == "total-at-start" and _flags(board):
+            return None
         numbers = self._read(frame, self.range)
         if len(numbers) != 1 or numbers[0].total is not None:
             return None

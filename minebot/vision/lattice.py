@@ -1,4 +1,4 @@
-"""Finding grids of square cells, knowing nothing of any game.
+"""Finding grids by their lines, knowing nothing of any game.
 
 A window that repeats itself seeds a small grid. That grows a row or a column at a time for as
 long as its lines run on through the new cells, which they do not through a frame or a margin.
@@ -30,6 +30,8 @@ _ENOUGH_IF_ALL_CLEAR = 0.65
 _CLEAR = 0.7
 _LEAST_QUALITY = 0.5
 _SQUARE = 0.025
+_STRETCH = 0.3
+"""By how much a cell may grow or shrink as it opens."""
 _LEEWAY = np.linspace(0.94, 1.06, 13)
 _SNAPS = np.linspace(-1, 1, 17)
 
@@ -47,15 +49,20 @@ class _Found(NamedTuple):
         return float(self.grid.box.area * self.quality**4 * (0.5 if self.halved else 1))
 
 
-def find_grids(frame: Frame) -> list[Grid]:
-    """Every grid of 8 to 128 px cells, the largest and clearest first. They may overlap."""
+def edges_of(frame: Frame) -> tuple[EdgeMap, EdgeMap]:
     edges = edge_maps(frame.pixels)
     if frame.hidden is not None:
         ignored = cv2.dilate(frame.hidden.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
         edges[0][ignored] = edges[1][ignored.T] = 0
-    seeds = find_seeds(edges)
-    places = np.array(seeds).reshape(-1, 4)
-    promise = places[:, 3].copy()
+    return edges
+
+
+def find_grids(frame: Frame, square: bool = True) -> list[Grid]:
+    """Every grid of 8 to 250 px cells, the largest and clearest first. They may overlap."""
+    edges = edges_of(frame)
+    seeds = find_seeds(edges, square)
+    places = np.array(seeds).reshape(-1, len(Seed._fields))
+    promise = places[:, -1].copy()
     found: list[_Found] = []
     for _ in range(_MOST_TRACES):
         if not (promise > -np.inf).any():
@@ -70,6 +77,46 @@ def find_grids(frame: Frame) -> list[Grid]:
     return [each.grid.moved(frame.left, frame.top) for each in _without_echoes(found)]
 
 
+def snapped(frame: Frame, grid: Grid) -> Grid | None:
+    """`grid` on the lines that the picture has now, if they have moved apart or together."""
+    part = frame.crop(grid.box.grown(round(_STRETCH * max(grid.box[2:]))))
+    if not (part.box & grid.box).area:
+        return None
+    edges, local = edges_of(part), grid.moved(-part.left, -part.top)
+    old = np.array(local.x_edges), np.array(local.y_edges)
+    new = [_snapped_lines(edges[axis], old[axis], old[1 - axis]) for axis in (0, 1)]
+    has_moved = [np.ptp(new[axis] - old[axis]) > max(0.12 * grid.cell_size, 3) for axis in (0, 1)]
+    lines = (tuple((new if has_moved[axis] else old)[axis].tolist()) for axis in (0, 1))
+    return Grid(*lines).moved(part.left, part.top) if any(has_moved) else None
+
+
+def _snapped_lines(edges: EdgeMap, lines: Line, others: Line) -> Line:
+    """The strongest run of as many lines at about their steps, by the Viterbi algorithm."""
+    strip = edges[max(round(others[0]), 0) : max(round(others[-1]), 1)]
+    step = float(np.median(np.diff(lines)))
+    long = cv2.erode(strip, np.ones((round(0.7 * np.median(np.diff(others))), 1), np.uint8))
+    strength = np.convolve(_column_means(long), np.hanning(2 * round(step / 10) + 3), "same")
+    places = np.arange(len(strength))
+    steps = np.arange(round((1 - _STRETCH) * step), round((1 + _STRETCH) * step) + 1)
+    # A slight pull towards the old steps keeps faint lines where they were.
+    pull = 0.3 * strength.max() / step
+    scores = np.where(
+        np.abs(places - lines[0]) < 0.4 * step, strength - pull * np.abs(places - lines[0]), -np.inf
+    )
+    back = []
+    for old_step in np.diff(lines):
+        options = np.pad(scores, (steps[-1], 0), constant_values=-np.inf)[
+            places[:, None] - steps + steps[-1]
+        ]
+        options = options - pull * np.abs(steps - old_step)
+        back.append(places - steps[options.argmax(axis=1)])
+        scores = options.max(axis=1) + strength
+    found = [int(scores.argmax())]
+    for pointers in reversed(back):
+        found.insert(0, int(pointers[found[0]]))
+    return np.array(found) + 0.5 if np.isfinite(scores.max()) else lines
+
+
 def _is_multiple(ratio: Line | float) -> NDArray[np.bool_]:
     """Whether a pitch this many times another may be that of its every second or third line."""
     return np.asarray((ratio > 1.4) & (np.abs(np.round(2 * ratio) / 2 - ratio) < 0.04 * ratio))
@@ -77,11 +124,12 @@ def _is_multiple(ratio: Line | float) -> NDArray[np.bool_]:
 
 def _explained(places: Line, seed: Seed, traced: _Found | None) -> NDArray[np.bool_]:
     """The seeds that would only lead to the same result again."""
-    x, y, pitch = places[:, 0], places[:, 1], places[:, 2]
-    alike = np.abs(pitch / seed.pitch - 1) < 0.08
-    done = alike & (np.maximum(np.abs(x - seed.x), np.abs(y - seed.y)) < 2.4 * seed.pitch)
+    x, y, pitch = places[:, 0], places[:, 1], places[:, 2:4].min(axis=1)
+    size = max(seed.width, seed.height)
+    alike = np.abs(places[:, 2:4] / seed[2:4] - 1).max(axis=1) < 0.08
+    done = alike & (np.maximum(np.abs(x - seed.x), np.abs(y - seed.y)) < 2.4 * size)
     if traced and traced.quality > _CLEAR:
-        box = traced.grid.box.grown(round(seed.pitch))
+        box = traced.grid.box.grown(round(size))
         inside = (x >= box.left) & (x <= box.right) & (y >= box.top) & (y <= box.bottom)
         coarser = (
             _is_multiple(pitch / traced.grid.cell_size)
@@ -113,14 +161,14 @@ class _Tracer:
 
     def __init__(self, edges: tuple[EdgeMap, EdgeMap], seed: Seed) -> None:
         self._edges = edges
-        self._pitch = seed.pitch
-        reach = 2.6 * seed.pitch
-        self._lines = [[at - reach, at + reach] for at in (seed.x, seed.y)]
-        self._steps = [seed.pitch, seed.pitch]
-        self._offsets = np.arange(-round(seed.pitch / 2), round(seed.pitch / 2))
-        self._near = np.abs(self._offsets + 0.5) <= max(0.2 * seed.pitch, 1.5)
-        self._near_first = self._offsets[np.argsort(~self._near, kind="stable")]
-        self._near_count = int(self._near.sum())
+        self._pitches = seed.width, seed.height
+        self._steps = list(self._pitches)
+        self._lines = [[seed[axis] + k * self._steps[axis] for k in (-2.6, 2.6)] for axis in (0, 1)]
+        self._offsets = [np.arange(-round(each / 2), round(each / 2)) for each in self._pitches]
+        self._near = [
+            np.abs(offsets + 0.5) <= max(0.2 * pitch, 1.5)
+            for offsets, pitch in zip(self._offsets, self._pitches, strict=True)
+        ]
 
     def trace(self) -> _Found | None:
         self._lines = [self._first_lines(0), self._first_lines(1)]
@@ -133,9 +181,10 @@ class _Tracer:
         if not self._trim() or min(map(len, self._lines)) <= SHORTEST_SIDE_SEEN:
             return None
         self._lines = [self._settled_lines(0), self._settled_lines(1)]
-        if abs(self._steps[0] / self._steps[1] - 1) > 0.1:
+        stretch = self._steps[0] / self._steps[1] * self._pitches[1] / self._pitches[0]
+        if abs(stretch - 1) > 0.1:
             return None
-        if abs(self._steps[0] / self._steps[1] - 1) > _SQUARE:
+        if abs(stretch - 1) > _SQUARE and self._pitches[0] == self._pitches[1]:
             self._square_up()
         quality = min(self._shed_and_rate(0), self._shed_and_rate(1))
         # Chequers at a fractional pitch have a seam on every other line, but miss none.
@@ -149,15 +198,15 @@ class _Tracer:
         last = max(round(stop), first + 1)
         top = min(max(round(others[0]), 0), len(edges) - 1)
         strip = edges[top : max(round(others[-1]), top + 1), first:last]
-        long = cv2.erode(strip, np.ones((round(0.62 * self._pitch), 1), np.uint8))
+        long = cv2.erode(strip, np.ones((round(0.62 * self._pitches[1 - axis]), 1), np.uint8))
         strength = _column_means(long) + 0.05 * _column_means(strip)
         return np.arange(len(strength), dtype=np.float64) + (first + 0.5), strength
 
     def _first_lines(self, axis: int) -> list[float]:
         start, stop = self._lines[axis]
         places, strength = self._profile(axis, start, stop)
-        pitches = self._pitch * _LEEWAY
-        harmonics = np.arange(1, max(int(self._pitch / 4), 2) + 1)
+        pitches = self._pitches[axis] * _LEEWAY
+        harmonics = np.arange(1, max(int(self._pitches[axis] / 4), 2) + 1)
         length = 1 << (8 * len(strength)).bit_length()
         spectrum = np.abs(np.fft.rfft(strength - strength.mean(), length)) ** 2
         power = spectrum[(length * harmonics[:, None] / pitches + 0.5).astype(int)]
@@ -169,7 +218,7 @@ class _Tracer:
         return [float(x) for x in lines if self._in_picture(axis, x)]
 
     def _in_picture(self, axis: int, line: float) -> bool:
-        slack = 0.2 * self._pitch
+        slack = 0.2 * self._pitches[axis]
         return bool(-slack <= line <= self._edges[axis].shape[1] + slack)
 
     def _crossings(self, axis: int, start: float, stop: float) -> float:
@@ -180,10 +229,11 @@ class _Tracer:
         if not len(strip):
             return 0.0
         inner = [int(line + 0.5) for line in self._lines[1 - axis][1:-1]]
-        first = max(inner[0] + int(self._offsets[0]), 0)
-        unbroken = strip[:, first : max(inner[-1] + int(self._offsets[-1]) + 1, 1)].min(axis=0)
-        around = unbroken.take(np.add.outer(inner, self._near_first - first), mode="clip")
-        on_line, between = around[:, : self._near_count], around[:, self._near_count :]
+        offsets, near = self._offsets[1 - axis], self._near[1 - axis]
+        first = max(inner[0] + int(offsets[0]), 0)
+        unbroken = strip[:, first : max(inner[-1] + int(offsets[-1]) + 1, 1)].min(axis=0)
+        around = unbroken.take(np.add.outer(inner, offsets - first), mode="clip")
+        on_line, between = around[:, near], around[:, ~near]
         between.sort(axis=1)
         ground = between[:, between.shape[1] // 3] + np.int16(_CROSSING)
         return np.count_nonzero(on_line.max(axis=1) > ground) / len(inner)
@@ -253,7 +303,7 @@ class _Tracer:
     def _is_halved(self, axis: int) -> bool:
         lines = self._lines[axis]
         places, strength = self._profile(axis, lines[0], lines[-1])
-        around = np.array(lines[1:-1])[:, None] + self._offsets[self._near] + 0.5
+        around = np.array(lines[1:-1])[:, None] + self._offsets[axis][self._near[axis]] + 0.5
         boldness = np.interp(around, places, strength).max(axis=1)
         if len(boldness) < 6:
             return False

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from minebot.board import Board, Mask, Tile
 from minebot.core.geometry import Box, Frame, Grid, Pixels
 from minebot.skins.model import SIDES, Colour, Side, Skin
 from minebot.vision.cells import beside, cut, side_boxes
+from minebot.vision.classifier import Kind
 from minebot.vision.consistency import broken_clues, pressed_cells
 from minebot.vision.features import Floats
+from minebot.vision.locating import Proposal
 from minebot.vision.skin_fitting import Fit
 from minebot.vision.spacing import resized
 
@@ -24,19 +30,63 @@ _SAME_MARGIN = 6
 _SAME_BORDER = 22
 _FAINTEST_EDGE = 4
 _MOST_UNREADABLE = 0.3
+_LEAST_VISIBLE = 0.7
+_SCREEN_SCALES = (1, 2)
+_ALIKE = 0.92
+_WORTH_ANOTHER_TRY = 0.7
 
 
-def trouble_with(frame: Frame, fit: Fit) -> str | None:
-    """A sentence for the person if the board is obscured or cut off."""
-    if _obscured(fit):
-        return "The board is obscured: close the dialog or move the window that covers it."
-    side = _continued_side(frame, fit) or _unfinished_side(frame, fit) or _starved_side(fit)
-    if side is None:
-        return None
-    return (
-        f"The board is cut off or obscured at its {side} edge: bring all of it into view, by "
-        "moving or enlarging its window or closing what covers it."
+class Occlusion(NamedTuple):
+    """Why a board must not be read: it is cut off at a `side`, or something lies over it."""
+
+    side: Side | None = None
+
+    def __str__(self) -> str:
+        if self.side is None:
+            return "The board is obscured: close the dialog or move the window that covers it."
+        return (
+            f"The board is cut off or obscured at its {self.side} edge: bring all of it into view,"
+            " by moving or enlarging its window or closing what covers it."
+        )
+
+
+def occlusion_of_fit(frame: Frame, fit: Fit) -> Occlusion | None:
+    if is_obscured(~fit.readable):
+        return Occlusion()
+    side = _continued_side(frame, fit) or _unfinished_side(frame, fit) or _starved_side(fit.board)
+    return Occlusion(side) if side else None
+
+
+def occlusion_of_proposal(
+    frame: Frame, proposal: Proposal, board: Board, skin: Skin
+) -> Occlusion | None:
+    """The board network has learnt to tell hidden cells, and slivers of cells, from a frame."""
+    kinds, grid = proposal.kinds.argmax(axis=2), proposal.grid
+    hidden = (kinds == Kind.HIDDEN) | (proposal.tiles.visible < _LEAST_VISIBLE)
+    for side, edge in zip(SIDES, _edges(hidden), strict=True):
+        if edge.mean() > 0.6:
+            return Occlusion(side)
+    if is_obscured(hidden) or board.showing(Tile.UNREADABLE).mean() > _MOST_UNREADABLE:
+        return Occlusion()
+    digits = proposal.tiles.glyphs[..., 1:9]
+    is_digit = (kinds == Kind.DIGIT) & (digits.max(axis=2) > 0.9)
+    closed = np.where(kinds == Kind.ZERO, 0, Tile.UNREADABLE)
+    as_drawn = Board(np.where(is_digit, digits.argmax(axis=2) + 1, closed))
+    if starved := _starved_side(as_drawn):
+        return Occlusion(starved)
+    # A picture that ends exactly on a line leaves no sliver. Then only the size and digits tell.
+    is_usual = grid.rows == grid.columns or any(
+        level[1::-1] in (grid.shape, grid.shape[::-1]) for level in skin.levels
     )
+    flush = [_border(frame, grid, side) is None for side in SIDES]
+    for at, (side, edge) in enumerate(zip(SIDES, _edges(is_digit), strict=True)):
+        if flush[at] and sum(flush) == 1 and not is_usual and edge.sum() < 2:
+            return Occlusion(side)
+    return None
+
+
+def _edges(mask: Mask) -> tuple[Mask, ...]:
+    return mask[:, 0], mask[0], mask[:, -1], mask[-1]
 
 
 def with_borders(skin: Skin, frame: Frame, grid: Grid) -> tuple[tuple[Side, Colour], ...]:
@@ -51,9 +101,9 @@ def with_borders(skin: Skin, frame: Frame, grid: Grid) -> tuple[tuple[Side, Colo
     return (*skin.borders, *new)
 
 
-def _obscured(fit: Fit) -> bool:
+def is_obscured(hidden: Mask) -> bool:
     """A solid block of unreadable cells is larger than a pointer, and unlike unlearnt digits."""
-    unreadable = (~fit.readable).astype(np.uint8)
+    unreadable = hidden.astype(np.uint8)
     blocks = (
         cv2.erode(unreadable, np.ones(shape, np.uint8), borderValue=(0,)).any()
         for shape in ((2, 4), (4, 2), (3, 3))
@@ -97,13 +147,12 @@ def _sliver(thumbnails: Floats, side: Side, depth: int) -> Floats:
     return turned[:, -depth:-1] if side in ("left", "top") else turned[:, 1:depth]
 
 
-def _starved_side(fit: Fit) -> Side | None:
+def _starved_side(board: Board) -> Side | None:
     """A side whose digits count mines that would have to lie beyond it."""
-    board = fit.board
     broken = broken_clues(board)
     if broken[1:-1, 1:-1].any() or pressed_cells(board).any():
         return None
-    counts = [edge.sum() for edge in (broken[:, 0], broken[0], broken[:, -1], broken[-1])]
+    counts = [edge.sum() for edge in _edges(broken)]
     return SIDES[int(np.argmax(counts))] if max(counts) >= 2 else None
 
 
@@ -175,3 +224,31 @@ def _border_gap(skin: Skin, side: Side, colour: Colour | None) -> float:
     if colour is None or not known:
         return np.inf if colour is None else 0
     return float(np.abs(np.clip(colour, np.min(known, 0), np.max(known, 0)) - colour).max())
+
+
+def pause_screen(frame: Frame, skins: Iterable[Skin]) -> Skin | None:
+    """The skin whose pause screen, or dialog over all its board, is in the picture."""
+    signs = [(skin, sign) for skin in skins for sign in skin.signs]
+    for scale in _SCREEN_SCALES if signs else ():
+        screen = _coarse(frame.pixels, scale)
+        for skin, sign in signs:
+            if _likeness(screen, sign) > _ALIKE:
+                return skin
+    return None
+
+
+def _likeness(screen: Pixels, sign: Pixels) -> float:
+    """Lettering is fine, so the sign is tried from both an odd and an even pixel."""
+    best = 0.0
+    for coarse in (_coarse(sign[y:, x:], 1) for y in (0, 1) for x in (0, 1)):
+        if np.all(np.less_equal(coarse.shape, screen.shape)) and np.ptp(coarse) > 0:
+            best = max(best, cv2.matchTemplate(screen, coarse, cv2.TM_CCOEFF_NORMED).max())
+            if best < _WORTH_ANOTHER_TRY:
+                break
+    return best
+
+
+def _coarse(pixels: Pixels, scale: int) -> Pixels:
+    """Grey, and at half of the usual size, which is quick to search."""
+    grey = cv2.GaussianBlur(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), (0, 0), scale)
+    return np.ascontiguousarray(grey[:: 2 * scale, :: 2 * scale], np.uint8)

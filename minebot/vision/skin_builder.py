@@ -13,7 +13,7 @@ from minebot.core.text import counted
 from minebot.errors import MinebotError
 from minebot.rules import Level
 from minebot.skins.model import Look, Skin
-from minebot.vision.cells import cut_cells
+from minebot.vision.cells import Patch, cut, cut_cells
 from minebot.vision.features import Features
 from minebot.vision.lattice import find_grids
 from minebot.vision.matching import Matcher
@@ -38,7 +38,8 @@ def add_looks(skin: Skin, frame: Frame, grid: Grid, board: Board) -> Skin:
     ]
     patches = [patch for patch, _ in labelled]
     tiles = np.array([tile for _, tile in labelled])
-    looks = list(skin.looks)
+    looks = [look for look in skin.looks if look.tile != Tile.UNREADABLE]
+    unnamed = [look for look in skin.looks if look.tile == Tile.UNREADABLE]
     wanting = np.ones(len(tiles), np.bool_)
     taken = np.zeros(len(tiles), np.bool_)
     for _ in range(_MOST_NEW_LOOKS if labelled else 0):
@@ -56,7 +57,27 @@ def add_looks(skin: Skin, frame: Frame, grid: Grid, board: Board) -> Skin:
             typical = patches[cells[_most_typical([patches[cell].pixels for cell in cells])]]
             looks.append(Look(tile, _compact(typical.pixels)))
             taken[[cell for cell in cells if patches[cell].key == typical.key]] = True
+    looks += [look for look in unnamed if not _is_among(look, looks)]
     return replace(skin, looks=tuple(looks), borders=with_borders(skin, frame, grid))
+
+
+def add_unknown_looks(skin: Skin, frame: Frame, grid: Grid, board: Board) -> Skin:
+    """`skin` with the looks of the "!" cells, unnamed, for the person to name on the tile sheet."""
+    looks = list(skin.looks)
+    for cell in cells_of(board.showing(Tile.UNREADABLE)):
+        patch = cut(frame, grid.cell_box(cell))
+        look = Look(Tile.UNREADABLE, _compact(patch.pixels))
+        has_room = sum(old.tile == Tile.UNREADABLE for old in looks) < _MOST_NEW_LOOKS
+        if has_room and patch.hidden is None and not _is_among(look, looks):
+            looks.append(look)
+    return replace(skin, looks=tuple(looks))
+
+
+def _is_among(look: Look, others: list[Look]) -> bool:
+    """Whether it is all but a copy of one of them."""
+    return bool(
+        others and Matcher(others, len(look.pixels)).match([Patch(look.pixels)]).misfit[0] < 0.4
+    )
 
 
 def calibrate_labelled(skin: Skin, frame: Frame, board: Board, region: Box | None = None) -> Skin:
@@ -115,6 +136,10 @@ def _disagreement(frame: Frame, grid: Grid, board: Board) -> float:
     groups = [pictures[board.tiles.ravel() == tile] for tile in np.unique(board.tiles)]
     within = sum(float(((group - group.mean(axis=0)) ** 2).sum()) for group in groups)
     return within / (float(pictures.var(axis=(2, 3)).sum()) + 1)
+
+
+def has_looks_of_size(skin: Skin, pitch: float) -> bool:
+    return any(_is_sized(look, pitch) for look in skin.looks)
 
 
 def _is_sized(look: Look, pitch: float) -> bool:

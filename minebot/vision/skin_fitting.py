@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
 from operator import itemgetter
@@ -17,6 +18,7 @@ from minebot.rules import FEWEST_CELLS_SEEN, MAX_SIDE, SHORTEST_SIDE_SEEN
 from minebot.skins.model import SIDES, Look, Side, Skin
 from minebot.vision.cells import cell_boxes, cut, side_boxes
 from minebot.vision.consistency import broken_clues
+from minebot.vision.locating import share_in
 from minebot.vision.matching import CellFeatures, Indices, Matcher, Matches, matcher_for
 from minebot.vision.spacing import evened, resized, tidy_lines
 
@@ -59,7 +61,32 @@ class Fit(NamedTuple):
         return float(self.readable.mean() * self.grid.box.area * (1 + 0.05 * closeness))
 
 
-def fit_skins(frame: Frame, grid: Grid, skins: list[Skin], leaps: int = 2) -> list[Fit]:
+def fit_known_boards(frame: Frame, grids: list[Grid], skins: Sequence[Skin]) -> list[Fit]:
+    """The best fit at each place where a skin reads one of these grids."""
+    fits: list[Fit] = []
+    for grid in grids:
+        if not any(_is_explained(grid, fit) for fit in fits):
+            fits += fit_skins(frame, grid, skins)
+    # Where lines are faint or smeared, only every second one may have been found, and askew.
+    for grid in grids[:2]:
+        has_a_clear_one = any(fit.readable.mean() > 0.9 and not fit.is_tiny for fit in fits)
+        if not has_a_clear_one and grid.cell_size > 22:
+            halved = Grid.even(grid.box, 2 * grid.columns, 2 * grid.rows)
+            fits += fit_skins(frame, halved, skins, leaps=4)
+    best: list[Fit] = []
+    for fit in sorted(fits, key=lambda fit: -fit.merit):
+        if all(share_in(fit.grid.box, other.grid.box) < 0.2 for other in best):
+            best.append(fit)
+    return [fit for fit in best if not fit.is_tiny]
+
+
+def _is_explained(grid: Grid, fit: Fit) -> bool:
+    """A finer grid still gets its turn: four chequers together may pass for one plain cell."""
+    as_coarse = grid.cell_size > 0.9 * fit.grid.cell_size or len(np.unique(fit.matches.tiles)) > 2
+    return share_in(grid.box, fit.grid.box) > 0.7 and as_coarse and bool(fit.readable.mean() > 0.97)
+
+
+def fit_skins(frame: Frame, grid: Grid, skins: Sequence[Skin], leaps: int = 2) -> list[Fit]:
     """The boards that these skins see at about this grid, or at 1/`leaps` cells off it."""
     sample = _glance(frame, grid)
     colours, variance = _colours(frame, sample.boxes)

@@ -18,6 +18,7 @@ Boxes = NDArray[np.int32]
 
 MIN_HEIGHT, MAX_HEIGHT = 6, 130
 _MIN_CONTRAST = 36
+_VIVID = 70
 _MAX_MARKS = 800
 _SURE = 0.95
 _EDGE = 1
@@ -116,19 +117,26 @@ def _ink_masks(pixels: Pixels) -> Iterator[Pixels]:
     """Light ink and dark ink, by Bernsen's threshold: a level between the extremes nearby.
 
     Light ink is sought in the strongest channel, where red segments are as bright as white,
-    and dark ink in the weakest, where subpixel smoothing leaves thin strokes whole.
+    and dark ink in the weakest, where subpixel smoothing leaves thin strokes whole. On a ground
+    of strong colour those channels show nothing, so there both are sought by brightness.
     """
     blue, green, red = cv2.split(pixels)
-    strongest = cv2.max(cv2.max(blue, green), red)
+    strongest, weakest = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
     near = np.ones((9, 9), np.uint8)
-    darkness = cv2.bitwise_not(cv2.min(cv2.min(blue, green), red))
-    for light, level in ((strongest, 0.45), (darkness, 0.35)):
+    inks = [(strongest, 0.45), (cv2.bitwise_not(weakest), 0.35)]
+    is_vivid = cv2.blur(cv2.subtract(strongest, weakest), (15, 15)) > _VIVID
+    if is_vivid.any():
+        grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
+        inks += [(grey, 0.45), (cv2.bitwise_not(grey), 0.4)]
+    for at, (light, level) in enumerate(inks):
         most, least = cv2.dilate(light, near), cv2.erode(light, near)
         is_light = cv2.compare(light, cv2.addWeighted(most, level, least, 1 - level, 0), cv2.CMP_GT)
         # Plain areas join in, so that the paper is one piece, and too large for a character.
         is_plain = cv2.threshold(
             cv2.subtract(most, least), _MIN_CONTRAST, 255, cv2.THRESH_BINARY_INV
         )[1]
+        if at > 1:
+            is_plain[~is_vivid] = 255
         yield np.asarray(cv2.max(np.asarray(is_light, np.uint8) & _EDGE, is_plain), np.uint8)
 
 

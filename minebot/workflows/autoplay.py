@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count
 
 from minebot.board import Tile
 from minebot.brain import warm_up
@@ -20,8 +21,19 @@ from minebot.playing.autoplayer import Autoplayer
 from minebot.playing.events import Listener, Result
 from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
-from minebot.playing.trust import has_played_in, is_games_own
-from minebot.workflows.consent import ConsentOptions, ask_about, controlling, count_down
+from minebot.playing.trust import has_played_in, is_games_own, with_program
+from minebot.skins.model import Skin
+from minebot.skins.store import load_skins, save_skin
+from minebot.workflows.consent import (
+    Asking,
+    ConsentOptions,
+    agree_on_board,
+    controlling,
+    count_down,
+    find_or_drag,
+)
+
+_OFFER_SECONDS = 15
 
 
 @dataclass(frozen=True)
@@ -44,30 +56,35 @@ def play_on_screen(search: SearchOptions, run: Run) -> None:
     desktop = open_desktop()
     with controlling(desktop, run.consent, run.say) as hands:
         tracker = BoardTracker(desktop, search, run.say, hands.brake.sleep)
-        tracker.wait_for_board(search.wait)
-        autoplay(run, tracker, hands)
+        find_or_drag(tracker, hands.brake, not run.consent.yes)
+        try:
+            autoplay(run, tracker, hands)
+        finally:
+            _offer_to_keep(tracker.reader.skin, hands, run)
 
 
 def autoplay(run: Run, tracker: BoardTracker, hands: Hands) -> None:
     """Play the board that `tracker` has found."""
     brake, seen = hands.brake, tracker.look()
-    tracker.commit()
     _refuse_clashing_keys(seen, brake)
     _check_rules(seen, run)
     warm_up(run.rules.rules_for(seen.board, seen.skin), run.rules.strategy, run.say)
     brake.idle(0)  # the person may have stopped us while we compiled
     run.say(_describe(seen))
     if seen.skin.is_unnamed:
-        _confirm(seen, hands, "No skin knows this game")
+        agree_on_board(tracker, hands, "No skin knows this game")
     elif not run.consent.yes and _may_be_a_picture(seen, tracker):
-        _confirm(seen, hands, "This may be only a picture of a finished game")
+        agree_on_board(tracker, hands, "This may be only a picture of a finished game")
     elif not run.consent.yes:
         count_down(brake)
+    tracker.commit()
     # The person had time to move the window, and we click only a board that we have just seen.
     tracker.wait_for_board(tracker.search.wait)
     loop = Loop(run.listeners, run.rules.strategy)
     try:
-        player = Autoplayer(tracker, hands, run.rules, run.flag_mines, run.fast, run.delay)
+        # Even with --yes, a game that had to be confirmed has somebody there to ask.
+        person = Asking(tracker, hands) if seen.skin.is_unnamed or not run.consent.yes else None
+        player = Autoplayer(tracker, hands, run.rules, run.flag_mines, run.fast, run.delay, person)
         loop.run(player, run.games)
         with contextlib.suppress(Interrupted):
             player.tidy_up()
@@ -130,15 +147,21 @@ def _refuse_clashing_keys(seen: Observation, brake: Brake) -> None:
             )
 
 
-def _confirm(seen: Observation, hands: Hands, doubt: str) -> None:
-    agree, cancel = hands.brake.pause_key.upper(), hands.brake.panic_key.upper()
-    prompt = (
-        f"{doubt}. Press {agree} if the outlined grid is the game, and minebot will play it."
-        f" {cancel} cancels, and later stops play."
-    )
-    if not ask_about(seen.grid, seen.frame, hands.brake, prompt):
-        raise MinebotError(
-            f"{doubt}, and the board was not confirmed, so no input was sent: start again, and"
-            f" press {agree}."
-        )
-    hands.trust(clicks=True)
+def _offer_to_keep(skin: Skin, hands: Hands, run: Run) -> None:
+    """A game that was learnt while playing need not be learnt again."""
+    brake = hands.brake
+    if (
+        skin.origin
+        or not (skin.is_usable and 0 in skin.tiles)
+        or brake.is_pulled
+        or run.consent.yes
+    ):
+        return
+    taken = load_skins()
+    stem = "my-game" if skin.is_unnamed else skin.name
+    name = next(name for n in count(1) if (name := stem if n == 1 else f"{stem}-{n}") not in taken)
+    brake.release_mouse()
+    prompt = f"Press {brake.pause_key.upper()} to keep what was learnt, as the skin {name}."
+    if brake.await_answer([brake.pause_key], _OFFER_SECONDS, prompt):
+        file = save_skin(with_program(replace(skin, name=name), hands.window))
+        run.say(f"Saved the skin {name} in {file}")

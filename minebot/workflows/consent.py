@@ -4,25 +4,37 @@ from __future__ import annotations
 
 import contextlib
 import sys
-from collections.abc import Callable, Collection, Iterator
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from minebot.core.geometry import Frame, Grid
+from minebot.core.controls import Gesture
+from minebot.core.geometry import Box, Frame, Grid
 from minebot.core.settings import (
     DEFAULT_PANIC_KEY,
     DEFAULT_PAUSE_KEY,
+    MODIFIERS,
     remember_panic_key,
     remembered_panic_key,
 )
 from minebot.desktop.brake import Brake
 from minebot.desktop.control import take_control
+from minebot.desktop.listening import Input, overhear
 from minebot.desktop.ports import Desktop
+from minebot.desktop.system import scale_of
 from minebot.display.overlay import Overlay, run_with_overlay
 from minebot.errors import MinebotError
+from minebot.eyes import NoBoard
 from minebot.hands import Hands
+from minebot.playing.tracker import BoardTracker
+from minebot.skins.model import Area
 
 _COUNTDOWN_SECONDS = 3
 _ANSWER_SECONDS = 60
+SHOWING_SECONDS = 30
+_DRAG_KEYS = ("shift", "f7")
+"""F7 is not announced, because browsers act on it."""
+_NO_GESTURES = ("right", "tab", *MODIFIERS)
 _FIT_KEYS = ("f8", "f9", "pause", "insert", "scroll_lock", *(f"f{n}" for n in range(13, 21)))
 _UNFIT_KEYS = {
     "f2": "games restart on it",
@@ -80,6 +92,119 @@ def ask_about(
     answer = run_with_overlay(ask)
     brake.idle(0.3)  # for the game to paint over the outline
     return answer
+
+
+def find_or_drag(tracker: BoardTracker, brake: Brake, asks: bool) -> None:
+    """Wait for a board. Where none is found, a person at the terminal may point it out."""
+    try:
+        tracker.wait_for_board(tracker.search.wait)
+    except NoBoard as error:
+        prompt = "No board was found. Tap Shift to drag around it."
+        is_there = asks and tracker.search.may_guess and sys.stdin and sys.stdin.isatty()
+        if not (
+            is_there
+            and brake.await_answer(_DRAG_KEYS, SHOWING_SECONDS, prompt)
+            and _drag(tracker, brake)
+        ):
+            raise error
+
+
+def agree_on_board(tracker: BoardTracker, hands: Hands, doubt: str) -> None:
+    """Have the person confirm the board, or drag out another. Only then may it be played."""
+    brake = hands.brake
+    while True:
+        seen = tracker.look()
+        grid, agree = seen.grid, brake.pause_key.upper()
+        prompt = (
+            f"{doubt}: the {grid.columns}x{grid.rows} board at {grid.box.left},{grid.box.top}."
+            f" Press {agree} to let minebot play it, tap Shift to drag out another, or press"
+            f" {brake.panic_key.upper()} to stop."
+        )
+        answer = ask_about(grid, seen.frame, brake, prompt, _DRAG_KEYS)
+        if answer is None:
+            raise MinebotError(
+                f"The outlined board was not confirmed, so no input was sent: start again, and"
+                f" press {agree}."
+            )
+        if answer == brake.pause_key:
+            hands.trust(clicks=True)
+            return
+        _drag(tracker, brake)
+
+
+def _drag(tracker: BoardTracker, brake: Brake) -> bool:
+    from minebot.display.dialogs import drag_region
+
+    region = drag_region(tracker.desktop.screen.grab())
+    brake.idle(0.3)
+    try:
+        return bool(region and tracker.point_at(region))
+    except MinebotError as error:
+        brake.say(str(error))
+        return False
+
+
+@dataclass
+class Asking:
+    """The person, as the search for a restart meets them. Unless it `asks`, all is agreed."""
+
+    tracker: BoardTracker
+    hands: Hands
+    asks: bool = True
+
+    def approves(self, box: Box, question: str) -> bool:
+        if not self.asks:
+            return True
+        brake = self.hands.brake
+        brake.release_mouse()
+        prompt = f"Press {brake.pause_key.upper()} {question}, or tap Shift if that is not it."
+        frame = self.tracker.desktop.screen.grab(box.grown(20))
+        return (
+            ask_about(Grid.even(box.grown(3), 1, 1), frame, brake, prompt, ["shift"])
+            == brake.pause_key
+        )
+
+    def shows(self, task: str, is_done: Callable[[], bool]) -> list[Gesture]:
+        if not self.asks:
+            return []
+        brake = self.hands.brake
+        brake.release_mouse()
+        with overhear(scale_of(self.tracker.desktop)) as heard:
+            brake.say(
+                f"Show minebot how to {task}: do it once, then let go of the mouse."
+                f" After {SHOWING_SECONDS} s it goes on without."
+            )
+            shown = gestures_until(is_done, heard, self.tracker, brake.idle)
+        brake.idle(bool(shown))
+        return shown
+
+
+def gestures_until(
+    is_done: Callable[[], bool],
+    heard: Sequence[Input],
+    tracker: BoardTracker,
+    sleep: Callable[[float], None],
+) -> list[Gesture]:
+    """What the person does in the game from now until `is_done`. Empty if it never is."""
+    grid, windows = tracker.reader.grid, tracker.desktop.windows
+    game, gestures = windows.at(grid.box.centre), list[Gesture]()
+    taken, deadline = len(heard), time.monotonic() + SHOWING_SECONDS
+    while game and time.monotonic() < deadline:
+        sleep(0.15)
+        inputs, focus = heard[taken:], windows.focused()
+        taken += len(inputs)
+        # What is typed into another window must not end up in a skin.
+        if focus is None or focus.owner == game.owner:
+            gestures += [_gesture(each, grid) for each in inputs if each.name not in _NO_GESTURES]
+        if gestures and is_done():
+            return gestures
+    return []
+
+
+def _gesture(done: Input, grid: Grid) -> Gesture:
+    if done.point is None:
+        return "+".join((*done.modifiers, done.name))
+    return Area.of(Box(*done.point, 0, 0), grid).top_left
 
 
 def _try_panic_key(brake: Brake) -> None:

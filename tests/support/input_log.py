@@ -23,6 +23,7 @@ class Input(NamedTuple):
     code: int
     ms: int
     """By the server's clock."""
+    point: tuple[int, int]
 
 
 class InputLog:
@@ -75,4 +76,6 @@ class InputLog:
         while data:
             parser = rq.EventField(None)
             event, data = parser.parse_binary_value(data, self._stream.display, None, None)
-            self.inputs.append(Input(KINDS[event.type], event.detail, event.time))
+            self.inputs.append(
+                Input(KINDS[event.type], event.detail, event.time, (event.root_x, event.root_y))
+            )

@@ -80,7 +80,7 @@ def wait_until_drawn(display, title):
 def wine_home(display):
     """A home with a Wine prefix that only this display uses. Kept, as one takes 8 s to build."""
     for slot in itertools.count():
-        home = _downloads() / f"wine-{slot}"
+        home = downloads() / f"wine-{slot}"
         try:
             display.cleanups.enter_context(filelock.FileLock(f"{home}.lock").acquire(timeout=0))
         except filelock.Timeout:
@@ -108,7 +108,7 @@ def _is_drawn(display, window):
 
 
 def web_game():
-    folder = _downloads()
+    folder = downloads()
     archive = folder / f"{WEB_PACKAGE.replace('@', '-')}.tgz"
     with filelock.FileLock(f"{archive}.lock"):
         if not archive.exists():
@@ -122,7 +122,7 @@ def web_game():
         return package.extractfile("package/dist/custom-element.js").read().decode()
 
 
-def _downloads():
+def downloads():
     folder = cache_folder() / "tests"
     folder.mkdir(parents=True, exist_ok=True)
     return folder

@@ -9,15 +9,19 @@ from minebot.board import Board, Tile, cells_of
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.game.artwork import flags_tile
 from minebot.rules import FLAGS_LEVEL, LEVELS
-from minebot.vision.evidence import Shot
-from minebot.vision.study import study
+from minebot.vision.labelling import label_cells
+from minebot.vision.locating import propose
 
 LEVEL = LEVELS["intermediate"]
 SKIN = replace(RandomSkin.from_seed(0), pitch=24, board_gradient=0)
 
 
-def named(board, skin=SKIN, **options):
-    return study([Shot(*skin.screenshot(board))], **options).boards[0]
+def labelled(frame, grid):
+    return label_cells(propose(frame, grid), None).board
+
+
+def named(board, skin=SKIN):
+    return labelled(*skin.screenshot(board))
 
 
 def assert_read(seen, truth, unknown=0.02):
@@ -27,18 +31,10 @@ def assert_read(seen, truth, unknown=0.02):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_three_pictures_of_any_size_name_every_common_tile(seed):
-    skin = RandomSkin.from_seed(seed)
-    truths = [
-        position(LEVEL, seed, 0.4, lost=True),
-        position(LEVELS["beginner"], seed, 0),
-        position(LEVEL, seed + 1, 0.5),
-    ]
-    shots = [Shot(*skin.screenshot(*pair)) for pair in zip(truths, (1, 1.4, 1.1), strict=True)]
-    lesson = study(shots)
-    for seen, truth in zip(lesson.boards, truths, strict=True):
-        assert_read(seen, truth)
-    assert {0, 1, 2, 3, Tile.COVERED, Tile.FLAG, Tile.MINE} <= set(lesson.tiles)
+@pytest.mark.parametrize("lost", [False, True])
+def test_every_common_tile_of_a_random_skin_is_named(seed, lost):
+    truth = position(LEVEL, seed, 0.5, lost)
+    assert_read(named(truth, RandomSkin.from_seed(seed)), truth)
 
 
 def test_small_thin_digits_in_one_pale_ink_are_told_apart():
@@ -62,16 +58,7 @@ def test_gems_for_digits_are_named_by_the_rules_alone():
     for cell in cells_of(truth.opened & (truth.tiles > 0)):
         gem = np.array([(-7, -5), (7, -5), (0, 8)]) + grid.centre(cell)
         cv2.fillPoly(frame.pixels, [gem], colours[truth.tiles[cell] - 1])
-    assert_read(study([Shot(frame, grid)]).boards[0], truth)
-
-
-def test_by_logic_a_digit_stays_unknown_until_its_neighbours_fix_it():
-    tiles = position(LEVEL, 2, 0.3).tiles.copy()
-    far = cells_of(cv2.erode((tiles == Tile.COVERED).astype(np.uint8), np.ones((5, 5))) > 0)
-    cell = next(cell for cell in far if 0 < min(cell) <= max(cell) < 15)
-    tiles[cell] = 4
-    assert named(Board(tiles)).tiles[cell] == 4
-    assert named(Board(tiles), digits_by_logic=True).tiles[cell] == Tile.UNREADABLE
+    assert_read(labelled(frame, grid), truth)
 
 
 def test_a_pointer_over_the_open_area_is_unknown_and_spoils_nothing():
@@ -80,7 +67,7 @@ def test_a_pointer_over_the_open_area_is_unknown_and_spoils_nothing():
     cell = cells_of(cv2.erode((truth.tiles == 0).astype(np.uint8), np.ones((3, 3))) > 0)[0]
     arrow = np.array([(-5, -9), (6, 3), (1, 3), (3, 9), (-2, 4), (-5, 6)]) + grid.centre(cell)
     cv2.fillPoly(frame.pixels, [arrow], (250, 0, 250))
-    seen = study([Shot(frame, grid)]).boards[0]
+    seen = labelled(frame, grid)
     assert seen.tiles[cell] == Tile.UNREADABLE
     assert_read(seen, truth)
 
@@ -93,7 +80,7 @@ def test_a_rippled_cover_is_no_glyph():
         for spot in lot.integers(-7, 8, (6, 2)) + grid.centre(cell):
             x, y = spot
             frame.pixels[y : y + 2, x - 2 : x + 2] = np.clip(np.add(SKIN.covered[::-1], 35), 0, 255)
-    assert_read(study([Shot(frame, grid)]).boards[0], truth, unknown=0.05)
+    assert_read(labelled(frame, grid), truth, unknown=0.05)
 
 
 def test_flags_rules_name_both_colours_and_framed_cells():
@@ -106,11 +93,7 @@ def test_flags_rules_name_both_colours_and_framed_cells():
         np.hstack([flags_tile(28, tile, frames.get((r, c)), False) for c, tile in enumerate(row)])
         for r, row in enumerate(tiles.tolist())
     ]
-    shot = Shot(Frame(np.vstack(rows)), Grid.even(Box(0, 0, 448, 448), 16, 16))
-    assert_read(study([shot], "flags").boards[0], Board(tiles), unknown=0.005)
-
-
-def test_noise_is_given_up_on():
-    pixels = np.random.default_rng(0).integers(0, 255, (120, 120, 3), np.uint8)
-    frame = Frame(cv2.resize(pixels, (600, 600)))
-    assert study([Shot(frame, Grid.even(frame.box, 30, 30))]) is None
+    grid = Grid.even(Box(0, 0, 448, 448), 16, 16)
+    labels = label_cells(propose(Frame(np.vstack(rows)), grid), None)
+    assert labels.rules == "flags"
+    assert_read(labels.board, Board(tiles), unknown=0.005)

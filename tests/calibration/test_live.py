@@ -3,26 +3,22 @@ import json
 import cv2
 import pytest
 
-from benchmarks.learn_live import NO_SHIPPED_SKINS, calibrate
 from benchmarks.random_skins import RandomSkin, position
 from minebot.rules import Level
 from minebot.skins.store import read_skins_file
-from tests.support.lawn import start_lawn
+from tests.support.gauntlet import run_gauntlet
 from tests.support.real_games import start_game
 
 pytestmark = [pytest.mark.live, pytest.mark.slow]
 
 
-def test_an_animated_chequered_page_is_learnt_and_then_played(display):
-    verdicts = start_lawn(display, 1.25)
-    status, said = calibrate(display, "lawn")
-    assert status == 0, said
-    before = len(verdicts)
-    played = display.minebot("play", "--games", "2", "--yes", "--json", env=NO_SHIPPED_SKINS)
-    assert played.returncode == 0, played.stderr
-    summary = json.loads(played.stdout)
-    assert [result["outcome"] for result in summary["results"]] == verdicts[before:]
-    assert (summary["games"], summary["lost_on_safe"]) == (2, 0)
+@pytest.mark.parametrize(
+    "game", ["lawn@1.25", "pygame-minesweeper", "react-minesweeper", "minegauler"]
+)
+def test_a_game_is_learnt_unaided_and_then_played(display, game):
+    row = run_gauntlet(display, game, 2)
+    assert row.passes(2), row
+    assert row.verdicts == row.outcomes
 
 
 @pytest.mark.parametrize("key", ["Shift_L", "F7"])

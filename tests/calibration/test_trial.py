@@ -6,22 +6,23 @@ import numpy as np
 import pytest
 
 from minebot.board import Tile, cells_of, count_around
+from minebot.calibration.by_playing import Trial
 from minebot.calibration.by_watching import Spectator
-from minebot.calibration.camera import Camera
-from minebot.calibration.trial import Trial
-from minebot.core.controls import Controls
 from minebot.core.geometry import Box, Frame
 from minebot.desktop.brake import Brake
 from minebot.desktop.listening import Input
 from minebot.desktop.ports import Window
 from minebot.desktop.simulated import SimulatedDesktop
 from minebot.errors import Stopped
-from minebot.eyes import BoardReader
+from minebot.eyes import BoardReader, SearchOptions
 from minebot.game.artwork import classic_tile
 from minebot.game.table import Table
 from minebot.hands import Hands
+from minebot.loop import Loop
+from minebot.playing.adviser import Adviser
+from minebot.playing.tactics import RuleOptions
+from minebot.playing.tracker import BoardTracker
 from minebot.rules import Classic, Level
-from minebot.vision.teaching import blank_skin
 
 pytestmark = pytest.mark.slow
 LEVEL = Level(10, 9, 12)
@@ -98,12 +99,26 @@ class WithMenu(Watched):
             super().click(x, y, button)
 
 
+class Helper:
+    """A person who approves of no control, and may show one."""
+
+    def __init__(self, shows):
+        self.shows = shows
+
+    def approves(self, box, question):
+        return False
+
+
+def tracker_for(desktop, sleep):
+    tracker = BoardTracker(desktop.desktop, SearchOptions([]), lambda _: None, sleep)
+    tracker.wait_for_board(0)
+    return tracker
+
+
 def play_to_learn(table, brake=None, ask=None, desktop=None):
     desktop, brake = desktop or SimulatedDesktop(table), brake or Brake()
     hands = Hands(desktop, desktop, brake)
-    hands.hold(table.grid, Controls())
-    camera = Camera(desktop, table.grid, brake.sleep)
-    return Trial(blank_skin("new"), hands, camera, lambda _: None, ask).run()
+    return Trial(tracker_for(desktop, brake.sleep), hands, ask and Helper(ask)).run()
 
 
 def assert_reads(skin, table):
@@ -140,10 +155,10 @@ def test_without_a_restart_it_tries_only_f2_and_keeps_what_it_has():
 def test_a_restart_that_the_person_shows_is_kept_if_it_works_again(shown, kept):
     table = Watched(restart_key="n")
 
-    def show(request):
-        assert not request.is_done()
+    def show(task, is_done):
+        assert not is_done()
         table.key("n")
-        assert request.is_done()
+        assert is_done()
         return [shown]
 
     assert play_to_learn(table, ask=show).controls.restart == kept
@@ -163,11 +178,12 @@ def test_the_person_shows_how_a_dialog_is_closed():
     table = Watched()
     desktop = WithDialog(table)
 
-    def show(request):
-        assert (request.task, request.is_done()) == ("close the game's dialog", False)
+    def show(task, is_done):
+        assert (task, is_done()) == ("close the game's dialog and start a new game", False)
         desktop.key_down("return")
-        assert request.is_done()
-        return ["return"]
+        desktop.key_down("f2")
+        assert is_done()
+        return ["return", "f2"]
 
     skin = play_to_learn(table, ask=show, desktop=desktop)
     assert (skin.controls.dismiss, table.state) == (("return",), "fresh")
@@ -228,14 +244,18 @@ def test_watching_learns_from_a_persons_game_without_any_input(game):
 
     def sleep(seconds):
         time.sleep(seconds)
+        if spectator.has_seen_enough:
+            raise Stopped
         if next(looks) % 12 == 0 and (move := next(person, None)):
             heard.append(Input(move[1], point=table.grid.centre(move[0])))
             table.click(*heard[-1].point, move[1])
 
-    camera = Camera(desktop, table.grid, sleep)
-    spectator = Spectator(blank_skin("new"), camera, desktop, heard, "f8")
-    skin = spectator.watch(lambda _: None)
-    assert spectator.saw_the_end
+    tracker = tracker_for(desktop, sleep)
+    spectator = Spectator(tracker, heard)
+    loop = Loop([spectator], "safest")
+    with pytest.raises(Stopped):
+        loop.run(Adviser(tracker, RuleOptions("safest"), loop.emit, strict=False))
+    skin = spectator.finished_skin()
     assert {0, 1, 2, Tile.COVERED, Tile.FLAG, Tile.MINE} <= skin.tiles
     assert (len(table.points), table.keys) == (len(heard), [])
     assert BoardReader(skin, table.grid).read(Frame(table.draw())).board.count(Tile.MINE) >= 9

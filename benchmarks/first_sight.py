@@ -1,0 +1,99 @@
+"""Reading pictures of games with no calibration and no options.
+
+python -m benchmarks.first_sight FOLDER [NAME]... [--no-skins] [--released CHECKOUT]
+
+Each NAME.png in FOLDER or below has its board in NAME.txt, where `!` allows anything. Totals come
+from that text's header, or from the last column of the folder's SOURCES.md.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from minebot.board import Board, Tile
+from minebot.core.images import load_picture
+from minebot.errors import MinebotError
+from minebot.eyes import SearchOptions, read_picture
+from minebot.skins.store import pick_skins
+
+
+def judge(picture: Path, search: SearchOptions, total: int | None, tally: Counter[str]) -> str:
+    label = picture.with_suffix(".txt")
+    try:
+        seen = read_picture(load_picture(picture), search)
+    except MinebotError as error:
+        tally["refused" if label.exists() else "rightly refused"] += 1
+        return f"refused: {str(error)[:90]}"
+    board = seen.board
+    about = f"{seen.skin.name} ({seen.skin.rules}) {board.width}x{board.height},"
+    about += f" total {board.mine_count} ({board.assumed_mines})"
+    if not label.exists():
+        tally["read, though unlabelled"] += 1
+        return f"unlabelled {about}"
+    truth = Board.from_text(label.read_bytes())
+    total = truth.mine_count or total
+    if board.mine_count is not None and total:
+        tally["right totals" if board.mine_count == total else "WRONG totals"] += 1
+    if board.tiles.shape != truth.tiles.shape:
+        tally["WRONG size"] += 1
+        return f"WRONG SIZE {about}, not {truth.width}x{truth.height}"
+    differs = (board.tiles != truth.tiles) & ~truth.showing(Tile.UNREADABLE)
+    wrong = differs & ~board.showing(Tile.UNREADABLE)
+    verdict = (
+        "WRONG cells" if wrong.any() else "with unreadable cells" if differs.any() else "exact"
+    )
+    tally[verdict] += 1
+    slips = Counter(f"{truth.rows[r][c]}>{board.rows[r][c]}" for r, c in np.argwhere(differs))
+    return f"{verdict} {about} {dict(slips) or ''}"
+
+
+def process_seconds(checkout: Path, picture: Path, choice: list[str]) -> float:
+    began = time.perf_counter()
+    command = [sys.executable, "-m", "minebot", "read", str(picture.resolve()), *choice]
+    env = os.environ | {"PYTHONPATH": str(checkout)}
+    subprocess.run(command, cwd=checkout, env=env, capture_output=True)
+    return time.perf_counter() - began
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("names", nargs="*", help="Only pictures whose path holds one of these.")
+    parser.add_argument("--no-skins", action="store_true")
+    parser.add_argument("--released", type=Path, help="Also time `minebot read` against this one.")
+    given = parser.parse_args()
+    pictures = sorted(file for file in given.folder.rglob("*") if file.suffix in (".png", ".jpg"))
+    pictures = [file for file in pictures if any(n in str(file) for n in given.names or [""])]
+    if not pictures:
+        raise SystemExit(f"There are no pictures in {given.folder}: nothing was measured.")
+    sources = "".join(file.read_text() for file in given.folder.glob("SOURCES.md"))
+    totals = {
+        name: int(mines) for name, mines in re.findall(r"(?m)^\| (\S+) .* (\d+) \|$", sources)
+    }
+    skins, tally = [] if given.no_skins else pick_skins(None), Counter[str]()
+    for picture in pictures:
+        choice = 1 if "-two" in picture.stem else None
+        began = time.process_time()
+        line = judge(picture, SearchOptions(skins, choice=choice), totals.get(picture.stem), tally)
+        line = f"{time.process_time() - began:5.2f} s {picture.parent.name}/{picture.stem}: {line}"
+        if given.released:
+            words = ["--board-number", "1"] if choice else []
+            then, now = (
+                process_seconds(each, picture, words) for each in (given.released, Path.cwd())
+            )
+            line += f" | process {now:.2f} s, released {then:.2f} s"
+        print(line, flush=True)
+    print(dict(tally))
+
+
+if __name__ == "__main__":
+    main()

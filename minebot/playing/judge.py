@@ -1,0 +1,120 @@
+"""Judging the answer to autoplay's clicks: new tiles are learnt, and endings recognised."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from minebot.board import Board, Tile
+from minebot.brain import Analysis
+from minebot.core.controls import Action
+from minebot.core.geometry import Frame
+from minebot.eyes import Observation
+from minebot.playing.changes import newly_unreadable
+from minebot.playing.events import Outcome
+from minebot.playing.outcome import (
+    hidden_ending,
+    infer_ending,
+    shows_mines_for_a_win,
+    was_uncovered_by_a_loss,
+)
+from minebot.playing.supervisor import Supervisor, unanswered
+from minebot.playing.tactics import Tactics
+from minebot.skins.store import is_shipped
+from minebot.vision.buttons import announced_outcome, read_labels
+from minebot.vision.labelling import Names
+from minebot.vision.occlusion import is_obscured
+
+
+class Move(NamedTuple):
+    """The input that was `sent`, and what it was decided on."""
+
+    before: Observation
+    analysis: Analysis | None
+    sent: Sequence[Action]
+    right_clicks: bool
+    """Whether its marks were right clicks, which can only plant a flag."""
+
+
+class Judge:
+    def __init__(self, supervisor: Supervisor, tactics: Tactics) -> None:
+        self._supervisor = supervisor
+        self._tracker, self._hands = supervisor.tracker, supervisor.hands
+        self._tactics = tactics
+
+    def judge(
+        self, move: Move, seen: Observation, around: Frame | None = None
+    ) -> tuple[Observation, Outcome | None]:
+        """The board with what could be learnt of it, and how the game stands.
+
+        `around` shows the game as the board went from sight: a message may not stay for long.
+        """
+        before, analysis, sent, _ = move
+        board, is_new = seen.board, newly_unreadable(seen.board, before.board)
+        if is_new.any() or (0 not in seen.skin.tiles and sent) or self._opened_unseen(move, seen):
+            board = self._tracker.reader.second_opinion(seen, _vouched(move, seen.board)).board
+        if was_uncovered_by_a_loss(before.board, sent, board):
+            mines = ~board.opened & before.board.showing(Tile.COVERED) & ~seen.board.covered
+            shown = np.where(mines & ~is_obscured(mines), Tile.MINE, board.tiles)
+            return self._tracker.learn_tiles(seen, Board(shown)), "lost"
+        if not is_obscured(before.board.opened & is_new):
+            seen = self._tracker.learn_tiles(seen, board)
+        seen = self._with_lone_zeros(move, seen)
+        if outcome := self._tactics.outcome(seen):
+            return seen, "won" if shows_mines_for_a_win(sent, seen.board) else outcome
+        unreadable = newly_unreadable(seen.board, before.board)
+        if not (analysis and unreadable.any()):
+            return seen, None
+        outcome = infer_ending(analysis, sent, seen.board)
+        if is_obscured(unreadable):
+            return seen, outcome or self.hidden_ending(move, around, board)
+        still_needs_flags = seen.skin.controls.win_needs_flags and seen.board.count(Tile.COVERED)
+        return seen, None if outcome == "won" and still_needs_flags else outcome
+
+    def hidden_ending(
+        self, move: Move, around: Frame | None = None, glimpsed: Board | None = None
+    ) -> Outcome | None:
+        """The board is behind a dialog, dimmed, or gone. `glimpsed` is what can be made out."""
+        supervisor, analysis = self._supervisor, move.analysis
+        if not (analysis and move.sent and self._hands.is_trusted and supervisor.earlier):
+            return None
+        dialog = self._hands.dialog()
+        words = read_labels(around or supervisor.surroundings())
+        words += read_labels(self._tracker.desktop.screen.grab(dialog.content)) if dialog else []
+        announced = announced_outcome(words, read_labels(supervisor.earlier))
+        if glimpsed and (glimpsed.showing(Tile.MINE) & analysis.board.covered).sum() > 2:
+            announced = announced or "lost"
+        is_final = bool(dialog) and not self._hands.has_right_clicked
+        return hidden_ending(analysis, move.sent, announced, is_final)
+
+    def _with_lone_zeros(self, move: Move, seen: Observation) -> Observation:
+        """A cell that still looks held down, long after we let go of it, is a 0 after all."""
+        if seen.board.count(Tile.UNREADABLE) and not (
+            self._supervisor.is_familiar and is_shipped(seen.skin)
+        ):
+            held = self._tracker.reader.held_down(seen)
+            if any(held[cell] for kind, cell in move.sent if kind == "open") and not seen.is_over:
+                self._supervisor.adapt(partial_floods=True)
+                return self._tracker.reader.read(seen.frame)
+        return seen
+
+    def _opened_unseen(self, move: Move, seen: Observation) -> bool:
+        """Whether a cell answered our click, yet still reads as it did: a look too like another."""
+        boxes = (seen.grid.cell_box(cell) for _, cell in unanswered(move.before, seen, move.sent))
+        return not self._supervisor.is_familiar and any(
+            not np.array_equal(seen.frame.crop(box).pixels, move.before.frame.crop(box).pixels)
+            for box in boxes
+        )
+
+
+def _vouched(move: Move, now: Board) -> Names:
+    """What our own input proves: a right click plants a flag, whatever that looks like."""
+    tiles, before = np.full_like(now.tiles, Tile.UNREADABLE), move.before.board
+    is_new = newly_unreadable(now, before)
+    if move.right_clicks and is_new.sum() <= len(move.sent):
+        for kind, cell in move.sent:
+            if kind == "mark" and is_new[cell] and before.tiles[cell] == Tile.COVERED:
+                tiles[cell] = Tile.FLAG
+    return tiles

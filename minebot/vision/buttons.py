@@ -1,0 +1,156 @@
+"""What a game shows around its board: the controls that may start a new game, and its verdict."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from typing import Literal, NamedTuple
+
+import cv2
+import numpy as np
+
+from minebot.core.geometry import Box, Frame, Grid
+from minebot.vision.cells import beside
+from minebot.vision.recogniser import FACE, RESTART
+from minebot.vision.text import Word, find_lines, join_lines, read_lines
+
+Purpose = Literal["restart", "dismiss", "level", "menu"]
+
+LABELS: dict[Purpose, str] = {
+    "restart": (
+        "playagain|tryagain|newgame|startover|restart|restartgame|reset|resetgame"
+        "|retry|replay|again|new"
+    ),
+    "dismiss": "ok|done|close|continue|cancel|no|back|mainmenu|submit",
+    "level": "easy|beginner|novice|medium|intermediate|normal|hard|expert|play|start(game)?",
+    "menu": "game|menu",
+}
+"""Whole labels, by what they do, in lower case and without spaces. The first is tried first."""
+_LEVEL_WORDS = ("easy|beginner|novice", "medium|intermediate|normal", "hard|expert")
+_OFFERS_A_GAME = "again|newgame|another"
+_VERDICTS: dict[Literal["won", "lost"], str] = {
+    "won": "youw[io]n|havewon|victory|congrat|cleared|winner|welldone|success|newrecord|newbest",
+    "lost": "youlos[et]|havelost|gameover|boom|defeat|exploded|dead",
+}
+_PANEL_CELLS, _PANEL_PIXELS = 4, 110
+
+
+class Button(NamedTuple):
+    """An icon has no `label`."""
+
+    box: Box
+    label: str = ""
+    purpose: Purpose = "restart"
+
+
+def read_labels(frame: Frame, ignore: Box | None = None) -> list[Word]:
+    return join_lines(read_lines(frame, find_lines(frame, ignore)), 0.8)
+
+
+def find_buttons(lines: Sequence[Word], grid: Grid) -> list[Button]:
+    """The labels that may lead to a new game of this size, the likeliest first."""
+    cells = grid.rows * grid.columns
+    other_levels = "|".join(
+        words for at, words in enumerate(_LEVEL_WORDS) if at != (cells > 150) + (cells > 350)
+    )
+    labelled = [(_letters(line.text), line.box) for line in lines]
+    buttons = []
+    if any(re.search(_OFFERS_A_GAME, label) for label, _ in labelled):
+        buttons += [Button(box, label) for label, box in labelled if label == "yes"]
+    for purpose, patterns in LABELS.items():
+        for pattern in patterns.split("|"):
+            buttons += [
+                Button(box, label, purpose)
+                for label, box in labelled
+                if _says(label, pattern) and not re.fullmatch(other_levels, label)
+            ]
+    return buttons
+
+
+def has_a_plate(frame: Frame, label: Box) -> bool:
+    """Whether a label stands on a button. A link stands on the page itself."""
+    part = frame.crop(
+        Box.between(
+            label.left - 1,
+            label.top - 3 * label.height,
+            label.right + 1,
+            label.bottom + 3 * label.height,
+        )
+    )
+    rows = np.median(part.pixels, axis=1)
+    steps = np.abs(np.diff(rows, axis=0)).max(axis=1) > 12
+    return bool(
+        steps[: max(label.top - part.top - 1, 0)].any()
+        and steps[label.bottom - part.top + 1 :].any()
+    )
+
+
+def announced_outcome(
+    lines: Sequence[Word], earlier: Sequence[Word]
+) -> Literal["won", "lost"] | None:
+    """What the game says of its end, in words that were not there while it went on."""
+    now, before = ("|".join(_letters(line.text) for line in each) for each in (lines, earlier))
+    for outcome, pattern in _VERDICTS.items():
+        if set(re.findall(pattern, now)) - set(re.findall(pattern, before)):
+            return outcome
+    return None
+
+
+def find_icons(
+    frame: Frame, earlier: Frame | None, grid: Grid, lines: Sequence[Word]
+) -> list[Button]:
+    """Faces and the like in the game's own panel. One that changed at the end is the likeliest."""
+    reach = max(_PANEL_CELLS * grid.cell_size, _PANEL_PIXELS)
+    rated: list[tuple[float, Box]] = []
+    for side in ("top", "bottom"):
+        panel = beside(grid.box, side, 1, reach)
+        for box in _blobs(frame.crop(panel), grid.cell_size):
+            words = "".join(line.text for line in lines if (line.box & box).area > 0.3 * box.area)
+            is_icon = FACE in words or RESTART in words
+            blue, green, red = cv2.split(frame.crop(box).pixels.astype(np.int16))
+            evidence = (
+                3 * is_icon
+                + 2
+                * (abs(box.centre[0] - grid.box.centre[0]) < max(0.6 * box.width, grid.cell_width))
+                + 2 * (np.mean(np.minimum(green, red) > blue + 70) > 0.2)
+                + 2 * (earlier is not None and _has_changed(frame, earlier, box))
+                - 3 * (not is_icon and len(re.findall("[a-z0-9]", words)) > 1)
+                + (side == "top")
+            )
+            rated.append((evidence - abs(box.centre[0] - grid.box.centre[0]) / grid.box.width, box))
+    icons: list[Button] = []
+    for merit, box in sorted(rated, reverse=True):
+        if merit > 2.5 and not any((box & icon.box).area for icon in icons):
+            icons.append(Button(box))
+    return icons
+
+
+def _says(label: str, pattern: str) -> bool:
+    """A long label survives a misread letter, or an icon or a key's name beside it."""
+    is_close = len(pattern) > 5 and SequenceMatcher(None, label, pattern).ratio() >= 0.8
+    return is_close or bool(re.fullmatch(pattern, label))
+
+
+def _letters(text: str) -> str:
+    return re.sub("[^a-z]", "", text.replace("0", "o"))
+
+
+def _blobs(frame: Frame, cell: float) -> list[Box]:
+    """The shapes that are about as wide as they are high."""
+    if min(frame.pixels.shape[:2]) < 9:
+        return []
+    gradient = cv2.morphologyEx(frame.pixels, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    outlines = cv2.findContours(
+        (gradient.max(axis=2) > 30).view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE
+    )[0]
+    return [
+        Box(x + frame.left, y + frame.top, width, height)
+        for x, y, width, height in map(cv2.boundingRect, outlines)
+        if max(9, 0.3 * cell) <= height <= max(3 * cell, 64) and 0.75 < width / height < 1.35
+    ]
+
+
+def _has_changed(frame: Frame, earlier: Frame, box: Box) -> bool:
+    is_in_both = earlier.box & box == box
+    return is_in_both and not np.array_equal(frame.crop(box).pixels, earlier.crop(box).pixels)

@@ -1,0 +1,242 @@
+"""Naming a board's cells: the networks propose, and the rules of the game decide.
+
+Alike cells form a group and vote together. A name stands if the group is sure of it and no clue
+clashes, or if it is the only likely one that the rules allow. All else is unreadable.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from minebot.board import Board, Mask, Tile
+from minebot.rules import RulesName
+from minebot.vision.classifier import Glyph, Kind, thumbnails
+from minebot.vision.consistency import propagate
+from minebot.vision.locating import Proposal
+from minebot.vision.network import Floats
+
+Names = NDArray[np.int8]
+
+_CLOSED = int(Tile.COVERED)
+"""Among the names that the rules can tell apart, this one stands for every tile but the digits."""
+_SURE = 0.95
+_SURE_OF_MARK = 0.6
+_SAME_PIXELS = 26
+_SLACK = 2e-4
+"""The least chance that any name keeps, so that the rules can overrule the networks."""
+_FIT_EVIDENCE = 0.5
+"""Log odds for each cell of a group that obeys the rules as a digit. As closed, it always does."""
+_BEAM, _BEAM_MARGIN, _MOST_JOINT = 24, 7.0, 8
+_SIDEWAYS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+_DIGIT_SHARES = np.array([0.4, 0.28, 0.17, 0.08, 0.04, 0.02, 0.007, 0.003], np.float32)
+
+
+class Labels(NamedTuple):
+    board: Board
+    confidence: Floats
+    rules: RulesName
+
+
+@dataclass
+class _Group:
+    cells: Mask
+    chances: Floats
+    """Of each tile."""
+    is_token: bool
+
+    @property
+    def size(self) -> int:
+        return int(self.cells.sum())
+
+    @property
+    def name_chances(self) -> Floats:
+        return np.append(self.chances[:_CLOSED], self.chances[_CLOSED : Tile.UNREADABLE].sum())
+
+
+def label_cells(proposal: Proposal, rules: RulesName | None, known: Names | None = None) -> Labels:
+    """`known` holds the tiles that a skin or a click vouches for, and is unreadable elsewhere."""
+    tiles = (
+        np.full(proposal.grid.shape, Tile.UNREADABLE, np.int8) if known is None else known.copy()
+    )
+    is_given = tiles != Tile.UNREADABLE
+    groups = _group(proposal, ~is_given)
+    rules = rules or ("flags" if _has_two_colours(proposal, groups) else "classic")
+    confidence = is_given.astype(np.float32)
+    doubtful = []
+    for group in groups:
+        chances = group.name_chances
+        if chances.max() >= _SURE:
+            tiles[group.cells] = _tile(group, int(chances.argmax()), rules)
+            confidence[group.cells] = chances.max()
+        elif group.chances[Tile.UNREADABLE] < 0.5:
+            doubtful.append(group)
+    for group in _overruled(tiles, groups):
+        tiles[group.cells] = Tile.UNREADABLE
+        doubtful.append(group)
+    _drop_clashes(tiles, confidence + is_given)
+    doubtful.sort(key=lambda group: -group.size)
+    joint = [group for group in doubtful if group.is_token or group.size > 2][:_MOST_JOINT]
+    for batch in (joint, *([group] for group in doubtful if not any(group is j for j in joint))):
+        for group, (name, chance) in zip(batch, _search(tiles, batch), strict=True):
+            if chance >= _SURE:
+                tiles[group.cells], confidence[group.cells] = _tile(group, name, rules), 0.75
+    confidence[tiles == Tile.UNREADABLE] = 0
+    return Labels(Board(tiles), confidence, rules)
+
+
+def _tile_chances(proposal: Proposal) -> Floats:
+    """For each cell: the board network's kind, shared out by the tile network's glyph."""
+    kinds, glyphs = proposal.kinds, proposal.tiles.glyphs
+    chances = np.zeros((*kinds.shape[:2], len(Tile) + _CLOSED), np.float32)
+    chances[..., 0], chances[..., Tile.COVERED] = kinds[..., Kind.ZERO], kinds[..., Kind.COVERED]
+    digits = glyphs[..., 1:9]
+    digits = digits + (1 - digits.sum(axis=2, keepdims=True)) * _DIGIT_SHARES
+    chances[..., 1:9] = kinds[..., Kind.DIGIT, None] * digits
+    marks = {
+        Tile.FLAG: Glyph.FLAG,
+        Tile.QUESTION: Glyph.QUESTION,
+        Tile.MINE: Glyph.MINE,
+        Tile.WRONG_FLAG: Glyph.CROSS,
+        Tile.RED: Glyph.RED_FLAG,
+        Tile.BLUE: Glyph.BLUE_FLAG,
+    }
+    shapes = glyphs[..., list(marks.values())] + 0.01
+    chances[..., list(marks)] = kinds[..., Kind.MARK, None] * shapes / shapes.sum(2, keepdims=True)
+    chances[..., Tile.UNREADABLE] = kinds[..., Kind.HIDDEN]
+    return np.asarray(chances / (chances.sum(axis=2, keepdims=True) + 1e-6), np.float32)
+
+
+def _group(proposal: Proposal, wanted: Mask) -> list[_Group]:
+    """Leader clustering: cells that differ by no more than noise, in pixels and in glyph."""
+    chances = _tile_chances(proposal).reshape(wanted.size, -1)
+    small = thumbnails(proposal.tiles.pixels, 8).reshape(wanted.size, -1)
+    glyphs = proposal.tiles.glyphs.reshape(wanted.size, -1)
+    is_drawn = glyphs[:, Glyph.BLANK] < 0.5
+    middles = thumbnails(proposal.tiles.pixels, 6)[:, :, 1:5, 1:5].reshape(wanted.size, -1)
+    groups, waiting = [], np.flatnonzero(wanted)
+    waiting = waiting[np.argsort(-chances[waiting].max(axis=1), kind="stable")]
+    while len(waiting):
+        leader = waiting[0]
+        # A blank tile's meaning may lie in a faint shade or bevel, and a glyph's does not.
+        seen = middles if is_drawn[leader] else small
+        gaps = np.abs(seen[waiting] - seen[leader])
+        same = gaps.max(axis=1) < _SAME_PIXELS * (1 if is_drawn[leader] else 0.5)
+        same &= gaps.mean(axis=1) < (8 if is_drawn[leader] else 2.5)
+        same &= np.abs(glyphs[waiting] - glyphs[leader]).max(axis=1) < 0.75
+        members, waiting = waiting[same], waiting[~same]
+        cells = np.isin(np.arange(wanted.size), members).reshape(wanted.shape)
+        # Their votes are no independent witnesses, so many count as a few.
+        votes = np.log(chances[members] + 1e-4).mean(axis=0) * min(len(members), 4) ** 0.3
+        weights = np.exp(votes - votes.max())
+        is_token = glyphs[members, 1:9].sum(axis=1).mean() < 0.5 and is_drawn[leader]
+        groups.append(_Group(cells, weights / weights.sum(), bool(is_token)))
+    return groups
+
+
+def _has_two_colours(proposal: Proposal, groups: list[_Group]) -> bool:
+    """Whether there are red flags and blue ones, as only the two-player game has."""
+    warmths = []
+    for tile in (Tile.RED, Tile.BLUE):
+        cells = [group.cells for group in groups if group.chances[tile] > 0.8]
+        if not cells:
+            return False
+        blue, _, red = proposal.tiles.pixels[np.any(cells, axis=0)].mean(axis=(0, 1, 2))
+        warmths.append(red - blue)
+    return bool(warmths[0] - warmths[1] > 8)
+
+
+def _tile(group: _Group, name: int, rules: RulesName) -> int:
+    if name < _CLOSED:
+        return name
+    chances = group.chances.copy()
+    chances[:_CLOSED] = chances[Tile.UNREADABLE] = 0
+    if rules == "classic":
+        chances[Tile.FLAG] += chances[Tile.RED] + chances[Tile.BLUE]
+        chances[[Tile.RED, Tile.BLUE]] = 0
+    else:
+        chances[[Tile.FLAG, Tile.QUESTION, Tile.WRONG_FLAG]] = 0
+    is_sure = chances.max() > _SURE_OF_MARK * group.name_chances[_CLOSED]
+    return int(chances.argmax()) if is_sure else Tile.UNREADABLE
+
+
+def _clashes(tiles: Names, surely_open: Mask | None = None) -> tuple[Mask, int]:
+    """The clues that break the rules, and how many flags stand on safe cells."""
+    may_be_mine = tiles > 8 if surely_open is None else (tiles > 8) & ~surely_open
+    _, safe, clashing = propagate(tiles, may_be_mine)
+    # Some games do not open the cells that touch a 0 only at a corner.
+    covered = (tiles == Tile.COVERED).view(np.uint8)
+    clashing |= (tiles == 0) & (cv2.dilate(covered, _SIDEWAYS) > 0)
+    return clashing, int(np.count_nonzero(safe & (tiles == Tile.FLAG)))
+
+
+def _overruled(tiles: Names, groups: list[_Group]) -> list[_Group]:
+    """The common digits that clash wherever they stand, so that their shape must mislead."""
+    tiles, overruled = tiles.copy(), []
+    common = [group for group in groups if group.size > 2 and tiles[group.cells][0] <= 8]
+    while common and (clashing := _clashes(tiles)[0]).sum() > 2:
+        worst = max(common, key=lambda group: (clashing & group.cells).sum() / (group.size + 3))
+        if (clashing & worst.cells).sum() < max(2, 0.1 * worst.size):
+            break
+        tiles[worst.cells] = Tile.UNREADABLE
+        overruled.append(worst)
+        common = [group for group in common if group is not worst]
+    return overruled
+
+
+def _drop_clashes(tiles: Names, confidence: Floats) -> None:
+    """Make the least sure cell near each clash unreadable, until there is none."""
+    for _ in range(tiles.size // 8):
+        clashing = _clashes(tiles)[0]
+        near = cv2.dilate(clashing.view(np.uint8), np.ones((5, 5), np.uint8)) > 0
+        suspects = np.where(near & (tiles <= 8) & (confidence < 2), confidence - 0.01 * clashing, 9)
+        if suspects.min() == 9:
+            return
+        tiles.flat[suspects.argmin()] = Tile.UNREADABLE
+
+
+def _search(tiles: Names, groups: list[_Group]) -> list[tuple[int, float]]:
+    """Each group's likeliest name and its chance, by a beam search over what the rules allow."""
+    surely_open = np.zeros(tiles.shape, np.bool_)
+    for group in groups:
+        surely_open |= group.cells & (group.name_chances[:_CLOSED].sum() > _SURE)
+    tolerated = int(_clashes(tiles)[0].sum())
+    beam: list[tuple[float, float, tuple[int, ...], Names]] = [(0, 0, (), tiles)]
+    for at, group in enumerate(groups):
+        costs = -np.log(group.name_chances + _SLACK)
+        costs[1:_CLOSED] -= (
+            _FIT_EVIDENCE * min(group.size - 1, 12) * (not surely_open[group.cells][0])
+        )
+        longer = []
+        for _, cost, names, board in beam:
+            for name in np.flatnonzero(
+                costs < costs.min() + _BEAM_MARGIN + 2 * (group.size > 2)
+            ).tolist():
+                named = np.where(
+                    group.cells, np.int8(name if name < _CLOSED else Tile.QUESTION), board
+                )
+                clashing, wrong_flags = _clashes(named, surely_open & (named == Tile.UNREADABLE))
+                # Two tokens that look different seldom stand for one digit.
+                twins = sum(n == name and groups[k].is_token for k, n in enumerate(names[:at]))
+                total = cost + costs[name] + 2 * twins * group.is_token
+                if clashing.sum() <= tolerated:
+                    longer.append((total + 1.5 * wrong_flags, total, (*names, name), named))
+        beam = sorted(longer, key=lambda each: each[0])[:_BEAM]
+    if not beam:
+        return [(_CLOSED, 0)] * len(groups)
+    weights = np.exp(beam[0][0] - np.array([each[0] for each in beam]))
+    names_by_group = np.array([each[2] for each in beam]).T
+    # A name that the networks all but rule out needs a whole group's clues behind it.
+    return [
+        (int(names[0]), weights[names == names[0]].sum() / (weights.sum() + doubt))
+        for group, names in zip(groups, names_by_group, strict=True)
+        for doubt in [
+            (group.chances[Tile.UNREADABLE] + 0.003)
+            / (group.name_chances[names[0]] + _SLACK)
+            * 0.3 ** (group.size - 1)
+        ]
+    ]

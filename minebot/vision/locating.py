@@ -1,0 +1,246 @@
+"""Finding the board of a game that no skin knows.
+
+Lines or repeats give a rough lattice. The tile network tells how far off its cells are cut, and the
+board network which of them belong to a board.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebot.core.geometry import Box, Frame, Grid
+from minebot.vision.autocorrelation import EdgeMap, Seed, find_seeds
+from minebot.vision.classifier import Kind, Tiles, classify_kinds, classify_tiles, sample_cells
+from minebot.vision.lattice import edges_of, find_grids
+from minebot.vision.network import Floats
+from minebot.vision.spacing import resized
+
+MOST_CELLS = 5000
+_LEAST_SIDE = 4
+_LEAST_CELL = 8.5
+_MARGIN = 2
+"""Cells that the board network is shown around what is taken for the board."""
+_MOST_GRIDS, _MOST_SEEDS, _MOST_PASSES = 6, 8, 9
+_LEAST_LIKELY, _SURE = 0.6, 0.9
+_OFF_CENTRE = 0.11
+"""How far off, in cells, the networks have learnt to read a cell."""
+
+
+class Proposal(NamedTuple):
+    """What the networks make of the cells of `grid`."""
+
+    grid: Grid
+    tiles: Tiles
+    kinds: Floats
+
+    @property
+    def likelihood(self) -> float:
+        """That these cells are a board's."""
+        return 1 - float(self.kinds[..., Kind.OUTSIDE].mean())
+
+    @property
+    def merit(self) -> float:
+        """Digits vouch for a lattice. Without them, a multiple of it may look as good."""
+        digits = self.kinds[..., Kind.DIGIT] * self.tiles.glyphs[..., 1:9].max(axis=2)
+        return float(self.grid.box.area * self.likelihood**6 * (1 + min(digits.sum() / 4, 2)))
+
+
+def locate_boards(frame: Frame, grids: list[Grid], is_lenient: bool = False) -> list[Proposal]:
+    """The boards in a picture, best first. `grids` are its grids of square cells."""
+    found: list[Proposal] = []
+
+    def is_explained(box: Box) -> bool:
+        return any(each.likelihood > _SURE and share_in(box, each.grid.box) > 0.6 for each in found)
+
+    def consider(grid: Grid, is_rough: bool = False) -> None:
+        is_sized = grid.cell_size >= _LEAST_CELL and np.prod(grid.shape) <= MOST_CELLS
+        proposal = is_sized and not is_explained(grid.box) and _grow(frame, grid, is_rough)
+        if proposal and proposal.likelihood > _LEAST_LIKELY:
+            found.append(proposal)
+
+    for grid in grids[:_MOST_GRIDS]:
+        consider(grid)
+    if not any(each.likelihood > _SURE for each in found):
+        for grid in find_grids(frame, square=False)[:_MOST_GRIDS]:
+            consider(grid)
+    if not any(each.likelihood > _SURE for each in found):
+        for grid in _lineless_grids(frame):
+            consider(grid, is_rough=True)
+    if is_lenient and not found:
+        return [_as_a_board(frame, grid) for grid in (find_grids(frame, square=False) or grids)[:1]]
+    best: list[Proposal] = []
+    for proposal in sorted(found, key=lambda each: -each.merit):
+        if all(share_in(proposal.grid.box, other.grid.box) < 0.2 for other in best):
+            best.append(proposal)
+    return best
+
+
+def propose(frame: Frame, grid: Grid) -> Proposal:
+    """The networks' view of a board whose place is known."""
+    window, inner = _window(frame, grid, _MARGIN)
+    tiles = classify_tiles(*sample_cells(frame, window))
+    return _part(window, tiles, classify_kinds(tiles), inner)
+
+
+def _as_a_board(frame: Frame, grid: Grid) -> Proposal:
+    """On the person's word that it is one. What the networks took for no cell is then covered."""
+    proposal = propose(frame, grid)
+    proposal.kinds[..., Kind.COVERED] += proposal.kinds[..., Kind.OUTSIDE]
+    proposal.kinds[..., Kind.OUTSIDE] = 0
+    return proposal
+
+
+def share_in(box: Box, other: Box) -> float:
+    return (box & other).area / max(box.area, 1)
+
+
+def _grow(frame: Frame, grid: Grid, is_rough: bool) -> Proposal | None:
+    """Centre the cells and move the edges of `grid`, until the networks see a whole board in it."""
+    skew, margin, corrections = np.zeros((3, 2)), _MARGIN, 0
+    proposal = None
+    for _ in range(_MOST_PASSES):
+        window, inner = _window(frame, grid, margin)
+        if np.prod(window.shape) > 1.3 * MOST_CELLS or min(grid.shape) < 3:
+            return None
+        terms = _skew_terms(window, frame.box)
+        tiles = classify_tiles(*sample_cells(frame, window, (terms @ skew).astype(np.float32)))
+        offsets = _smooth_offsets(tiles.offsets[inner] * tiles.visible[inner][..., None])
+        if corrections < 4 and np.abs(offsets).max() > (
+            _OFF_CENTRE if is_rough else 2 * _OFF_CENTRE
+        ):
+            grid, more = _recentred(grid, offsets, terms[inner])
+            skew, corrections, is_rough = skew + more, corrections + 1, True
+            continue
+        kinds = classify_kinds(tiles)
+        rows, columns = _best_rectangle(np.clip(_logit(1 - kinds[..., Kind.OUTSIDE]), -4, 4))
+        if min(rows.stop - rows.start, columns.stop - columns.start) < _LEAST_SIDE:
+            return proposal
+        proposal = _part(window, tiles, kinds, (rows, columns))
+        room = _window(frame, proposal.grid, 1)[0]
+        if room.box.grown(-2) & window.box == room.box.grown(-2):
+            break
+        grid, margin, corrections = proposal.grid, 2 * _MARGIN, min(corrections, 3)
+    return proposal
+
+
+def _window(frame: Frame, grid: Grid, margin: int) -> tuple[Grid, tuple[slice, slice]]:
+    """`grid` with up to `margin` more cells a side, as far as the picture and one cell beyond."""
+    box, whole = grid.box, frame.box
+    room = (
+        box.left - whole.left,
+        box.top - whole.top,
+        whole.right - box.right,
+        whole.bottom - box.bottom,
+    )
+    cells = np.divide(room, 2 * [grid.cell_width, grid.cell_height])
+    left, top, right, bottom = np.clip(np.ceil(cells + 0.5), 0, margin).astype(int).tolist()
+    inner = np.s_[top : top + grid.rows, left : left + grid.columns]
+    return resized(grid, left, top, right, bottom), inner
+
+
+def _part(window: Grid, tiles: Tiles, kinds: Floats, part: tuple[slice, slice]) -> Proposal:
+    rows, columns = part
+    grid = Grid(
+        window.x_edges[columns.start : columns.stop + 1], window.y_edges[rows.start : rows.stop + 1]
+    )
+    return Proposal(grid, Tiles._make(each[part] for each in tiles), kinds[part])
+
+
+def _logit(chance: Floats) -> Floats:
+    return np.asarray(np.log(chance + 1e-4) - np.log(1 - chance + 1e-4), np.float32)
+
+
+def _best_rectangle(scores: Floats) -> tuple[slice, slice]:
+    """The one with the greatest sum, by Kadane's algorithm over every band of rows."""
+    table = np.pad(scores.cumsum(0).cumsum(1), ((1, 0), (1, 0)))
+    bands = table[None] - table[:, None]
+    sums = bands - np.minimum.accumulate(bands, axis=2)
+    sums[np.tril_indices(len(table))] = 0
+    top, bottom, right = map(int, np.unravel_index(sums.argmax(), sums.shape))
+    return np.s_[top:bottom, int(bands[top, bottom, : right + 1].argmin()) : right]
+
+
+def _smooth_offsets(phases: NDArray[np.complexfloating]) -> NDArray[np.float64]:
+    """How far each cell should move in x and y, in cells: a smooth fit to the phases."""
+    shape = phases.shape[:2]
+    down, across = np.indices(shape) - (np.array(shape)[:, None, None] - 1) / 2
+    terms = np.stack([down**0, across, down, across * down], axis=2).reshape(-1, 4)
+    offsets = []
+    for axis, phase in enumerate(phases.transpose(2, 0, 1)):
+        # Phases wrap round, so the slope that a wrong cell size causes is sought first.
+        slopes = np.linspace(-0.06, 0.06, 49)[:, None] * terms[:, 1 + axis]
+        sums = np.exp(-2j * np.pi * slopes) @ phase.ravel()
+        best = int((np.abs(sums) - 0.02 * np.abs(np.arange(49) - 24)).argmax())
+        plain = slopes[best] + np.angle(sums[best]) / (2 * np.pi)
+        rest = phase.ravel() * np.exp(-2j * np.pi * plain)
+        weights = np.abs(rest) * np.maximum(rest.real, 0)
+        ridge = 0.5 * np.diag((terms**2).mean(axis=0))
+        moments = terms.T @ (weights * np.angle(rest) / (2 * np.pi))
+        fitted = plain + terms @ np.linalg.solve(terms.T * weights @ terms + ridge, moments)
+        offsets.append(fitted.reshape(shape) * (abs(sums[best]) > 1))
+    return np.stack(offsets, axis=2)
+
+
+def _skew_terms(grid: Grid, picture: Box) -> NDArray[np.float64]:
+    """Each cell's x, y and their product: what a slight turn or perspective depends on."""
+    xs, ys = (np.convolve(edges, [0.5, 0.5], "valid") for edges in (grid.x_edges, grid.y_edges))
+    across, down = np.meshgrid((xs - picture.centre[0]) / 500, (ys - picture.centre[1]) / 500)
+    return np.stack([across, down, across * down], axis=2)
+
+
+def _recentred(
+    grid: Grid, offsets: NDArray[np.float64], terms: NDArray[np.float64]
+) -> tuple[Grid, NDArray[np.float64]]:
+    """The lines moved by these offsets, and the skew that straight lines cannot follow."""
+    moves = offsets * (grid.cell_width, grid.cell_height)
+    skew, lines = np.zeros((3, 2)), []
+    for axis, edges in enumerate((grid.x_edges, grid.y_edges)):
+        move = moves[..., axis]
+        across = np.ptp(offsets[..., axis], axis=axis).max()
+        if across > _OFF_CENTRE:
+            basis = np.column_stack([terms.reshape(-1, 3), np.ones(move.size)])
+            skew[:, axis] = np.linalg.lstsq(basis, move.ravel(), rcond=None)[0][:3]
+            skew[axis, axis] = 0
+            move = move - terms @ skew[:, axis]
+        along = move.mean(axis=axis)
+        line = np.polyfit(np.arange(len(along)) + 0.5, along, 1)
+        lines.append(tuple((edges + np.polyval(line, np.arange(len(edges)))).tolist()))
+    return Grid(*lines), skew
+
+
+def _lineless_grids(frame: Frame) -> Iterator[Grid]:
+    """A few cells at each place where glyphs or textures repeat. Their phase is anyone's guess."""
+    edges = edges_of(frame)
+    taken: list[Seed] = []
+    for seed in find_seeds(edges, square=False):
+        size = max(seed.width, seed.height)
+        if min(seed[2:4]) >= _LEAST_CELL and not any(
+            np.abs(np.divide(seed[2:4], old[2:4]) - 1).max() < 0.08
+            and np.abs(np.subtract(seed[:2], old[:2])).max() < 7 * size
+            for old in taken
+        ):
+            taken.append(seed)
+            steps = (_period(edges[axis], seed, axis) for axis in (0, 1))
+            lines = (seed[axis] + step * np.arange(-3, 4) for axis, step in enumerate(steps))
+            yield Grid(*(tuple(each.tolist()) for each in lines)).moved(frame.left, frame.top)
+            if len(taken) == _MOST_SEEDS:
+                return
+
+
+def _period(edges: EdgeMap, seed: Seed, axis: int) -> float:
+    """The seed's period along one axis, made exact by a comb over many cells."""
+    along, across = (
+        np.s_[
+            max(round(seed[each] - 6 * seed[2 + each]), 0) : round(seed[each] + 6 * seed[2 + each])
+        ]
+        for each in (axis, 1 - axis)
+    )
+    profile = edges[across, along].mean(axis=0)
+    periods = seed[2 + axis] * np.linspace(0.93, 1.07, 71)
+    spectrum = np.abs(np.fft.rfft(profile - profile.mean(), 1 << 15)) ** 2
+    harmonics = np.arange(1, 5)[:, None] * (1 << 15) / periods
+    return float(periods[spectrum.take(harmonics.round().astype(int), mode="clip").sum(0).argmax()])

@@ -1,0 +1,216 @@
+"""Calibration, from the evidence to the saved skin."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from minebot.board import Board
+from minebot.brain import warm_up
+from minebot.calibration.by_playing import FLAG_METHODS, Trial
+from minebot.calibration.by_watching import Spectator
+from minebot.calibration.from_screenshots import learn_from_pictures
+from minebot.core.boardtext import MAX_TEXT_BYTES
+from minebot.core.geometry import Box, Grid
+from minebot.core.images import load_picture
+from minebot.core.settings import DEFAULT_PANIC_KEY, remembered_panic_key
+from minebot.desktop.listening import overhear
+from minebot.desktop.system import open_desktop, scale_of
+from minebot.errors import MinebotError
+from minebot.eyes import SearchOptions
+from minebot.loop import Loop
+from minebot.playing.adviser import Adviser
+from minebot.playing.tactics import RuleOptions
+from minebot.playing.tracker import BoardTracker
+from minebot.playing.trust import with_program
+from minebot.rules import Classic, RulesName
+from minebot.skins.model import Skin
+from minebot.skins.store import check_name, load_skins, read_skins_file, save_skin, user_skins_file
+from minebot.vision.skin_builder import calibrate_labelled
+from minebot.workflows.consent import (
+    SHOWING_SECONDS,
+    Asking,
+    ConsentOptions,
+    agree_on_board,
+    controlling,
+    find_or_drag,
+    gestures_until,
+)
+
+_IDLE_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class CalibrationOptions:
+    """With no `images`, the screen is learnt from: by playing if `auto`, else by watching."""
+
+    name: str
+    say: Callable[[str], None]
+    consent: ConsentOptions
+    auto: bool = False
+    images: Sequence[Path] = ()
+    boards: Sequence[str] = ()
+    """What the first images show: board text, or files of it."""
+    rules: RulesName | None = None
+    region: Box | None = None
+    mines: int | None = None
+    wait: float = 30
+    file: Path | None = None
+    add: bool = False
+    force: bool = False
+
+
+class _LessonOver(Exception):
+    pass
+
+
+def calibrate(options: CalibrationOptions, meanings: Mapping[int, str]) -> tuple[Skin, Grid | None]:
+    """The skin, saved, and the live board that it was learnt on. `meanings` correct its tiles."""
+    only_corrects = bool(meanings) and not options.images and not options.auto
+    skin, grid = _starting_skin(options, options.add or only_corrects), None
+    if options.images:
+        skin = _from_images(skin, options)
+    elif not only_corrects:
+        skin, grid = (_by_playing if options.auto else _by_watching)(skin, options)
+        skin = skin if options.mines is None else skin.with_total(grid, options.mines)
+    skin = skin.corrected(meanings)
+    if not (options.boards or skin.is_usable):
+        raise MinebotError(
+            "That is too little to learn from, so nothing was saved: it takes a game in progress,"
+            " with covered cells, an open area and several digits. Add such a screenshot with"
+            " --image, or let minebot play with --auto."
+        )
+    file = save_skin(skin, options.file, force=options.force or options.add or only_corrects)
+    return replace(skin, origin=file), grid
+
+
+def _starting_skin(options: CalibrationOptions, add: bool) -> Skin:
+    """The skin to extend if `add`, else a blank one. A taken name is refused at once."""
+    name, target = options.name, options.file or user_skins_file()
+    check_name(name)
+    there = read_skins_file(target) if target.exists() else {}
+    if not add:
+        if name in there and not options.force:
+            raise MinebotError(
+                f"{target} already has a skin {name!r}: use --add to extend it, or --force."
+            )
+        return Skin.blank(name, options.rules or "classic")
+    skin = there.get(name) or load_skins().get(name)
+    if skin is None:
+        raise MinebotError(f"There is no skin {name!r} to change: make it first, without --add.")
+    if options.rules not in (None, skin.rules):
+        raise MinebotError(f"The skin {name!r} is for {skin.rules} rules: leave out --rules.")
+    return replace(skin, origin=None)  # so that nothing is saved before the end
+
+
+def _from_images(skin: Skin, options: CalibrationOptions) -> Skin:
+    pictures = [(str(path), load_picture(path)) for path in options.images]
+    for (_, frame), text in zip(pictures, options.boards, strict=False):
+        skin = calibrate_labelled(skin, frame, _board_from(text), options.region)
+    unlabelled = dict(pictures[len(options.boards) :])
+    return (
+        learn_from_pictures(skin, unlabelled, options.region, options.mines) if unlabelled else skin
+    )
+
+
+def _board_from(text: str) -> Board:
+    """The board in a file of that name, or else in the text itself."""
+    if not os.path.isfile(text):  # noqa: PTH113 - Path raises on a board too long for a name
+        if text.endswith(".txt"):
+            raise MinebotError(f"There is no file {text}: give --board a board's text or its file.")
+        return Board.from_text(text.replace("\\n", "\n"))
+    try:
+        with Path(text).open("rb") as file:
+            return Board.from_text(file.read(MAX_TEXT_BYTES + 1))
+    except OSError as error:
+        raise MinebotError(f"Cannot read {text}: {error.strerror}. Check --board.") from None
+
+
+def _search_for(skin: Skin, options: CalibrationOptions) -> SearchOptions:
+    skins = [skin] if skin.looks else []
+    return SearchOptions(
+        skins,
+        options.mines,
+        options.region,
+        wait=options.wait,
+        rules=skin.rules,
+        is_pointed_at=bool(options.region),
+    )
+
+
+def _named_as(skin: Skin, found: Skin) -> Skin:
+    """What was found on the screen, under the name and with the controls of the skin in hand."""
+    if found.name == skin.name:
+        return found
+    if skin.looks:
+        return replace(skin, looks=(*skin.looks, *found.looks))
+    return replace(found, name=skin.name, origin=None)
+
+
+def _by_playing(skin: Skin, options: CalibrationOptions) -> tuple[Skin, Grid]:
+    if skin.rules == "flags":
+        raise MinebotError(
+            "A two-player game is learnt by watching or from pictures: leave out --auto."
+        )
+    desktop, asks = open_desktop(), not options.consent.yes
+    with controlling(desktop, options.consent, options.say) as hands:
+        brake = hands.brake
+        tracker = BoardTracker(desktop, _search_for(skin, options), options.say, brake.sleep)
+        find_or_drag(tracker, brake, asks)
+        if asks:
+            agree_on_board(tracker, hands, "Outlined")
+        found = _named_as(skin, tracker.reader.skin)
+        methods = skin.controls.flag if skin.looks else FLAG_METHODS
+        tracker.use_skin(replace(found, controls=replace(found.controls, flag=methods)))
+        warm_up(Classic(), "safest", options.say)
+        options.say(f"Playing to learn. {brake.panic_key.upper()} or moving the mouse stops it.")
+        learnt = Trial(tracker, hands, Asking(tracker, hands, asks)).run()
+        return with_program(learnt, hands.window), tracker.reader.grid
+
+
+def _by_watching(skin: Skin, options: CalibrationOptions) -> tuple[Skin, Grid]:
+    desktop = open_desktop()
+    stop_key = options.consent.panic_key or remembered_panic_key() or DEFAULT_PANIC_KEY
+    with overhear(scale_of(desktop)) as heard:
+        last_input = 0, time.monotonic()
+
+        def sleep(seconds: float) -> None:
+            nonlocal last_input
+            time.sleep(seconds)
+            if len(heard) != last_input[0]:
+                last_input = len(heard), time.monotonic()
+            is_idle = time.monotonic() > last_input[1] + _IDLE_SECONDS
+            if spectator.has_seen_enough or is_idle or any(each.name == stop_key for each in heard):
+                raise _LessonOver
+
+        tracker = BoardTracker(desktop, _search_for(skin, options), options.say)
+        tracker.wait_for_board(options.wait)
+        tracker.use_skin(_named_as(skin, tracker.reader.skin))
+        tracker.commit()
+        grid, spectator = tracker.reader.grid, Spectator(tracker, heard)
+        options.say(
+            f"Watching the {grid.columns}x{grid.rows} board at {grid.box.left},{grid.box.top}. Play"
+            f" a game to its end, and plant some flags on the way. {stop_key.upper()}, or"
+            f" {_IDLE_SECONDS} s without a move, ends the lesson early."
+        )
+        loop, tracker.sleep = Loop([spectator], "safest"), sleep
+        with contextlib.suppress(_LessonOver):
+            loop.run(Adviser(tracker, RuleOptions("safest"), loop.emit, strict=False))
+        skin = spectator.finished_skin()
+        if spectator.has_seen_enough and not options.consent.yes:
+            options.say(
+                "Now start a new game as you usually do, so that minebot can do the same."
+                f" After {SHOWING_SECONDS} s it goes on without."
+            )
+            shown = gestures_until(
+                lambda: tracker.look().state == "fresh", heard, tracker, time.sleep
+            )
+            restart = tuple(shown[-1:]) or skin.controls.restart
+            dismiss = tuple(shown[-2:-1]) or skin.controls.dismiss
+            skin = replace(skin, controls=replace(skin.controls, restart=restart, dismiss=dismiss))
+    window = desktop.windows.at(grid.box.centre)
+    return with_program(skin, window) if window else skin, grid

@@ -1,0 +1,1 @@
+"""Makes the tile and board networks of `minebot.vision`, from pictures that this code draws."""

@@ -1,0 +1,275 @@
+"""The look of one imaginary game: its covered and open tiles, and what it draws on them."""
+
+from __future__ import annotations
+
+import random
+
+import cv2
+import numpy as np
+
+from minebot.board import Tile
+from minebot.vision.classifier import Glyph
+from training.reader import glyphs
+from training.reader.glyphs import SIDE, Colour, colour_apart, inked, lit, over, random_colour
+
+_USUAL_INKS = (
+    (235, 40, 10),
+    (20, 130, 10),
+    (20, 20, 240),
+    (130, 10, 30),
+    (10, 10, 130),
+    (130, 130, 0),
+    (10, 10, 10),
+    (125, 125, 125),
+)
+_DOWN, _ACROSS = np.mgrid[:SIDE, :SIDE].astype(np.float32) / SIDE - 0.5 + 0.5 / SIDE
+
+
+def noise(lot: random.Random, shape: tuple[int, int], grain: float) -> np.ndarray:
+    """Smooth noise of about unit strength, in blobs of `grain` pixels."""
+    coarse = np.random.default_rng(lot.getrandbits(32)).standard_normal(
+        (int(shape[0] / grain) + 2, int(shape[1] / grain) + 2), np.float32
+    )
+    return cv2.resize(coarse, shape[::-1], interpolation=cv2.INTER_CUBIC)[..., None]
+
+
+def _plate(gap: float, corner: float) -> np.ndarray:
+    """A rounded square's mask, by its signed distance."""
+    x, y = (np.maximum(np.abs(axis) - (0.5 - gap - corner), 0) for axis in (_ACROSS, _DOWN))
+    return np.clip((corner + 0.5 / SIDE - np.hypot(x, y)) * SIDE + 0.5, 0, 1)
+
+
+class Style:
+    def __init__(self, lot: random.Random) -> None:
+        self.lot = lot
+        chance, uniform = lot.random, lot.uniform
+        self.kind = lot.choices(
+            ["bevel", "lined", "gapped", "chequered", "seamless", "textured", "terminal"],
+            [26, 18, 24, 10, 6, 9, 7],
+        )[0]
+        self.is_dark = chance() < 0.33
+        self.opened = random_colour(lot, (0.02, 0.28) if self.is_dark else (0.55, 1))
+        self.covered = colour_apart(lot, [self.opened], 22)
+        if chance() < 0.4:
+            light = uniform(18, 70) * lot.choice([1, 1, -1] if self.is_dark else [-1, -1, -1, 1])
+            shaded = lit(self.opened, light)
+            self.covered = shaded if glyphs.distance(shaded, self.opened) > 15 else self.covered
+        if self.kind == "terminal" or (self.kind == "bevel" and chance() < 0.55):
+            self.covered = lit(
+                self.opened, lot.choice([0, 0, uniform(-15, 15)]) * (self.kind == "bevel")
+            )
+        self.line = lit(self.opened, lot.choice([-1, -1, 1]) * uniform(20, 90))
+        if chance() < 0.4 or glyphs.distance(self.line, self.opened) < 10:
+            self.line = colour_apart(lot, [self.covered], 18)
+        self.page = lot.choice(
+            [random_colour(lot), random_colour(lot), self.line, (255,) * 3, (0,) * 3]
+        )
+        if self.kind == "terminal" or (self.kind in ("seamless", "gapped") and chance() < 0.3):
+            self.page = self.opened
+            self.line = self.opened if self.kind == "gapped" else self.line
+        has_chequers = self.kind == "chequered" or chance() < 0.04
+        self.chequer = (uniform(5, 16), uniform(5, 16)) if has_chequers else (0, 0)
+        if self.kind == "seamless":
+            self.chequer = uniform(2.5, 7) * (chance() < 0.7), 0
+        self.gap = (
+            uniform(0.02, 0.11) if self.kind == "gapped" else uniform(0, 0.04) * (chance() < 0.3)
+        )
+        self.corner = lot.choice([0, uniform(0, 0.2), uniform(0, 0.2), uniform(0.2, 0.38)])
+        self.ripple = uniform(6, 22) * (self.kind == "textured" and chance() < 0.55)
+        self.faces = self._face(is_covered=False), self._face(is_covered=True)
+        self.typeface = glyphs.Typeface(lot)
+        self.token_seed = lot.getrandbits(32) if chance() < 0.05 else None
+        self.badge = colour_apart(lot, [self.opened], 40) if chance() < 0.05 else None
+        self.digit_tints = [random_colour(lot) for _ in range(8)] if chance() < 0.07 else None
+        self.inks = self._inks()
+        self.zero_sign = lot.choices(["", "0", "."], [92 - 50 * (self.kind == "terminal"), 5, 3])[0]
+        self.mines_on_cover = chance() < 0.3
+        self.flag_seed = lot.getrandbits(32)
+        self.offset = round(lot.gauss(0, 1.6)), round(lot.gauss(0, 1.6))
+        self.blanks: dict[int, np.ndarray] = {}
+        """Tiles that only their colour tells apart, which takes a whole board to see."""
+
+    def add_quirks(self) -> None:
+        lot, plate = self.lot, _plate(self.gap, self.corner)[..., None]
+        if lot.random() < 0.05:  # outlined buttons, which lose their colour as they open
+            self.page = self.opened = self.covered = lot.choice([(255,) * 3, self.opened])
+            gap, corner = lot.uniform(0, 0.06), lot.uniform(0.04, 0.16)
+            ring = _plate(gap, corner) - _plate(gap + lot.uniform(0.02, 0.05), corner)
+            ink, paper = colour_apart(lot, [self.page], 50), np.full_like(self.faces[0], self.page)
+            self.faces = tuple(
+                over(paper, inked(ring * k, ink)) for k in (lot.uniform(0.1, 0.6), 1)
+            )
+            self.inks, self.chequer, self.kind = self._inks(), (0, 0), "gapped"
+        elif lot.random() < 0.08 and self.kind in ("bevel", "lined", "gapped"):
+            for tile in lot.choice([[0], [0, Tile.FLAG, Tile.MINE], [Tile.FLAG, Tile.MINE]]):
+                colour = colour_apart(lot, [self.opened, self.covered], 30)
+                self.blanks[tile] = self.faces[0] + plate * np.float32(
+                    np.subtract(colour, self.opened)
+                )
+
+    def tile(self, tile: int, stressed: bool = False) -> tuple[np.ndarray, int]:
+        """A cell's picture and its glyph. A `stressed` one has gone off, or is pointed at."""
+        lot = self.lot
+        if tile in self.blanks:
+            return self.blanks[tile], Glyph.BLANK
+        is_covered = tile > 8 and (tile not in (Tile.MINE, Tile.WRONG_FLAG) or self.mines_on_cover)
+        face, ground = self.faces[is_covered], self.covered if is_covered else self.opened
+        if tile > Tile.COVERED and self.kind == "terminal":
+            face = self.faces[0]
+        tint = None
+        if stressed and tile == Tile.MINE:
+            tint = lot.choice([(0, 0, 255), (40, 60, 220), random_colour(lot)])
+        elif stressed:
+            tint = lit(ground, lot.uniform(-25, 35))
+        elif 1 <= tile <= 8 and self.digit_tints:
+            tint = self._tinted(tile)
+        elif tile in (Tile.FLAG, Tile.MINE) and lot.random() < 0.15:
+            tint = random_colour(lot)
+        if tint:
+            change = np.subtract(tint, ground).astype(np.float32)
+            face, ground = face + change * _plate(max(self.gap, 0.03), 0.01)[..., None], tint
+        sprite, glyph = self._sprite(tile, ground)
+        if sprite is not None:
+            face = over(face, np.roll(sprite, self.offset, (0, 1)))
+        return face, glyph
+
+    def _sprite(self, tile: int, ground: Colour) -> tuple[np.ndarray | None, int]:
+        lot, write = self.lot, self.typeface.sprite
+        contrast = lit((15, 15, 15), 225 * (sum(ground) < 260))
+        ink = contrast if lot.random() < 0.6 else colour_apart(lot, [ground], 45)
+        if tile == 0 and self.zero_sign:
+            dot = inked(glyphs.disc(0.5, 0.5, 0.05), ink)
+            return (write("0", ink), Glyph.ZERO) if self.zero_sign == "0" else (dot, Glyph.BLANK)
+        if tile in (0, Tile.COVERED):
+            return None, Glyph.BLANK
+        if tile <= 8:
+            ink = self.inks[tile - 1]
+            if self.token_seed is not None:
+                return glyphs.token(random.Random(self.token_seed), tile, ink), Glyph.TOKEN
+            digit = write(str(tile), ink)
+            if self.badge:
+                digit = over(inked(_plate(0.1, 0.39 * lot.choice([0.2, 1])), self.badge), digit)
+            return digit, tile
+        if tile == Tile.QUESTION:
+            return write("?", ink), Glyph.QUESTION
+        if tile in (Tile.RED, Tile.BLUE):
+            low, high = lot.uniform(0, 70), lot.uniform(120, 250)
+            cloth = (
+                (low, low, max(high, 170))
+                if tile == Tile.RED
+                else (high, low + lot.uniform(0, 50), low / 2)
+            )
+            pole = lot.choice([cloth, contrast, (50, 30, 20)])
+            sprite = glyphs.flag(random.Random(self.flag_seed), cloth, pole, keeps_colour=True)
+            return sprite, Glyph.RED_FLAG if tile == Tile.RED else Glyph.BLUE_FLAG
+        if tile == Tile.MINE:
+            return glyphs.mine(lot, ink), Glyph.MINE
+        if tile == Tile.WRONG_FLAG:
+            under = lot.choice(
+                [glyphs.mine(lot, contrast), glyphs.flag(lot, (0, 0, 230), contrast), None]
+            )
+            cross = glyphs.cross(lot, lot.choice([(0, 0, 240), (0, 0, 240), ink]))
+            return cross if under is None else over(under, cross), Glyph.CROSS
+        if lot.random() < (0.7 if self.kind == "terminal" else 0.04):
+            return write(lot.choice("FFP!"), ink), Glyph.FLAG
+        red = lot.uniform(0, 50), lot.uniform(0, 60), lot.uniform(170, 255)
+        if lot.random() < 0.55 and glyphs.distance(red, ground) > 25:
+            return glyphs.flag(lot, red, lot.choice([red, contrast, contrast, ink])), Glyph.RED_FLAG
+        cloth = colour_apart(lot, [ground], 40)
+        is_blue, is_red = cloth[0] > max(cloth[1:]) + 40, cloth[2] > max(cloth[:2]) + 80
+        glyph = Glyph.BLUE_FLAG if is_blue else Glyph.RED_FLAG if is_red else Glyph.FLAG
+        return glyphs.flag(lot, cloth, lot.choice([cloth, contrast]), keeps_colour=True), glyph
+
+    def _tinted(self, digit: int) -> Colour:
+        return tuple(
+            0.55 * a + 0.45 * b
+            for a, b in zip(self.opened, self.digit_tints[digit - 1], strict=True)
+        )
+
+    def _inks(self) -> list[Colour]:
+        lot = self.lot
+        kind = lot.choices(["usual", "any", "one"], [5, 3, 2 * (self.token_seed is None)])[0]
+        light = lot.uniform(50, 120) if self.is_dark else lot.uniform(-10, 40)
+        inks, single = [], colour_apart(lot, [self.badge or self.opened], lot.choice([30, 80, 80]))
+        for digit in range(1, 9):
+            ground = self.badge or (self._tinted(digit) if self.digit_tints else self.opened)
+            usual = lit(tuple(part + lot.gauss(0, 22) for part in _USUAL_INKS[digit - 1]), light)
+            ink = {"usual": usual, "one": single, "any": random_colour(lot)}[kind]
+            inks.append(
+                ink if glyphs.distance(ink, ground) > 24 else colour_apart(lot, [ground], 45)
+            )
+        return inks
+
+    def _face(self, is_covered: bool) -> np.ndarray:
+        lot, kind = self.lot, self.kind
+        chance, uniform = lot.random, lot.uniform
+        ground = self.covered if is_covered else self.opened
+        face = np.full((SIDE, SIDE, 3), ground, np.float32)
+        if kind == "terminal":
+            return over(face, self._cover_sign(lot.choice("...#?+-o■■_"))) if is_covered else face
+        if kind not in ("chequered", "seamless") and chance() < (0.4 if is_covered else 0.15):
+            slope = lot.choice(
+                [
+                    _DOWN,
+                    _DOWN,
+                    _DOWN + _ACROSS,
+                    np.hypot(_DOWN, _ACROSS) * 2 - 0.8,
+                    np.sign(_DOWN) / 3,
+                ]
+            )
+            face -= (uniform(-20, 60) * slope)[..., None]
+        if kind == "textured" and not self.ripple:
+            face += (
+                uniform(4, 25)
+                * noise(lot, (SIDE, SIDE), uniform(3, 20))
+                * (is_covered or chance() < 0.5)
+            )
+        is_raised = kind == "bevel" or (kind in ("gapped", "textured") and chance() < 0.3)
+        if is_raised and (is_covered or chance() < 0.15):
+            width = uniform(0.04, 0.17) if is_covered else uniform(0.03, 0.07)
+            rim = (np.maximum(np.abs(_ACROSS), np.abs(_DOWN)) > 0.5 - self.gap - width)[..., None]
+            bright = ((_ACROSS + _DOWN < 0) == is_covered)[..., None]
+            shade = np.where(bright, uniform(20, 80), -uniform(25, 100)) * (
+                1 if is_covered else 0.5
+            )
+            face = (
+                face
+                + cv2.blur((rim * shade).astype(np.float32), (lot.choice([1, 1, 5]),) * 2)[
+                    ..., None
+                ]
+            )
+            if kind == "bevel" and is_covered and chance() < 0.7:
+                return face.clip(0, 255)
+        face = face.clip(0, 255)
+        if is_covered and chance() < 0.05:
+            face = over(face, self._cover_sign(lot.choice(".o■?")) * uniform(0.15, 0.6))
+        if kind == "gapped" or (kind == "textured" and chance() < 0.4):
+            if chance() < 0.3:
+                edge = 1 - _plate(self.gap + uniform(0.02, 0.06), self.corner)
+                face = over(face, inked(edge, lit(ground, uniform(-80, 60))))
+            return over(face, inked(1 - _plate(self.gap, self.corner), self.line))
+        if kind in ("bevel", "lined"):
+            weight = max(round(SIDE * (self.gap or 0.03 + self.corner / 8)), 1)
+            lines = np.zeros((SIDE, SIDE), np.float32)
+            lines[:weight] = lines[:, :weight] = 1
+            if self.chequer[0] or round(1000 * self.corner) % 2:
+                lines = np.roll(lines, (-weight // 2, -weight // 2), (0, 1))
+            if not is_covered and chance() < 0.1:
+                lines *= np.sin(16 * np.pi * (_ACROSS + _DOWN)) > 0
+            return over(face, inked(lines, self.line))
+        return face
+
+    def _cover_sign(self, sign: str) -> np.ndarray:
+        lot = self.lot
+        size = lot.uniform(0.04, 0.09)
+        half_wide, half_tall = lot.uniform(0.15, 0.42), lot.uniform(0.2, 0.42)
+        masks = {
+            ".": glyphs.disc(0.5, lot.choice([0.5, 0.7]), size),
+            "-": glyphs.rectangle(0.35, 0.47, 0.65, 0.53),
+            "_": glyphs.rectangle(0.25, 0.78, 0.75, 0.84),
+            "■": glyphs.rectangle(
+                0.5 - half_wide, 0.5 - half_tall, 0.5 + half_wide, 0.5 + half_tall
+            ),
+        }
+        ink = colour_apart(lot, [self.covered], 60)
+        return inked(masks[sign], ink) if sign in masks else glyphs.Typeface(lot).sprite(sign, ink)
