@@ -21,6 +21,7 @@ COMMANDS = (
     "read",
     "calibrate",
     "replay",
+    "web",
     "game",
     "bench",
     "skins",

@@ -48,7 +48,8 @@ class ReplayFile:
     game_numbers = (1,)
     is_whole = True
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, name: str | None = None) -> None:
+        """`name` is what the person calls the file, where `path` is only a copy of it."""
         if path.stat().st_size > MAX_FILE_BYTES:
             raise RecordingError(
                 f"{path} is too large for a replay, at over 20 MB: check the file."
@@ -57,10 +58,11 @@ class ReplayFile:
             self._game, player = _read(path)
         except (ValueError, LookupError, ArithmeticError, subprocess.SubprocessError):
             raise RecordingError(
-                f"{path} is no readable {path.suffix.lower()} replay: it is damaged, cut short, or "
-                "from a version that is not known. Get a fresh copy."
+                f"{name or path} is no readable {path.suffix.lower()} replay: it is damaged, cut "
+                "short, or from a version that is not known. Get a fresh copy."
             ) from None
-        self.title = f"{path.name}, played by {player}" if player else path.name
+        name = name or path.name
+        self.title = f"{name}, played by {player}" if player else name
 
     def game(self, number: int) -> Game:
         return self._game

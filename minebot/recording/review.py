@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
@@ -53,7 +54,7 @@ class Review:
         total = "" if board.mine_count is None else f"x{board.mine_count}"
         time = f"{self.seconds:.3f}".removesuffix("0") + " s"
         figures = {"Board": f"{board.width}x{board.height}{total}", "Time": time}
-        if _flags_rules(self.game):
+        if flags_rules_of(self.game):
             return figures | _flags_figures(board, self.ratings)
         return figures | (_pace_figures(self.pace) if self.pace else {}) | _guess_figures(self)
 
@@ -95,19 +96,16 @@ class Review:
 
 def review(source: Source, number: int) -> Review:
     game = source.game(number)
-    last = game.moments[-1]
-    outcome = game.result.outcome if game.result else last.state
-    outcome_text = outcome if outcome in ("won", "lost") else "unfinished"
-    seconds = _duration(game)
-    if rules := _flags_rules(game):
+    outcome, seconds = outcome_of(game), duration(game)
+    if rules := flags_rules_of(game):
         return Review(
-            game, outcome_text, seconds, [None] * len(game.moments), rate_flags_moves(game, rules)
+            game, outcome, seconds, [None] * len(game.moments), rate_flags_moves(game, rules)
         )
     plays = rate_moves(game, _exploded(source, game))
     verdict = verdict_on_loss(game, plays) if outcome == "lost" else None
     pace = _pace(game, seconds, plays)
     coaching = coach(game, plays, pace) if game.by_person else ()
-    return Review(game, outcome_text, seconds, plays, (), verdict, pace, coaching)
+    return Review(game, outcome, seconds, plays, (), verdict, pace, coaching)
 
 
 def advice_at(moment: Moment) -> Advice:
@@ -136,7 +134,12 @@ def advice_at(moment: Moment) -> Advice:
     return advice
 
 
-def _duration(game: Game) -> float:
+def outcome_of(game: Game) -> str:
+    outcome = game.result.outcome if game.result else game.moments[-1].state
+    return outcome if outcome in ("won", "lost") else "unfinished"
+
+
+def duration(game: Game) -> float:
     """A person's clock starts at their first click, however long the fresh board was in view."""
     last = game.moments[-1]
     if game.result and not game.was_watched:
@@ -145,7 +148,7 @@ def _duration(game: Game) -> float:
     return round(max(last.seconds - begun.seconds, 0), 3)
 
 
-def _flags_rules(game: Game) -> Flags | None:
+def flags_rules_of(game: Game) -> Flags | None:
     stated = next((m.rules for m in game.moments if isinstance(m.rules, Flags)), None)
     board = game.moments[-1].board
     return stated or (Flags() if flags_rules.has_found_mines(board) else None)
@@ -158,14 +161,36 @@ def _exploded(source: Source, game: Game) -> Cell | None:
     return exploded_cell(last.board, *deque(source.frames(game), maxlen=1)[0])
 
 
-def _pace(game: Game, seconds: float, plays: Sequence[RatedMove | None]) -> Pace | None:
+def three_bv_of(game: Game) -> int | None:
+    """The 3BV that the player cleared, if the mines are known."""
+    work = _work_done(game)
+    return work.three_bv if work else None
+
+
+class _Work(NamedTuple):
     """What was open at the first moment is not the player's work."""
+
+    layout: Mask
+    start: Mask
+    goal: Mask
+
+    @property
+    def three_bv(self) -> int:
+        return three_bv(self.layout, self.start | self.goal) - three_bv(self.layout, self.start)
+
+
+def _work_done(game: Game) -> _Work | None:
     layout, first, last = layout_of(game), game.moments[0].board, game.moments[-1].board
     if layout is None or not layout.shape == first.tiles.shape == last.tiles.shape:
         return None
     is_won = game.result is not None and game.result.outcome == "won"
-    start, goal = first.opened & ~layout, ~layout if is_won else last.opened
-    solved = three_bv(layout, start | goal) - three_bv(layout, start)
+    return _Work(layout, first.opened & ~layout, ~layout if is_won else last.opened)
+
+
+def _pace(game: Game, seconds: float, plays: Sequence[RatedMove | None]) -> Pace | None:
+    if (work := _work_done(game)) is None:
+        return None
+    (layout, start, goal), solved = work, work.three_bv
     clicks = game.result.clicks if game.result else 0
     if game.was_watched:
         flags = [m.board.count(Tile.FLAG) for m in game.moments if m.state in ("fresh", "playing")]

@@ -12,7 +12,6 @@ from minebot.brain import COMPILING
 from minebot.core.text import counted
 from minebot.recording import library
 from minebot.recording.model import FRAMES_FILE, LOG_FILE, RecordingError, Source
-from minebot.recording.page import check_page_size, review_page
 from minebot.recording.playback import animate, play_back
 from minebot.recording.reader import Recording
 from minebot.recording.replay_file import READERS
@@ -20,6 +19,7 @@ from minebot.recording.review import layout_file, review
 from minebot.recording.verify import Verifier
 from minebot.skins.store import pick_skins
 from minebot.solver.jit import announcing
+from minebot.web.review_page import check_page_size, review_page
 
 Say = Callable[[str], None]
 OnJson = Callable[[Mapping[str, object]], None]

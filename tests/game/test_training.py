@@ -9,10 +9,10 @@ from minebot.cli.game import game as command
 from minebot.errors import MinebotError
 from minebot.game.baselines import opponent
 from minebot.game.table import Table
-from minebot.recording.page import review_page
 from minebot.recording.reader import Recording
 from minebot.recording.review import review
 from minebot.rules import LEVELS, Flags, Level
+from minebot.web.review_page import review_page
 from minebot.workflows.game import coach, recording_clicks
 from tests.recording.runs import edit_log, layout, of_type
 

@@ -6,10 +6,10 @@ import pytest
 
 from minebot.errors import MinebotError
 from minebot.recording import reader
-from minebot.recording.page import review_page
 from minebot.recording.reader import Recording
 from minebot.recording.review import review
 from minebot.recording.verify import Verifier
+from minebot.web.review_page import review_page
 from tests.recording.runs import edit_log, of_type
 
 ODD_VALUES = (None, -1, 0, 3, 10**30, 1e308, float("nan"), True, "", "../x", "\ud800", [], {}, [[]])

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from minebot.recording.page import review_page
 from minebot.recording.reader import Recording
 from minebot.recording.review import review
+from minebot.web.review_page import review_page
 from tests.recording.runs import edit_log, of_type
 from tests.support.browser import open_page
 from tests.support.commands import wait_for

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
-from minebot.board import Board, Cell, Tile, name_cell
+from minebot.board import Board, Cell, Tile, cells_of, count_around, name_cell
 from minebot.rules import FirstClick
+from minebot.solver import Floats
 from minebot.solver.counting import Tally, tally
 from minebot.solver.counting.workspace import COUNTED, IMPOSSIBLE, NO_TOTAL, TOO_HARD
 from minebot.solver.explain.deduction import Clues
@@ -26,6 +28,7 @@ from minebot.solver.odds import Odds, find_odds
 
 _CANDIDATES = 3
 _SAME = 1e-9
+_LONGEST_FRONTIER = 200
 _COSTLIEST_COUNT = 2_000_000
 _DEAD = "its number is known already, so opening it tells nothing new"
 
@@ -78,16 +81,7 @@ def explain_guess(board: Board, guess: Guess, odds: Odds) -> Explanation:
         gain = "" if chosen.is_dead else ", and its number may help"
         steps.append(ProofStep(f"Take it now: waiting gains nothing{gain}."))
         return Explanation(summary, clues, steps=tuple(steps), candidates=(chosen,))
-    if guess.kind == "book" and (searched := best_guess(board, odds, booked=False)):
-        # The book keeps no rivals. A quicker search names them, less any that it overrates.
-        lesser = {cell: win for cell, win in searched.merits.items() if win <= guess.merits[move]}
-        guess = (
-            searched if searched.cell == move else replace(guess, merits={**lesser, **guess.merits})
-        )
-    candidates = [
-        _weigh(board, cell, odds, guess.merits.get(cell), is_exact)
-        for cell in _rivals(board, guess, odds)
-    ]
+    candidates = compare_guesses(board, guess, odds, _CANDIDATES)
     labels = dict(zip((each.cell for each in candidates), CELL_LETTERS, strict=False))
     win = "clears this area" if guess.kind == "sealed" else "win" if is_exact else "win about"
     lines = [_describe(each, labels[each.cell], win) for each in candidates]
@@ -98,15 +92,52 @@ def explain_guess(board: Board, guess: Guess, odds: Odds) -> Explanation:
     return Explanation(summary, clues, "guess", tuple(steps), labels, candidates=tuple(candidates))
 
 
-def _rivals(board: Board, guess: Guess, odds: Odds) -> list[Cell]:
+def compare_guesses(board: Board, guess: Guess, odds: Odds, count: int) -> list[Candidate]:
+    """The guess and its best rivals, `count` in all."""
+    move, is_exact = guess.cell, guess.kind == "endgame" and board.mine_count is not None
+    if guess.kind == "book" and (searched := best_guess(board, odds, booked=False)):
+        # The book keeps no rivals. A quicker search names them, less any that it overrates.
+        lesser = {cell: win for cell, win in searched.merits.items() if win <= guess.merits[move]}
+        guess = (
+            searched if searched.cell == move else replace(guess, merits={**lesser, **guess.merits})
+        )
+    rivals = _rivals(board, guess, odds, count)
+    return [_weigh(board, cell, odds, guess.merits.get(cell), is_exact) for cell in rivals]
+
+
+def digit_chances(board: Board, cell: Cell, odds: Odds) -> dict[int, float] | None:
+    """The chance of each number that a cell may show. None if that is too hard to count."""
+    if odds.chances[cell] == 1:
+        return {}
+    if (weighed := _weighed_outcomes(board, cell, odds)) is None:
+        return None
+    return {
+        int(after.tiles[cell]): float(weight) for (after, _), weight in zip(*weighed, strict=True)
+    }
+
+
+def dead_cells(board: Board, odds: Odds) -> list[Cell]:
+    """The unproved frontier cells that can show only one number, as far as is cheap to tell."""
+    unproved = board.covered & (odds.chances > 0) & (odds.chances < 1)
+    frontier, dead = cells_of(unproved & (count_around(board.opened) > 0)), list[Cell]()
+    for cell in frontier if odds.exact and len(frontier) <= _LONGEST_FRONTIER else ():
+        statuses = [counted.status for _, counted in islice(_outcomes(board, cell, odds), 2)]
+        if TOO_HARD in statuses:
+            break
+        if statuses == [COUNTED]:
+            dead.append(cell)
+    return dead
+
+
+def _rivals(board: Board, guess: Guess, odds: Odds, count: int) -> list[Cell]:
     """The guess, the safest cell, and then the best of the others."""
     risks = np.where(board.covered & (odds.chances < 1), odds.chances, np.inf)
-    order = np.argsort(risks.round(9), axis=None, kind="stable")[:_CANDIDATES].tolist()
+    order = np.argsort(risks.round(9), axis=None, kind="stable")[:count].tolist()
     safest = [divmod(index, board.width) for index in order if np.isfinite(risks.flat[index])]
     by_merit = sorted(guess.merits, key=lambda cell: -guess.merits[cell])
     lowest = [cell for cell in (guess.cell, *by_merit) if risks[cell] <= risks.min() + _SAME]
     ranked = [guess.cell, *(lowest or safest)[:1], *by_merit, *safest]
-    return list(dict.fromkeys(ranked))[:_CANDIDATES]
+    return list(dict.fromkeys(ranked))[:count]
 
 
 def _describe(candidate: Candidate, letter: str, win: str) -> str:
@@ -146,18 +177,27 @@ def _weigh(
 ) -> Candidate:
     """With `solve`, a missing chance to win is found by perfect play after each number."""
     risk = float(odds.chances[cell])
-    outcomes = list(_outcomes(board, cell, odds)) if odds.exact else []
-    if not outcomes or any(counted.status != COUNTED for _, counted in outcomes):
+    if (weighed := _weighed_outcomes(board, cell, odds)) is None:
         return Candidate(cell, risk, win=win)
-    logs = np.array([counted.log_layouts for _, counted in outcomes])
-    weights = np.exp(logs - logs.max())
-    weights *= (1 - risk) / weights.sum()
+    outcomes, weights = weighed
     left = [counted.chances[after.covered] for after, counted in outcomes]
     helps = [(chances == 0).any() or (chances == 1).all() for chances in left]
     if solve and win is None:
         wins = [win_chance(after, find_odds(after)) for after, _ in outcomes]
         win = None if None in wins else float(weights @ np.array(wins))
     return Candidate(cell, risk, float(weights @ helps), win, is_dead=len(outcomes) == 1)
+
+
+def _weighed_outcomes(
+    board: Board, cell: Cell, odds: Odds
+) -> tuple[list[tuple[Board, Tally]], Floats] | None:
+    """The outcomes and their chances, or None if one could not be counted."""
+    outcomes = list(_outcomes(board, cell, odds)) if odds.exact else []
+    if not outcomes or any(counted.status != COUNTED for _, counted in outcomes):
+        return None
+    logs = np.array([counted.log_layouts for _, counted in outcomes])
+    weights = np.exp(logs - logs.max())
+    return outcomes, weights * ((1 - odds.chances[cell]) / weights.sum())
 
 
 def _outcomes(board: Board, cell: Cell, odds: Odds) -> Iterator[tuple[Board, Tally]]:

@@ -1,4 +1,4 @@
-"""The review page: one HTML file that needs nothing else."""
+"""A review as data for static/review.js, and as one HTML file that needs nothing else."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ import hashlib
 import html
 import io
 import json
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import asdict
 from importlib.resources import files
 from math import ceil, isqrt
@@ -16,20 +17,21 @@ from string import Template
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot.board import Cell, Tile, count_around
+from minebot.board import Board
 from minebot.core.geometry import Box, Frame, Grid, Pixels
 from minebot.display import theme
-from minebot.display.advice import Advice
 from minebot.display.picture import for_viewing, to_image
-from minebot.recording.model import Moment, RecordingError, Source
+from minebot.recording.model import Game, Moment, RecordingError, Source
 from minebot.recording.moves import analysis_of
-from minebot.recording.review import Review, advice_at
+from minebot.recording.review import Review, advice_at, flags_rules_of, layout_of
+from minebot.rules import Flags
 from minebot.vision.cells import cut
+from minebot.web.marks import Data, costs_data, move_data, odds_data, reason_data
+from minebot.web.positions import Position, layout_data
 
 MAX_GAMES = 200
-Data = dict[str, object]
-# Odds travel in thousandths, with 0 and 1000 kept for proofs. review.js has the same constants.
-_NO_MARK, _WRONG_FLAG, _FAR_FROM_CLUES = -1, -2, 2000
+_SCRIPTS = ("dom.js", "board.js", "review.js")
+_MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
 
 
 def check_page_size(numbers: Sequence[int]) -> None:
@@ -39,40 +41,48 @@ def check_page_size(numbers: Sequence[int]) -> None:
 
 def review_page(source: Source, reviews: Sequence[Review]) -> str:
     """Text from a recording travels as JSON and is set as text, so it can never become markup."""
-    atlas = Atlas()
-    games = [game_data(source, review, atlas) for review in reviews]
-    data = json.dumps({"games": games, "atlases": atlas.sheets()}, separators=(",", ":"))
-    script = _asset("review.js")
-    return Template(_asset("review.html")).substitute(
+    data = json.dumps(review_data(source, reviews), separators=(",", ":"))
+    script = _MODULE_SYNTAX.sub("", "\n".join(map(_asset, _SCRIPTS)))
+    script += '\nshowReview(JSON.parse(byId("data").textContent));\n'
+    return filled(
+        "standalone.html",
         title=html.escape(source.title.encode(errors="replace").decode()),
-        style=_asset("review.css"),
+        style=_asset("page.css") + _asset("review.css"),
         data=data.replace("<", "\\u003c"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 
+def filled(page: str, **values: str) -> str:
+    """A page with the review's markup in its place."""
+    return Template(_asset(page)).substitute(values, review=_asset("review.html"))
+
+
 def _asset(name: str) -> str:
-    return files(__name__).joinpath(name).read_text(encoding="utf-8")
+    return files(__package__).joinpath("static").joinpath(name).read_text(encoding="utf-8")
 
 
-def game_data(source: Source, review: Review, atlas: Atlas) -> Data:
-    game = review.game
-    scenes: list[Data] = []
-    steps: list[Data] = []
-    canvas, frame_box = None, None
-    pictures = source.frames(game)
-    for moment, play, (frame, grid) in zip(game.moments, review.plays, pictures, strict=True):
-        if canvas is None or (canvas.grid, frame_box) != (grid, frame.box):
-            canvas, frame_box = SceneSquares(frame, grid, atlas), frame.box
-            scenes.append(_scene(canvas))
-        step = _step(moment) | {
-            "seconds": round(moment.seconds - game.moments[0].seconds, 2),
-            "scene": len(scenes) - 1,
-            "squares": canvas.changes(for_viewing(frame, grid, moment.board)),
-            "play": play and asdict(play),
-        }
-        steps.append(step)
+def review_data(source: Source, reviews: Sequence[Review]) -> Data:
+    atlas = Atlas()
+    games = [_game(source, review, atlas) for review in reviews]
+    return {"title": source.title, "games": games, "atlases": atlas.sheets()}
+
+
+def _game(source: Source, review: Review, atlas: Atlas) -> Data:
+    game, layout = review.game, layout_of(review.game)
+    scenes, squares = _pictures(source, game, atlas)
+    flags = flags_rules_of(game)
+    befores = [None, *(moment.board for moment in game.moments[:-1])]
+    steps = [
+        _step(moment, before, flags)
+        | {"seconds": round(moment.seconds - game.moments[0].seconds, 2)}
+        | {"play": play and asdict(play)}
+        | picture
+        for moment, before, play, picture in zip(
+            game.moments, befores, review.plays, squares, strict=True
+        )
+    ]
     return {
         "number": game.number,
         "outcome": review.outcome,
@@ -82,7 +92,23 @@ def game_data(source: Source, review: Review, atlas: Atlas) -> Data:
         "coaching": [asdict(section) for section in review.coaching],
         "scenes": scenes,
         "steps": steps,
+        "layout": None if layout is None else layout_data(layout),
     }
+
+
+def _pictures(source: Source, game: Game, atlas: Atlas) -> tuple[list[Data], list[Data]]:
+    """The scenes, and each step's part in one. A game of clicks has none: the page draws it."""
+    if game.moments[0].scene is None:
+        return [], [{} for _ in game.moments]
+    scenes, steps = list[Data](), list[Data]()
+    canvas, frame_box = None, None
+    for moment, (frame, grid) in zip(game.moments, source.frames(game), strict=True):
+        if canvas is None or (canvas.grid, frame_box) != (grid, frame.box):
+            canvas, frame_box = SceneSquares(frame, grid, atlas), frame.box
+            scenes.append(_scene(canvas))
+        squares = canvas.changes(for_viewing(frame, grid, moment.board))
+        steps.append({"scene": len(scenes) - 1, "squares": squares})
+    return scenes, steps
 
 
 def _scene(canvas: SceneSquares) -> Data:
@@ -97,58 +123,28 @@ def _scene(canvas: SceneSquares) -> Data:
     }
 
 
-def _step(moment: Moment) -> Data:
-    advice = advice_at(moment)
-    step: Data = {
-        "headline": advice.headline,
-        "reason": "\n".join(advice.paragraphs),
-        "labels": [[*cell, letter] for cell, letter in advice.labels.items()],
-        "shaded": advice.why.shared,
-        "warnings": advice.warnings,
-        "odds": _runs(_odds(advice)),
-        "move": advice.move,
-        "clues": sorted(advice.clues),
-        "farChance": advice.far_chance,
+def _step(moment: Moment, before: Board | None, flags: Flags | None) -> Data:
+    """`flags` stands in where a match's moment states no rules."""
+    rules = moment.rules if isinstance(moment.rules, Flags) else flags or moment.rules
+    advice, board = advice_at(moment), moment.board
+    step = odds_data(advice) | reason_data(advice) | move_data(advice)
+    step |= {
+        "rows": _changed_rows(board, before),
+        "settings": Position(board, rules).settings(),
+        "isOver": moment.state in ("won", "lost"),
         "clicked": [cell for kind, cell in moment.actions if kind != "mark"],
-        "minesWanted": advice.mines_wanted,
     }
-    if advice.bomb_area:
-        rows, columns = advice.bomb_area
-        step["bomb"] = [[rows.start, columns.start], [rows.stop - 1, columns.stop - 1]]
     analysis = analysis_of(moment) if advice.mines_wanted and not advice.mines else None
     if analysis and advice.probabilities is not None and analysis.miss_cost is not None:
-        tenths = np.nan_to_num(10 * analysis.miss_cost, nan=_NO_MARK).round()
-        step["costs"] = _runs(np.where(moment.board.covered, tenths, _NO_MARK).astype(np.int64))
+        step |= costs_data(board, analysis.miss_cost)
     return step
 
 
-def _odds(advice: Advice) -> NDArray[np.int64]:
-    board = advice.board
-    odds = np.full(board.tiles.shape, _NO_MARK, np.int64)
-    if advice.probabilities is None:
-        return odds
-    odds[board.covered] = np.clip(np.round(1000 * advice.probabilities[board.covered]), 1, 999)
-    odds[board.covered & (count_around(board.opened) == 0)] += _FAR_FROM_CLUES
-
-    def put(cells: Iterable[Cell], value: int) -> None:
-        for cell in cells:
-            odds[cell] = value
-
-    put(advice.safe, 0)
-    put(advice.mines, 1000)
-    put((cell for cell in advice.mines if board.tiles[cell] == Tile.FLAG), _NO_MARK)
-    put(advice.wrong_flags, _WRONG_FLAG)
-    return odds
-
-
-def _runs(values: NDArray[np.int64]) -> list[int]:
-    """The values in reading order, as pairs of value and repeat count."""
-    flat = values.ravel()
-    starts = np.flatnonzero(np.diff(flat, prepend=flat[0] - 1))
-    runs: list[int] = (
-        np.column_stack([flat[starts], np.diff(starts, append=flat.size)]).ravel().tolist()
-    )
-    return runs
+def _changed_rows(board: Board, before: Board | None) -> Sequence[str | None]:
+    """None for a row that is as it was."""
+    if before is None or before.tiles.shape != board.tiles.shape:
+        return board.rows
+    return [None if row == old else row for row, old in zip(board.rows, before.rows, strict=True)]
 
 
 class Atlas:
@@ -199,6 +195,10 @@ def _sheet(block: int, squares: list[bytes]) -> str:
     across = isqrt(len(squares) - 1) + 1
     data = b"".join(squares).ljust(across * across * len(squares[0]), b"\0")
     pixels = np.frombuffer(data, np.uint8).reshape(across, across, block, block, 3)
+    return png_address(pixels.swapaxes(1, 2).reshape(across * block, across * block, 3))
+
+
+def png_address(pixels: Pixels) -> str:
     file = io.BytesIO()
-    to_image(pixels.swapaxes(1, 2).reshape(across * block, across * block, 3)).save(file, "PNG")
+    to_image(pixels).save(file, "PNG")
     return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()

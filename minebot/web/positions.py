@@ -1,0 +1,99 @@
+"""A position as the page holds it. The page sends all of it each time: the server keeps none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from minebot.board import SYMBOLS, Board, Cell, Mask
+from minebot.errors import BoardError
+from minebot.rules import MAX_SIDE, Classic, Flags, Rules
+from minebot.web.marks import Data
+
+_TO_MINE_FILE = str.maketrans(".?X!*RB", "HHHHFFF")
+
+
+@dataclass(frozen=True)
+class Position:
+    board: Board
+    rules: Rules
+
+    @classmethod
+    def from_data(cls, data: Any) -> Position:
+        with _checking("position"):
+            rules = dict(data["rules"])
+            kind = {"classic": Classic, "flags": Flags}[rules.pop("name")]
+            total, assumed = (_count(data.get(name)) for name in ("total", "assumed"))
+            board = Board.from_rows(_rows(data["rows"]), total)
+            return cls(replace(board, assumed_mines=assumed), kind(**rules))
+
+    def as_data(self) -> Data:
+        return {"rows": self.board.rows, **self.settings()}
+
+    def settings(self) -> Data:
+        """All but the tiles."""
+        return {
+            "total": self.board.mine_count,
+            "assumed": self.board.assumed_mines,
+            "rules": {"name": self.rules.name, **asdict(self.rules)},
+        }
+
+    def cell(self, data: Any) -> Cell:
+        with _checking("cell"):
+            row, column = data
+            if row not in range(self.board.height) or column not in range(self.board.width):
+                raise ValueError
+            return int(row), int(column)
+
+    def supposing(self, data: Any) -> Position:
+        """With each [row, column, symbol] in place of what the cell shows."""
+        tiles = self.board.tiles.copy()
+        with _checking("supposition"):
+            for *cell, symbol in data:
+                tiles[self.cell(cell)] = list(SYMBOLS).index(symbol)
+        return replace(self, board=replace(self.board, tiles=tiles))
+
+    def layout(self, data: Any) -> Mask:
+        """The inverse of `layout_data`, for this position's board."""
+        with _checking("layout"):
+            mines = Board.from_rows(_rows(data)).shown_mines
+            if mines.shape != self.board.tiles.shape:
+                raise ValueError
+            return mines
+
+    def as_mine_file(self) -> str:
+        """JSMinesweeper's format, which has only digits, covered cells and flags."""
+        board = self.board
+        if board.mine_count is None:
+            raise BoardError("A .mine file needs the mine total: set it first.")
+        return board.to_text().translate(_TO_MINE_FILE) + "\n"
+
+
+def layout_data(mines: Mask) -> list[str]:
+    return ["".join(".*"[mine] for mine in row) for row in mines.tolist()]
+
+
+def _rows(data: Any) -> list[str]:
+    if not isinstance(data, list) or not all(isinstance(row, str) for row in data):
+        raise TypeError
+    if max(len(data), *map(len, data)) > MAX_SIDE:
+        raise BoardError(f"This board is too large: use 1 to {MAX_SIDE} cells a side.")
+    return data
+
+
+def _count(value: Any) -> int | None:
+    if value is not None and type(value) is not int:
+        raise TypeError
+    return value
+
+
+@contextmanager
+def _checking(what: str) -> Iterator[None]:
+    try:
+        yield
+    except BoardError:
+        raise
+    except (LookupError, TypeError, ValueError):
+        raise BoardError(f"The page sent a malformed {what}: reload it.") from None

@@ -1,0 +1,53 @@
+// Taking a position away: as text, as a .mine file, or as a picture.
+import { ask } from "./api.js";
+import { FONT, RULER, measure, paint, palette } from "./board.js";
+import { byId, clamp, element } from "./dom.js";
+import { attempt } from "./notices.js";
+import { scene } from "./stage.js";
+import { explanation, state } from "./state.js";
+
+const LONGEST_SIDE = 4000, NARROWEST = 640, PADDING = 16, LINE = 28;
+
+export function boardText() {
+  const { rows, total } = state.sheet.position;
+  const header = Number.isInteger(total) ? [`${rows[0].length}x${rows.length}x${total}`] : [];
+  return `${[...header, ...rows].join("\n")}\n`;
+}
+
+export function save(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+function wrapped(pen, text, width) {
+  const lines = [];
+  for (const word of text.split(" ")) {
+    if (lines.length && pen.measureText(`${lines.at(-1)} ${word}`).width <= width) lines.push(`${lines.pop()} ${word}`);
+    else lines.push(word);
+  }
+  return lines;
+}
+
+function picture() {
+  const marks = scene(), { rows } = marks, canvas = element("canvas"), pen = canvas.getContext("2d");
+  const whole = { ...marks, pitch: clamp(Math.floor(LONGEST_SIDE / Math.max(rows.length, rows[0].length)), 20, 48) };
+  const edges = measure(whole), width = Math.max(edges.width, NARROWEST), colours = palette();
+  const supposed = [...byId("suppositions").children].map((item) => `${item.firstChild.textContent}.`);
+  const words = [...supposed, byId("details").textContent, ...explanation()?.reason ?? []].filter(Boolean);
+  const paragraphs = byId("findings").hidden ? [] : [byId("summary").textContent, ...words];
+  const fontOf = (index) => `${index ? "18px" : "650 22px"} ${FONT}`;
+  const lines = paragraphs.flatMap((text, index) => (
+    wrapped(Object.assign(pen, { font: fontOf(index) }), text, width - RULER).map((line) => [line, fontOf(index)])));
+  [canvas.width, canvas.height] = [width + 2 * PADDING, edges.height + LINE * lines.length + 3 * PADDING];
+  Object.assign(pen, { fillStyle: colours.panel }).fillRect(0, 0, canvas.width, canvas.height);
+  lines.forEach(([line, font], index) => Object.assign(pen, { font, fillStyle: colours.text })
+    .fillText(line, PADDING + RULER, edges.height + 1.5 * PADDING + LINE * (index + 1)));
+  pen.translate(PADDING, PADDING);
+  paint(pen, whole, edges, { x: 0, y: 0, width: edges.width, height: edges.height });
+  return new Promise((resolve) => canvas.toBlob(resolve));
+}
+
+byId("as-picture").onclick = () => attempt("", picture, (png) => save("position.png", png));
+byId("as-mine").onclick = () => attempt(
+  "", () => ask("mine-file", { position: state.sheet.position }), ({ text }) => save("position.mine", text));

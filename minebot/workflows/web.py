@@ -1,0 +1,99 @@
+"""Serving the local page. Sends no input."""
+
+from __future__ import annotations
+
+import logging
+import os
+import secrets
+import sys
+import threading
+import webbrowser
+from collections.abc import Callable
+from pathlib import Path
+
+from waitress.server import create_server
+
+from minebot.brain import COMPILING, warm_up
+from minebot.errors import MinebotError
+from minebot.eyes import SearchOptions
+from minebot.recording.reader import Recording
+from minebot.recording.review import review
+from minebot.skins.store import pick_skins
+from minebot.solver.jit import announcing
+from minebot.web.games import Games
+from minebot.web.marks import Data
+from minebot.web.review_page import review_data
+from minebot.web.server import HOST, make_app
+from minebot.web.uploads import MAX_UPLOAD_BYTES, TOO_LARGE, Readers, open_upload
+from minebot.workflows.reading import read_frame, read_screen
+
+Say = Callable[[str], None]
+
+_THREADS = 32
+"""A count that the page no longer wants still runs to its end, and must leave others a thread."""
+_SCREEN_SECONDS = 4
+
+
+def serve(
+    file: Path | None,
+    port: int,
+    parents: list[Path],
+    skins_file: Path | None,
+    opens_browser: bool,
+    on_address: Say,
+    say: Say,
+) -> None:
+    """Until Ctrl+C. Port 0 is any free one."""
+
+    def search() -> SearchOptions:  # each time, as a skin may have been learnt meanwhile
+        return SearchOptions(pick_skins(None, skins_file), wait=_SCREEN_SECONDS)
+
+    search()  # a broken skins file is told now, and not at the first screenshot
+    readers = Readers(
+        lambda frame: read_frame(frame, search(), lambda _: None),
+        lambda: read_screen(search(), lambda _: None),
+    )
+    with announcing(lambda: say(COMPILING)):
+        first = _open(file, readers) if file else {}
+    secret = secrets.token_urlsafe(16)
+    app = make_app(secret, readers, Games(parents), first)
+    try:
+        server = create_server(
+            app, host=HOST, port=port, threads=_THREADS, max_request_body_size=MAX_UPLOAD_BYTES + 1
+        )
+    except OSError as error:
+        raise MinebotError(
+            f"Cannot listen on port {port}: {error.strerror}. Choose another, or leave out --port."
+        ) from None
+    address = f"http://{HOST}:{server.effective_port}/{secret}/"  # type: ignore[union-attr]
+    on_address(address)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    # A request gives up the interpreter at every kernel. Beside a slow one, it would wait the
+    # default 5 ms each time to get it back.
+    sys.setswitchinterval(0.0002)
+    threading.Thread(target=warm_up, kwargs={"say": say}, daemon=True).start()
+    if opens_browser:
+        threading.Thread(target=_browse, args=(address, say), daemon=True).start()
+    server.run()
+    raise KeyboardInterrupt  # which waitress catches, to return
+
+
+def _open(file: Path, readers: Readers) -> Data:
+    try:
+        if file.is_dir():
+            run = Recording(file)
+            return {"review": review_data(run, [review(run, run.game_numbers[-1])])}
+        with file.open("rb") as opened:
+            content = opened.read(MAX_UPLOAD_BYTES + 1)
+    except OSError as error:
+        raise MinebotError(f"Cannot read {file}: {error.strerror}. Check the path.") from None
+    if len(content) > MAX_UPLOAD_BYTES:
+        raise MinebotError(f"{file} {TOO_LARGE}")
+    return open_upload(file.name, content, readers)
+
+
+def _browse(address: str, say: Say) -> None:
+    # Importing OpenCV points this at its own plugins, which crash KDE's opener of addresses.
+    os.environ.pop("QT_QPA_PLATFORM_PLUGIN_PATH", None)
+    if not webbrowser.open(address):
+        say("No browser could be opened: paste the address into one.")
