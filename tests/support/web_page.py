@@ -37,7 +37,7 @@ def chromium():
 class Visitor:
     """One tab. It notes every error of the page, and every address that the page loads."""
 
-    def __init__(self, browser, address, width=1600, height=1000, **options):
+    def __init__(self, browser, address, width=1200, height=800, **options):
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.context.grant_permissions(["clipboard-read", "clipboard-write"])
         self.page = page = self.context.new_page()

@@ -60,7 +60,8 @@ async function use({ review, position, shot, layout }) {
 }
 
 const reviewGame = ({ run, number }) => attempt(
-  "Reviewing the game…", () => ask(`review?${new URLSearchParams({ run, game: number })}`), (review) => use({ review }));
+  "Reviewing the game…", () => ask(`review?${new URLSearchParams({ run, game: number })}`),
+  (review) => use({ review: { ...review, title: `${review.title}, game ${number}` } }));
 
 async function upload(content, name) {
   if (content.size > start.mostBytes) throw new Error(`${name} ${start.tooLarge}`);

@@ -8,20 +8,21 @@ const NO_MARK = -1, WRONG_FLAG = -2, FAR_FROM_CLUES = 2000, SURE = 1000;
 export const RULER = 24;
 const MARGIN = 6;
 export const FONT = "Inter, system-ui, sans-serif";
+const INK = "#1a2130"; // on the tints, which are pale in the dark too
 const COST_BANDS = [[5, 135], [10, 55], [20, 28], [Infinity, 355]]; // tenths of a mine, and hue
 
 // Signs are paths in a square of 10, so that they need no font.
 const TICK = "M2.7 5.2L4.4 6.9L7.4 3.3", CROSS = "M3.3 3.3L6.7 6.7M6.7 3.3L3.3 6.7";
 const ALARM = "M5 2.4V5.5M5 7.5V7.6", POLE = "M3.7 2.3V7.8", CLOTH = "M3.7 2L7.9 3.8L3.7 5.6Z";
-const SPIKES = "M5 2.2V7.8M2.2 5H7.8M3 3L7 7M7 3L3 7", BALL = "M3 5a2 2 0 1 0 0-.01Z";
+const SPIKES = "M5 2.1V7.9M2.1 5H7.9M3.2 3.2L6.8 6.8M6.8 3.2L3.2 6.8", BALL = "M2.9 5a2.1 2.1 0 1 0 0-.01Z";
 
 const expand = (runs) => runs.flatMap((value, i) => (i % 2 ? [] : Array(runs[i + 1]).fill(value)));
 const expanded = new WeakMap();
 
-function valueAt(runs, rows, [row, column]) {
+function valueAt(runs, place) {
   if (!runs) return NO_MARK;
   if (!expanded.has(runs)) expanded.set(runs, expand(runs));
-  return expanded.get(runs)[row * rows[0].length + column];
+  return expanded.get(runs)[place];
 }
 
 // The colours of page.css, for today's light or dark.
@@ -70,7 +71,8 @@ class Painter {
   }
 
   mine(box, colour) {
-    this.sign(box, SPIKES, colour, 0.65, BALL);
+    this.sign(box, SPIKES, colour, 0.6, BALL);
+    this.sign(box, "M4.3 4.3v.01", this.colours.panel, 0.9);
   }
 
   raised(box, colour) {
@@ -100,16 +102,16 @@ class Painter {
 
   // The ground of a mark, and how to draw on it.
   look(odds, minesWanted) {
-    const { colours } = this, ink = colours.text;
+    const { colours } = this;
     if (odds === WRONG_FLAG) return [colours.warning, (box) => this.sign(box, ALARM, colours.panel, 1.2)];
-    if (odds === 0 && minesWanted) return [colours.dead, (box) => this.sign(box, CROSS, colours.quiet, 0.8)];
+    if (odds === 0 && minesWanted) return [colours.empty, (box) => this.sign(box, CROSS, colours.quiet, 0.8)];
     if (odds === 0) return [colours.safe, (box, on) => this.sign(box, TICK, on ?? "#fff", 1.05)];
     if (odds === SURE && minesWanted) return [colours.prize, (box) => this.mine(box, "#3a2b00")];
-    if (odds === SURE) return [colours.mine, (box) => this.mine(box, colours.onMine)];
+    if (odds === SURE) return [colours.mine, (box, on) => this.mine(inset(box, box.width / 14), on ?? colours.onMine)];
     const chance = (odds % FAR_FROM_CLUES) / SURE;
     const text = chance < 0.005 ? "<1" : chance >= 0.995 ? ">99" : String(Math.round(100 * chance));
     const risk = minesWanted ? Math.max(0.8 - 1.6 * chance, 0) : chance;
-    const write = (box, _, size = 0.39) => this.text(box, text, ink, Math.max(size * box.width, 8), 500);
+    const write = (box, _, size = 0.39) => this.text(box, text, INK, Math.max(size * box.width, 8), 500);
     return [`hsl(${105 * (1 - risk) ** 2.5} ${colours.tint})`, write];
   }
 
@@ -118,19 +120,24 @@ class Painter {
     let [ground, write] = odds === NO_MARK ? [] : this.look(odds, minesWanted);
     if (cost !== NO_MARK) {
       ground = `hsl(${COST_BANDS.find(([limit]) => cost < limit)[1]} ${colours.tint})`;
-      write = (at, _, size = 0.37) => this.text(at, (cost / 10).toFixed(1), colours.text, size * at.width, 500);
+      write = (at, _, size = 0.37) => this.text(at, (cost / 10).toFixed(1), INK, size * at.width, 500);
     }
     if (isDead) ground = colours.dead;
-    if (isCaptured && isShaded) this.patch(box, `${colours.shade}b0`);
-    if (isCaptured || symbol !== ".") {
-      if (!isCaptured) this.tile(box, symbol, isShaded ? colours.shade : undefined);
-      if (!write) return;
-      const side = Math.max(0.56 * box.width, 11), corner = { x: box.x + 1, y: box.y + 1, width: side, height: side };
-      this.patch(corner, ground, side / 4);
-      write(corner, undefined, 0.64);
+    const fill = isShaded ? colours.shade : ground, part = (share) => ({ ...box, width: share * box.width, height: share * box.height });
+    if (isCaptured) {
+      if (isShaded) this.patch(box, `${colours.shade}b0`);
+      const corner = inset(part(0.6), 1);
+      if (write) this.patch(corner, ground, corner.width / 4);
+      write?.(corner, undefined, 0.62);
+    } else if (!write) {
+      this.tile(box, symbol, fill);
+    } else if (symbol === "F") {
+      this.raised(box, fill);
+      this.sign(part(0.66), POLE, INK, 0.7, CLOTH, "#d41c2c");
+      write({ ...part(0.62), x: box.x + 0.34 * box.width, y: box.y + 0.36 * box.height }, undefined, 0.52);
     } else {
-      this.raised(box, isShaded ? colours.shade : ground ?? colours.covered);
-      write?.(box, isShaded ? colours.good : undefined);
+      this.raised(box, fill);
+      write(box, isShaded ? INK : undefined);
     }
   }
 
@@ -146,8 +153,8 @@ class Painter {
   }
 
   letter(box, letter) {
-    const side = clamp(0.46 * box.width, 12, 20), { colours } = this;
-    const chip = { x: box.x + box.width - 0.72 * side, y: box.y - 0.28 * side, width: side, height: side };
+    const side = clamp(0.42 * box.width, 11.5, 20), { colours } = this;
+    const chip = { x: box.x + box.width - 0.86 * side, y: box.y - 0.14 * side, width: side, height: side };
     this.patch(inset(chip, -1), colours.panel, side / 3);
     this.patch(chip, letter < "a" ? colours.clue : colours.text, side / 4);
     this.text({ ...chip, y: chip.y - (letter < "a" ? 0 : side / 8) }, letter, colours.panel, 0.76 * side, 700);
@@ -191,29 +198,42 @@ export function pitchToFit(scene, width, height) {
   return Math.floor(100 * Math.min((width - around) / (unit.width - around), (height - around) / (unit.height - around)));
 }
 
+const boxIn = ({ xs, ys }, [row, column], [lastRow, lastColumn] = [row, column]) => (
+  { x: xs[column], y: ys[row], width: xs[lastColumn + 1] - xs[column], height: ys[lastRow + 1] - ys[row] });
+
 // Only what lies in `port` is drawn, so that the largest board costs no more than a screenful.
-export function paint(pen, scene, edges, port) {
-  const painter = new Painter(pen), { colours } = painter, { rows, backdrop } = scene, { xs, ys } = edges;
-  const boxOf = ([row, column], [lastRow, lastColumn] = [row, column]) => (
-    { x: xs[column], y: ys[row], width: xs[lastColumn + 1] - xs[column], height: ys[lastRow + 1] - ys[row] });
-  const [shaded, dead] = [scene.shaded, scene.dead].map((cells) => new Set(cells?.map(String)));
-  pen.translate(-port.x, -port.y);
-  painter.patch(port, colours.panel);
-  if (backdrop) {
+// `drawn` notes how each cell looks on this canvas, and one that still looks so is left alone.
+export function paintCells(pen, scene, edges, port, drawn = new Map()) {
+  const painter = new Painter(pen), { panel } = painter.colours, { rows, backdrop, minesWanted } = scene;
+  const places = (cells = []) => new Set(cells.map((cell) => cell && cell[0] * rows[0].length + cell[1]));
+  const [shaded, dead] = [places(scene.shaded), places(scene.dead)];
+  // The cells away from the clues share one chance, which only those that are spoken of show.
+  const named = places([scene.cursor, ...scene.labels ?? []]);
+  if (!drawn.size) painter.patch(port, panel);
+  if (!drawn.size && backdrop) {
     pen.imageSmoothingEnabled = edges.zoom * window.devicePixelRatio < 1.9;
     pen.drawImage(backdrop.image, RULER, RULER, ...backdrop.size.map((side) => side * edges.zoom));
   }
-  const columns = visible(xs, port.x, port.width);
-  for (const row of visible(ys, port.y, port.height)) {
+  const columns = visible(edges.xs, port.x, port.width);
+  for (const row of visible(edges.ys, port.y, port.height)) {
     for (const column of columns) {
-      const cell = [row, column], odds = valueAt(scene.odds, rows, cell);
-      painter.cell(boxOf(cell), rows[row][column], {
-        odds: odds > FAR_FROM_CLUES && scene.farChance ? NO_MARK : odds,
-        cost: valueAt(scene.costs, rows, cell),
-        isShaded: shaded.has(String(cell)), isDead: dead.has(String(cell)), minesWanted: scene.minesWanted,
-      }, Boolean(backdrop));
+      const place = row * rows[0].length + column, odds = valueAt(scene.odds, place), symbol = rows[row][column];
+      const marks = {
+        odds: odds > FAR_FROM_CLUES && scene.farChance && !named.has(place) ? NO_MARK : odds,
+        cost: valueAt(scene.costs, place), isShaded: shaded.has(place), isDead: dead.has(place), minesWanted,
+      };
+      const look = String([symbol, ...Object.values(marks)]), box = boxIn(edges, [row, column]);
+      if (drawn.get(place) === look) continue;
+      if (drawn.has(place) && !backdrop) painter.patch(box, panel);
+      drawn.set(place, look);
+      painter.cell(box, symbol, marks, Boolean(backdrop));
     }
   }
+}
+
+// What lies over the cells: rings, letters and rulers.
+export function paintOverlay(pen, scene, edges, port) {
+  const painter = new Painter(pen), { colours } = painter, boxOf = (...cells) => boxIn(edges, ...cells);
   for (const cell of scene.clues ?? []) painter.ring(inset(boxOf(cell), 1), colours.clue, { thin: true });
   for (const { cells, colour, isFilled, ...style } of scene.rings ?? []) {
     for (const box of cells.map((cell) => boxOf(cell))) {
@@ -238,7 +258,7 @@ export function paintTile(canvas, symbol, side) {
 export class BoardView {
   constructor(frame) {
     this.frame = frame;
-    this.canvas = element("canvas");
+    [this.canvas, this.cells] = [element("canvas"), element("canvas")];
     this.sheet = element("div", {}, this.canvas);
     frame.append(this.sheet);
     frame.addEventListener("scroll", () => this.draw());
@@ -251,10 +271,21 @@ export class BoardView {
   }
 
   draw() {
-    const { frame, edges } = this;
+    const { frame, edges, scene } = this;
     const width = Math.min(frame.clientWidth, edges.width), height = Math.min(frame.clientHeight, edges.height);
     Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
-    paint(sized(this.canvas, width, height), this.scene, edges, { x: frame.scrollLeft, y: frame.scrollTop, width, height });
+    const port = { x: frame.scrollLeft, y: frame.scrollTop, width, height };
+    if (!width || !height) return;
+    const setting = [scene.backdrop?.image, String([...Object.values(port), edges.width, edges.height, scene.pitch, palette().panel, devicePixelRatio])];
+    if (!isSame(setting, this.setting)) {
+      Object.assign(this, { setting, drawn: new Map(), cellPen: sized(this.cells, width, height) });
+      this.cellPen.translate(-port.x, -port.y);
+    }
+    paintCells(this.cellPen, scene, edges, port, this.drawn);
+    const pen = sized(this.canvas, width, height);
+    pen.drawImage(this.cells, 0, 0, width, height);
+    pen.translate(-port.x, -port.y);
+    paintOverlay(pen, scene, edges, port);
   }
 
   get scrolls() {
@@ -270,7 +301,7 @@ export class BoardView {
   }
 
   reveal([row, column]) {
-    const { frame, edges: { xs, ys } } = this, near = this.scene.pitch;
+    const { frame, edges: { xs, ys } } = this, near = 2.5 * this.scene.pitch;
     frame.scrollLeft = clamp(frame.scrollLeft, xs[column + 1] + near - frame.clientWidth, xs[column] - near - RULER);
     frame.scrollTop = clamp(frame.scrollTop, ys[row + 1] + near - frame.clientHeight, ys[row] - near - RULER);
   }

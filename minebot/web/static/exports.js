@@ -1,6 +1,6 @@
 // Taking a position away: as text, as a .mine file, or as a picture.
 import { ask } from "./api.js";
-import { FONT, RULER, measure, paint, palette } from "./board.js";
+import { FONT, RULER, measure, paintCells, paintOverlay, palette } from "./board.js";
 import { byId, clamp, element } from "./dom.js";
 import { attempt } from "./notices.js";
 import { scene } from "./stage.js";
@@ -44,7 +44,7 @@ function picture() {
   lines.forEach(([line, font], index) => Object.assign(pen, { font, fillStyle: colours.text })
     .fillText(line, PADDING + RULER, edges.height + 1.5 * PADDING + LINE * (index + 1)));
   pen.translate(PADDING, PADDING);
-  paint(pen, whole, edges, { x: 0, y: 0, width: edges.width, height: edges.height });
+  for (const paint of [paintCells, paintOverlay]) paint(pen, whole, edges, { x: 0, y: 0, width: edges.width, height: edges.height });
   return new Promise((resolve) => canvas.toBlob(resolve));
 }
 

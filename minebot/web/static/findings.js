@@ -4,7 +4,7 @@ import {
   button, byId, counted, element, isSame, letterChip, lettered, longName, onLookChange, percent, shortName, tableRow,
 } from "./dom.js";
 import { choose, guessLabels } from "./stage.js";
-import { changed, commit, explanation, isFlags, onChange, state, subject, suppose, takeBack } from "./state.js";
+import { changed, commit, explanation, isFlags, onChange, shownRows, state, subject, suppose, takeBack } from "./state.js";
 
 const RETRY_STATES = { won: "You won", lost: "You lost", drawn: "A draw" };
 const shown = new Map();
@@ -116,7 +116,8 @@ function draw() {
   byId("retry").hidden = !retry;
   if (retry) drawRetry(retry);
   byId("findings").hidden = !isShown && !state.odds?.impossible;
-  byId("legend").hidden = !isShown || isFlags();
+  byId("legend").hidden = !isShown || isFlags() || Boolean(state.odds?.impossible);
+  byId("intro").hidden = Boolean(retry) || /[^.]/.test(shownRows().join(""));
   drawSummary();
   drawSuppositions();
   drawAnswer();

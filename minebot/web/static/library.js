@@ -21,9 +21,9 @@ function when(started, withTime = true) {
 }
 
 // Fills a filter with what `among` offers, and keeps those of them that it selects.
-function filtered(name, among, usual) {
+function filtered(name, among) {
   const values = [ALL, ...new Set(among.map((game) => game[name]))];
-  const value = [picked[name], usual, ALL].find((each) => values.includes(each));
+  const value = values.includes(picked[name]) ? picked[name] : ALL;
   if (String([...byId(name).options].map((option) => option.value)) !== String(values))
     byId(name).replaceChildren(...values.map((each) => element("option", { value: each }, each)));
   byId(name).value = value;
@@ -67,22 +67,24 @@ function drawProgress(counting) {
 
 function draw() {
   if (byId("library").hidden) return;
-  const chosen = filtered("level", filtered("player", games, "You"));
-  const counting = chosen.filter((game) => !game.practice), won = counting.filter((game) => game.outcome === "won");
+  const chosen = filtered("level", filtered("player", games));
+  // minebot's own pace would flatten a person's.
+  const player = chosen.some((game) => game.player === "You") ? "You" : "minebot";
+  const counting = chosen.filter((game) => game.player === player && !game.practice), won = counting.filter((game) => game.outcome === "won");
   const ended = counting.filter((game) => game.outcome !== "unfinished");
   byId("some-games").hidden = byId("filters").hidden = !games.length;
   const best = (name, pick) => won.map((game) => game[name]).filter((value) => value !== null)
     .reduce((a, b) => (a === null ? b : pick(a, b)), null)?.toFixed(2);
   const time = new Set(won.map((game) => game.level)).size === 1 && best("seconds", Math.min);
   byId("records").replaceChildren(...figureList([
-    ["Games", chosen.length], ["Won", won.length], ["Win rate", ended.length ? percent(won.length / ended.length) : "–"],
+    [player === "You" ? "Games by you" : "Games by minebot", counting.length], ["Won", won.length], ["Win rate", ended.length ? percent(won.length / ended.length) : "–"],
     ["Best 3BV/s", best("pace", Math.max) ?? "–"], ...time ? [["Best time", `${time} s`]] : [],
   ]));
   const hasPoints = counting.some((game) => MEASURES[byId("measure").value].value(game) !== null);
   if (hasPoints) drawProgress(counting);
   else byId("progress").replaceChildren();
   byId("progress-key").textContent = hasPoints
-    ? `Each dot is a game, and the line is the mean of the last ${TREND}. Practice is left out.` : "There is no such game to plot yet.";
+    ? `Each dot is a game by ${player.toLowerCase()}, and the line is the mean of the last ${TREND}. Practice is left out.` : "There is no such game to plot yet.";
   byId("played").replaceChildren(...chosen.slice(0, rowsShown).map((game) => tableRow("td", [
     button(when(game.started) || "Review", null, { title: `Review game ${game.number}` }), game.player, game.level,
     `${game.seconds.toFixed(2)} s`, game.pace?.toFixed(2) ?? "–",

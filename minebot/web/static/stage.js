@@ -10,7 +10,7 @@ export const TILE_NAMES = {
   ".": "Covered", F: "Flag", "*": "Mine", R: "Red's mine", B: "Blue's mine",
   "?": "Question mark", X: "Wrong flag", "!": "Unreadable",
 };
-const SMALLEST_PITCH = 22, LARGEST_PITCH = 60, ZOOM_STEP = 1.25;
+const SMALLEST_PITCH = 20, LARGEST_PITCH = 60, SCROLLING_PITCH = 28, ZOOM_STEP = 1.25;
 const SHOT_SHARE = 0.6; // of the board's pitch, where the screenshot stands below it
 
 const grid = new BoardView(byId("grid")), shotView = new BoardView(byId("shot"));
@@ -46,14 +46,14 @@ export function scene() {
 
 // The pitch that fills the window, and whether the screenshot goes below the board for it.
 function arrangement(rows, hasShot) {
-  const boards = byId("boards"), width = boards.clientWidth;
-  const below = byId("settings").offsetHeight + byId("flags-rules").offsetHeight + 72;
-  const height = Math.max(window.innerHeight - (boards.getBoundingClientRect().top + window.scrollY) - below, 300);
-  if (!hasShot) return { pitch: pitchToFit({ rows }, width, height), isStacked: true };
-  const beside = pitchToFit({ rows }, width / 2 - 10, height - 40);
-  const stacked = pitchToFit({ rows }, width, (height - 56) / (1 + SHOT_SHARE));
-  const isStacked = beside < Math.max(stacked, SMALLEST_PITCH);
-  return { pitch: isStacked ? stacked : beside, isStacked };
+  const boards = byId("boards"), width = boards.clientWidth, isNarrow = byId("stage").offsetWidth === byId("analyser").offsetWidth;
+  const room = window.innerHeight - (boards.getBoundingClientRect().top + window.scrollY) - byId("setup").offsetHeight - 72;
+  const height = isNarrow ? Math.max(window.innerHeight / 2, 390) : room, fit = (across, down) => pitchToFit({ rows }, across, down);
+  const widest = fit(width, Infinity), beside = fit(width / 2 - 10, height - 40);
+  const alone = fit(width, hasShot && !isNarrow ? (height - 56) / (1 + SHOT_SHARE) : height);
+  const isStacked = !hasShot || beside < Math.max(alone, SMALLEST_PITCH);
+  const pitch = widest < SMALLEST_PITCH ? SCROLLING_PITCH : clamp(isStacked ? alone : beside, SMALLEST_PITCH, LARGEST_PITCH);
+  return { pitch, isStacked };
 }
 
 function drawBoards() {
@@ -61,7 +61,7 @@ function drawBoards() {
   const size = `${rows[0].length}x${rows.length}`;
   if (size !== sizeShown) [sizeShown, zoom] = [size, 1];
   const fitted = arrangement(rows, Boolean(shot));
-  const pitch = Math.round(clamp(fitted.pitch, SMALLEST_PITCH, LARGEST_PITCH) * zoom);
+  const pitch = Math.round(fitted.pitch * zoom);
   byId("zoom-out").disabled = pitch <= 11;
   byId("zoom-in").disabled = pitch >= 90;
   byId("boards").classList.toggle("stacked", fitted.isStacked);
@@ -120,10 +120,9 @@ function drawTools() {
 }
 
 function hint() {
-  const { retry, position: { rows } } = state.sheet, cell = cursor();
+  const { retry } = state.sheet, cell = cursor();
   if (cell) return `${longName(cell)}: ${nameOf(symbolAt(cell, shownRows())).toLowerCase()}`;
   if (retry) return isFlags() ? "Click a cell to take it." : "Click to open or chord, and right-click to flag.";
-  if (!/[^.]/.test(rows.join(""))) return "Click to set cells, or paste or drop a screenshot, a board or a replay.";
   return state.tool === "ask" ? "Point at a cell, or tap it, for its reason." : "Click or drag to set cells.";
 }
 

@@ -7,7 +7,7 @@ import { isSame } from "./dom.js";
 import { tell } from "./notices.js";
 
 const MOST_UNDOS = 1000;
-const STALE_MS = 120, SLOW_MS = 4000;
+const ADVICE_MS = 30, STALE_MS = 120, SLOW_MS = 4000;
 export const RULES = {
   classic: { name: "classic", first_click: "safe" },
   flags: { name: "flags", me: "red", my_bomb: true, their_bomb: true, bomb: "behind" },
@@ -66,7 +66,8 @@ const isPossible = () => Boolean(state.odds?.odds) && !state.isCounting;
 const counting = new Latest("odds", (odds) => {
   timers.forEach(clearTimeout);
   changed({ odds, isCounting: false, isSlow: false });
-  if (isPossible()) advising.ask(question());
+  // The search starts once the odds are on the screen, so that it cannot slow them.
+  timers = isPossible() ? [setTimeout(() => advising.ask(question()), ADVICE_MS)] : [];
 });
 const advising = new Latest("advice", (advice) => changed({ advice }));
 const explaining = new Latest("reason", (reason) => changed({ reason }));
