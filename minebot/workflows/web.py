@@ -13,13 +13,12 @@ from pathlib import Path
 
 from waitress.server import create_server
 
-from minebot.brain import COMPILING, warm_up
+from minebot.brain import telling_of_compiling, warm_up
 from minebot.errors import MinebotError
 from minebot.eyes import SearchOptions
 from minebot.recording.reader import Recording
 from minebot.recording.review import review
 from minebot.skins.store import pick_skins
-from minebot.solver.jit import announcing
 from minebot.web.games import Games
 from minebot.web.marks import Data
 from minebot.web.review_page import review_data
@@ -53,7 +52,7 @@ def serve(
         lambda frame: read_frame(frame, search(), lambda _: None),
         lambda: read_screen(search(), lambda _: None),
     )
-    with announcing(lambda: say(COMPILING)):
+    with telling_of_compiling(say):
         first = _open(file, readers) if file else {}
     secret = secrets.token_urlsafe(16)
     app = make_app(secret, readers, Games(parents), first)

@@ -51,10 +51,14 @@ def test_it_listens_on_loopback_only(address):
     port = f":{urlsplit(address).port:04X}"
     with open("/proc/net/tcp") as table:  # noqa: PTH123
         rows = [line.split() for line in table]
-    assert [row[1] for row in rows if row[1].endswith(port) and row[3] == "0A"] == [f"0100007F{port}"]
+    assert [row[1] for row in rows if row[1].endswith(port) and row[3] == "0A"] == [
+        f"0100007F{port}"
+    ]
 
 
-@pytest.mark.parametrize("path", ["/", "/api/runs", "/static/app.js", "/wrong/", "/%C3%A9/api/runs"])
+@pytest.mark.parametrize(
+    "path", ["/", "/api/runs", "/static/app.js", "/wrong/", "/%C3%A9/api/runs"]
+)
 def test_nothing_is_served_without_the_secret(address, path):
     status, text, _ = request(address, path)
     assert status == 403

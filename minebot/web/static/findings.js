@@ -7,6 +7,7 @@ import { choose, guessLabels } from "./stage.js";
 import { changed, commit, explanation, isFlags, onChange, shownRows, state, subject, suppose, takeBack } from "./state.js";
 
 const RETRY_STATES = { won: "You won", lost: "You lost", drawn: "A draw" };
+const SLOW = "Still working. On first use the solver is compiled, which can take a minute.";
 const shown = new Map();
 
 // Rebuilding a list that has not changed would take the keyboard's focus from it.
@@ -25,12 +26,11 @@ function say(id, text) {
 function drawSummary() {
   const { odds, advice, isSlow, sheet } = state, trouble = odds?.impossible ?? odds?.failure;
   const which = sheet.supposed.length ? "That cannot be" : "This position is impossible";
-  const waiting = isSlow ? "On first use the solver is compiled, which takes a minute or so." : "";
   const far = odds?.farChance ? `Cells away from the clues: ${percent(odds.farChance)} each.` : "";
   const cause = trouble?.replace(/^This position is impossible: (.)/, (_, first) => first.toUpperCase());
   say("summary", odds?.impossible ? which : trouble ? "No odds" : advice?.headline ?? odds?.headline ?? "Counting…");
   byId("summary").className = trouble ? "trouble" : "";
-  say("details", cause ?? (odds ? far : waiting));
+  say("details", cause ?? (isSlow ? SLOW : far));
   say("caveats", odds?.warnings?.join(" ") ?? "");
 }
 
@@ -56,7 +56,7 @@ function outcomeButton(cell, symbol, chance) {
 
 function drawAnswer() {
   const { odds, advice, reason } = state, cell = subject(), why = explanation();
-  byId("answer").hidden = !odds?.odds;
+  byId("answer").hidden = !odds?.odds || (!why && state.isSlow);
   byId("findings").ariaBusy = !why || (Boolean(cell) && !reason);
   byId("suppose").classList.toggle("is-armed", state.isArmed);
   say("suppose-title", state.isArmed ? "Type a number, or M for a mine" : "Suppose it is");

@@ -7,7 +7,7 @@ import { isSame } from "./dom.js";
 import { tell } from "./notices.js";
 
 const MOST_UNDOS = 1000;
-const ADVICE_MS = 30, STALE_MS = 120, SLOW_MS = 4000;
+const ADVICE_MS = 30, STALE_MS = 120, SLOW_MS = 2000;
 export const RULES = {
   classic: { name: "classic", first_click: "safe" },
   flags: { name: "flags", me: "red", my_bomb: true, their_bomb: true, bomb: "behind" },
@@ -63,13 +63,18 @@ export const explanation = () => (isSame(subject(), state.advice?.move) ? state.
 const question = () => ({ position: state.sheet.position, supposed: state.sheet.supposed });
 const isPossible = () => Boolean(state.odds?.odds) && !state.isCounting;
 
+const whenSlow = () => setTimeout(() => changed({ isSlow: true }), SLOW_MS);
+
 const counting = new Latest("odds", (odds) => {
   timers.forEach(clearTimeout);
   changed({ odds, isCounting: false, isSlow: false });
   // The search starts once the odds are on the screen, so that it cannot slow them.
-  timers = isPossible() ? [setTimeout(() => advising.ask(question()), ADVICE_MS)] : [];
+  timers = isPossible() ? [setTimeout(() => advising.ask(question()), ADVICE_MS), whenSlow()] : [];
 });
-const advising = new Latest("advice", (advice) => changed({ advice }));
+const advising = new Latest("advice", (advice) => {
+  timers.forEach(clearTimeout);
+  changed({ advice, isSlow: false });
+});
 const explaining = new Latest("reason", (reason) => changed({ reason }));
 
 function askWhy() {
@@ -88,8 +93,8 @@ function become(sheet) {
   advising.drop();
   timers.forEach(clearTimeout);
   // The old odds stay for a moment, or every edit would flicker.
-  timers = [setTimeout(() => changed({ odds: null }), STALE_MS), setTimeout(() => changed({ isSlow: true }), SLOW_MS)];
-  changed({ sheet, advice: null, isCounting: true, isArmed: false });
+  timers = [setTimeout(() => changed({ odds: null }), STALE_MS), whenSlow()];
+  changed({ sheet, advice: null, isCounting: true, isSlow: false, isArmed: false });
   counting.ask(question());
 }
 
