@@ -148,6 +148,7 @@ def main():
     install()
     with tempfile.TemporaryDirectory() as folder, Display(folder) as display:
         game = start_game(display, "winemine", "intermediate")
+        display.xdotool("windowmove", game.window, 900, 500)  # away from the checks' own windows
         for name in sys.argv[1:] or CHECKS:
             check = check_quick if name == "quick" else CHECKS[name]
             print(f"{name}: {check(display, game)}", flush=True)

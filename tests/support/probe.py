@@ -41,7 +41,8 @@ def main(left, top):
             commands.put(line.strip())
 
     threading.Thread(target=read, daemon=True).start()
-    root.after(500, lambda: tell("at", canvas.winfo_rootx(), canvas.winfo_rooty()))
+    canvas.wait_visibility()
+    root.after(300, lambda: tell("at", canvas.winfo_rootx(), canvas.winfo_rooty()))
     obey()
     root.mainloop()
 
