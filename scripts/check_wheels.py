@@ -26,13 +26,15 @@ PLATFORMS = {
 """The names of sysconfig and of uv, and the version of macOS."""
 PURE_PYTHON = ("pyautogui", "mouseinfo", "pygetwindow", "pyrect", "pyscreeze", "pytweening")
 """Published only as source, but with nothing to compile."""
+ON_LINUX = ("python3-xlib", "evdev")
+"""Likewise, except that evdev has a few C files, for which `run` installs a compiler."""
 
 
 def resolve(target, macos, version):
     """The versions of numba and OpenCV, or None if something has no wheel."""
     command = ["uv", "pip", "compile", Path(__file__).parents[1] / "pyproject.toml"]
     command += ["--python-platform", target, "--python-version", "{}.{}".format(*version)]
-    command += ["--only-binary", ":all:", *(f"--no-binary={name}" for name in PURE_PYTHON)]
+    command += ["--only-binary=:all:", *(f"--no-binary={name}" for name in PURE_PYTHON + ON_LINUX)]
     env = {**os.environ, "MACOSX_DEPLOYMENT_TARGET": macos}
     done = subprocess.run(command, env=env, capture_output=True, text=True)
     if "No solution found" in done.stderr:

@@ -15,7 +15,7 @@ from minebot.desktop.system import DisplayLost
 
 
 class RealScreen:
-    """`scale` is captured pixels per unit of the mouse: 2 where a Mac captures at Features size."""
+    """`scale` is captured pixels per unit of the mouse: 2 where a Mac captures at Retina size."""
 
     def __init__(self) -> None:
         if sys.platform == "win32":
