@@ -39,7 +39,7 @@ def judge(picture: Path, search: SearchOptions, total: int | None, tally: Counte
     if not label.exists():
         tally["read, though unlabelled"] += 1
         return f"unlabelled {about}"
-    truth = Board.from_text(label.read_bytes())
+    truth = Board.from_text(label.read_bytes().split(b"\nmines:\n")[0])
     total = truth.mine_count or total
     if board.mine_count is not None and total:
         tally["right totals" if board.mine_count == total else "WRONG totals"] += 1

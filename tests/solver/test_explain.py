@@ -4,7 +4,6 @@ from itertools import product
 
 import numpy as np
 import pytest
-from ortools.sat.python import cp_model
 
 from minebot.board import Board, Tile, cells_of, count_around
 from minebot.brain import analyze
@@ -15,18 +14,32 @@ from tests.support.positions import all_layouts, random_position, wins_by_move
 
 def fits(board, clues, cell, mine, with_total):
     """Whether some layout fits just these clues, by a solver that shares no code with ours."""
-    model = cp_model.CpModel()
-    unknown = {place: model.new_bool_var("") for place in cells_of(board.covered)}
-    for clue in clues:
-        around = list(board.neighbours(clue))
-        need = int(board.tiles[clue]) - sum(int(board.shown_mines[place]) for place in around)
-        model.add(sum(unknown[place] for place in around if place in unknown) == need)
+    around = [set(board.neighbours(clue)) for clue in clues]
+    needs = [
+        int(board.tiles[clue]) - sum(int(board.shown_mines[place]) for place in places)
+        for clue, places in zip(clues, around, strict=True)
+    ]
     if with_total:
-        model.add(sum(unknown.values()) == board.mine_count - int(board.shown_mines.sum()))
-    model.add(unknown[cell] == mine)
-    solver = cp_model.CpSolver()
-    solver.parameters.num_workers = 1
-    return solver.solve(model) != cp_model.INFEASIBLE
+        around.append(set(cells_of(board.covered)))
+        needs.append(board.mine_count - int(board.shown_mines.sum()))
+    # What each clue still needs, for every way to fill the cells so far.
+    states, left = {tuple(needs)}, set(cells_of(board.covered))
+    for place in sorted(left):
+        left.remove(place)
+        rooms = [len(places & left) for places in around]
+        states = {
+            tuple(
+                need - (put and place in places) for need, places in zip(state, around, strict=True)
+            )
+            for state in states
+            for put in ([mine] if place == cell else [False, True])
+        }
+        states = {
+            state
+            for state in states
+            if all(0 <= n <= room for n, room in zip(state, rooms, strict=True))
+        }
+    return bool(states)
 
 
 def scattered_board(seed):
@@ -59,6 +72,7 @@ def test_the_cited_clues_prove_the_cell_and_every_step_is_true():
             patterns[reason.pattern] += 1
             if min(kinds[reason.kind], patterns[reason.pattern]) <= 40:
                 is_total = reason.kind == "total"
+                assert fits(board, reason.clues, cell, mine, is_total)
                 assert not fits(board, reason.clues, cell, not mine, is_total), reason
     assert set(kinds) == {"basic", "pattern", "chain", "contradiction", "total"}
     assert {"1-1", "1-2", "2-2", "mine counting"} <= set(patterns)
