@@ -12,13 +12,13 @@ from minebot.bench.intervals import rate_interval
 from minebot.board import Board
 from minebot.brain import analyze
 from minebot.core.controls import Action
-from minebot.game.baselines import Baseline, careful, greedy
+from minebot.game.baselines import Baseline, careful, greedy, lookahead
 from minebot.game.field import deal
 from minebot.game.flags import FlagsGame
 from minebot.rules import FLAGS_LEVEL, BombRule, Flags, Level, Player
 from minebot.solver.odds import find_odds
 
-BASELINES: dict[str, Baseline] = {"greedy": greedy, "careful": careful}
+BASELINES: dict[str, Baseline] = {"greedy": greedy, "careful": careful, "lookahead": lookahead}
 
 
 @dataclass

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from minebot.bench.series import Series
 
 STRATEGIES = ("best", "safest", "contradiction", "single-clue")
-OPPONENTS = ("greedy", "careful")
+OPPONENTS = ("greedy", "careful", "lookahead")
 
 
 @click.command()
@@ -36,7 +36,7 @@ OPPONENTS = ("greedy", "careful")
 @click.option(
     "--against",
     type=click.Choice(STRATEGIES + OPPONENTS),
-    help="A second strategy, on the same boards. In Flags: the opponent, greedy or careful.",
+    help="A second strategy, on the same boards. In Flags: the opponent, one of the last three.",
 )
 @options.style
 @options.rules
@@ -62,7 +62,8 @@ def bench(
     if rules_name == "flags":
         if first_click or strategy not in STRATEGIES[:2] or against in STRATEGIES:
             raise click.UsageError(
-                "Flags takes --strategy best|safest, --against greedy|careful and no --first-click."
+                f"Flags takes --strategy best|safest, --against {'|'.join(OPPONENTS)}"
+                " and no --first-click."
             )
         from minebot.bench.flags import Matches
         from minebot.brain import warm_up

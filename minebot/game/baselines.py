@@ -6,13 +6,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from minebot.board import Board, Cell, cells_of
+from minebot.board import Board, Cell, Tile, cells_of
 from minebot.brain import analyze
 from minebot.core import flags_rules
 from minebot.core.controls import Action
 from minebot.game.session import Computer
 from minebot.rules import Flags
 from minebot.solver import Floats
+from minebot.solver.counting import tally
+from minebot.solver.counting.workspace import COUNTED
 from minebot.solver.flags.standing import Standing, expected_yields
 from minebot.solver.odds import find_odds
 
@@ -24,6 +26,7 @@ _CAREFUL_BOMB = 9
 _CAREFUL_PANIC = 3
 _ZERO_PENALTY = 4.0
 _CASUAL_SHARPNESS = 3
+_LOOKED_AT = 20
 STRENGTHS = ("easy", "medium", "hard")
 
 
@@ -56,6 +59,37 @@ def careful(board: Board, rules: Flags, chances: Floats, rng: np.random.Generato
         if yields.max() >= (1 if standing.their_need <= _CAREFUL_PANIC else enough):
             return Action("bomb", _any_best(yields, rng))
     return Action("open", _any_best(merit - _ZERO_PENALTY * _zero_chances(chances), rng))
+
+
+def lookahead(board: Board, rules: Flags, chances: Floats, rng: np.random.Generator) -> Action:
+    """Bombs as `careful` does, but weighs a cell against what each of its digits would give away.
+
+    It is kept out of the value network's training, to show how that fares against a stranger.
+    """
+    action = careful(board, rules, chances, rng)
+    if action.kind == "bomb" or chances[action.cell] == 1:
+        return action
+    rough = chances - _ZERO_PENALTY * _zero_chances(chances) + 1e-9 * rng.random(chances.shape)
+    cells = sorted(cells_of(board.covered), key=lambda cell: -rough[cell])[:_LOOKED_AT]
+
+    def merit(cell: Cell) -> float:
+        return float(chances[cell] / (1 - chances[cell]) - _given_away(board, cell))
+
+    return Action("open", max(cells, key=merit))
+
+
+def _given_away(board: Board, cell: Cell) -> float:
+    """By a miss, on average: the sure mines, and the odds of the best guess after those."""
+    tiles, logs, gifts = board.tiles.copy(), [], []
+    for digit in range(9):
+        tiles[cell] = digit
+        counted = tally(tiles, flags_rules.total_mines(board))
+        if counted.status == COUNTED:
+            left = counted.chances[tiles == Tile.COVERED]
+            best = left[left < 1].max(initial=0)
+            logs.append(counted.log_layouts)
+            gifts.append(np.sum(left == 1) + best / (1 - best) + _ZERO_PENALTY * (digit == 0))
+    return float(np.average(gifts, weights=np.exp(logs - np.max(logs)))) if logs else 0.0
 
 
 def _zero_chances(chances: Floats) -> Floats:

@@ -7,7 +7,7 @@ from minebot import Board, Flags, analyze
 from minebot.board import Tile, cells_of, count_around
 from minebot.core import flags_rules
 from minebot.core.controls import Action
-from minebot.game.baselines import careful, casual, greedy
+from minebot.game.baselines import careful, casual, greedy, lookahead
 from minebot.game.field import deal
 from minebot.game.flags import FlagsGame
 from minebot.rules import FLAGS_LEVEL, Level
@@ -157,6 +157,19 @@ def test_careful_avoids_zeros_and_saves_its_bomb():
 
     assert choice_of(careful, board, always).cell in board.neighbours((8, 8))
     assert choice_of(careful, match(23, 10, (4, "....5")), always).kind == "bomb"
+
+
+def test_lookahead_takes_the_even_chance_whose_miss_gives_least_away():
+    # A miss beside the first 1 proves two mines, and beside the last only one.
+    board = Board.from_rows([".1.1.1.XX.1.XX" + "." * 12], 8)
+
+    assert choice_of(lookahead, board, Flags(bomb="off")).cell not in [
+        (0, 0),
+        (0, 2),
+        (0, 4),
+        (0, 6),
+    ]
+    assert choice_of(greedy, board, Flags(bomb="off")).cell[1] < 12
 
 
 def test_casual_plays_only_covered_cells():
