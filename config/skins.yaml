@@ -24,6 +24,7 @@ skins:
       first_click: safe
       flag: [right-click, mode-switch]
       flag_switch: {anchor: [0.5, 0], offset: [0.75, -1.125]}
+      chord: [left-click]
       restart: [f2, {anchor: [0.5, 0], offset: [-0.75, -1.125]}]
       dismiss: []
       win_needs_flags: false
@@ -64,6 +65,7 @@ skins:
     controls:
       first_click: any
       flag: []
+      chord: []
       restart: [f2, {anchor: [0.5, 0], offset: [1.5, -1.125]}]
       dismiss: []
       win_needs_flags: false
@@ -137,6 +139,7 @@ skins:
     controls:
       first_click: any
       flag: [right-click, ctrl-click]
+      chord: [left-click, both-buttons]
       restart: [f2, f5]
       dismiss: []
       win_needs_flags: false
@@ -178,6 +181,7 @@ skins:
     controls:
       first_click: opening
       flag: [right-click]
+      chord: [left-click]
       restart: [ctrl+r]
       dismiss: [escape]
       win_needs_flags: false
@@ -227,6 +231,7 @@ skins:
     controls:
       first_click: opening
       flag: [right-click]
+      chord: [both-buttons]
       restart: [ctrl+n]
       dismiss: [escape]
       win_needs_flags: false
@@ -269,6 +274,7 @@ skins:
     controls:
       first_click: opening
       flag: [right-click]
+      chord: [left-click]
       restart: [n]
       dismiss: []
       win_needs_flags: false
@@ -317,6 +323,7 @@ skins:
     controls:
       first_click: safe
       flag: [right-click]
+      chord: [both-buttons]
       restart: [f2]
       dismiss: [escape]
       win_needs_flags: false
@@ -359,6 +366,7 @@ skins:
     controls:
       first_click: any
       flag: [right-click]
+      chord: [left-click, both-buttons]
       restart: [{anchor: [0.5, 0], offset: [0, -2]}]
       dismiss: []
       win_needs_flags: true

@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+from minebot.board import Cell
 from minebot.core.controls import Action, Controls, FlagMethod, Gesture
 from minebot.core.geometry import Box, Grid, Point, Spot
 from minebot.desktop.brake import Brake
@@ -23,6 +24,7 @@ _FOCUS_SECONDS = 1.0
 _ASKING_SECONDS = 30
 _DELIVERY_SECONDS = 2.0
 _TRIAL_CLICKS = 2
+_BOTH_BUTTONS: tuple[Button, ...] = ("left", "right")
 
 
 class Target(Protocol):
@@ -113,6 +115,21 @@ class Hands:
             self._press(point, self._controls.press_ms / 1000, target)
         else:
             self._click(point)
+
+    def click_both_buttons(self, cell: Cell, target: Target) -> None:
+        """The left goes down first and comes up last, as the right alone may open a menu."""
+        point = self._grid.centre(cell)
+        self.keep_pace()
+        if not target.is_there():
+            raise OffTarget
+        self._get_ready(point)
+        self.has_right_clicked = True
+        with contextlib.ExitStack() as releases:
+            for button in _BOTH_BUTTONS:
+                self._mouse.button_down(point, button)
+                releases.callback(self._mouse.button_up, point, button)
+            time.sleep(self._controls.press_ms / 1000)
+        self._await_delivery()
 
     def gesture(self, gesture: Gesture) -> None:
         """Press one of the skin's keys, or click one of its spots."""

@@ -30,6 +30,7 @@ _READING_SECONDS = {"classic": 1.8, "flags": 1.0}
 @options.fast
 @options.delay
 @options.strategy
+@options.style
 @options.panic_key
 @options.pause_key
 @options.record
@@ -38,6 +39,8 @@ _READING_SECONDS = {"classic": 1.8, "flags": 1.0}
 def demo(level: Level | None, seed: int | None, **given: Any) -> None:
     """Start the built-in game, and play it by pixels and clicks."""
     options.check_no_guess(given["no_guess"], given["rules_name"], None)
+    if given["style"] == "efficient" and given["rules_name"] == "flags":
+        raise click.UsageError("Flags has no chords: leave out --style efficient.")
     if level and (
         min(level[:2]) < SHORTEST_SIDE_SEEN or level.width * level.height < FEWEST_CELLS_SEEN
     ):
@@ -58,9 +61,12 @@ def demo(level: Level | None, seed: int | None, **given: Any) -> None:
         "opening" if given["no_guess"] else None,
         me="red",
         bomb=given["bomb"],
+        style=given["style"],
     )
     is_watched = not given["as_json"]
     reading = _READING_SECONDS[rules_name] * pace / _WATCHABLE_DELAY[rules_name]
+    if given["style"] == "efficient":
+        reading /= 2  # it has a turn for every click
     show = DemoOptions(
         level or usual_level,
         seed,

@@ -42,6 +42,7 @@ def rule_options_from(given: Mapping[str, Any]) -> "RuleOptions":
         "their_bomb",
         "bomb",
         "mines",
+        "style",
     )
     return RuleOptions(**{name: given[name] for name in names})
 

@@ -14,6 +14,7 @@ from minebot.cli import options
 @options.fast
 @options.delay
 @options.strategy
+@options.style
 @options.skin
 @options.skins_file
 @options.mines

@@ -13,18 +13,21 @@ FlagMethod = Literal[
     "right-click", "ctrl-click", "shift-click", "alt-click", "long-press", "mode-switch"
 ]
 
+ChordMethod = Literal["left-click", "both-buttons"]
+
 Gesture = str | Spot
 """A key to press, such as "f2" or "ctrl+n", or a spot to click."""
 
 
 @dataclass(frozen=True)
 class Controls:
-    """`flag` and `restart` list alternatives, because one look may be shared by several games."""
+    """`flag`, `chord` and `restart` list alternatives, as several games may share one look."""
 
     first_click: FirstClick = "safe"
     flag: tuple[FlagMethod, ...] = ("right-click",)
     flag_switch: Spot | None = None
     """The switch for "mode-switch"."""
+    chord: tuple[ChordMethod, ...] = ("left-click", "both-buttons")
     restart: tuple[Gesture, ...] = ()
     dismiss: tuple[Gesture, ...] = ()
     """What closes one end-of-game dialog. It is repeated while there are more."""

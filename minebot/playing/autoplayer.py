@@ -23,6 +23,7 @@ from minebot.playing.changes import (
     margin_changes,
     newly_unreadable,
 )
+from minebot.playing.chording import Chorder
 from minebot.playing.flagging import Flagger
 from minebot.playing.judge import Judge, Move
 from minebot.playing.misread_report import describe_doubt
@@ -68,6 +69,7 @@ class Autoplayer:
         self._supervisor = Supervisor(tracker, hands, explores)
         self._restarter = Restarter(self._supervisor, person)
         self._flagger = Flagger(tracker.reader.skin.controls.flag, flag_mines)
+        self._chorder = Chorder(tracker.reader.skin.controls.chord, self._flagger, tracker.say)
         self._least_delay = hands.delay = delay
         self._last: Turn | None = None
         self._analysis: Analysis | None = None
@@ -125,7 +127,7 @@ class Autoplayer:
                     if is_displaced(self._tracker.look(), seen):
                         return
                     continue  # an opening has cleared it
-                self._sent.append(action)
+                self._sent += self._chorder.as_clicks(action, seen.board)
                 yield action
         except Interrupted as interruption:
             self._interruption = interruption
@@ -279,7 +281,7 @@ class Autoplayer:
         """Note the clicks that were lost, and slow down while any are."""
         hands = self._hands
         self._flagger.review(before.board, seen.board, self._sent, hands)
-        lost = unanswered(before, seen, self._sent)
+        lost = self._chorder.review(unanswered(before, seen, self._sent))
         self._ignored.update(cell for kind, cell in lost if kind != "mark")
         self._lost_marks = (
             self._lost_marks + sum(kind == "mark" for kind, _ in lost)
@@ -298,7 +300,9 @@ class Autoplayer:
     def _plan(self, seen: Observation, analysis: Analysis) -> list[Action]:
         given_up = {cell for cell, times in self._ignored.items() if times >= _MOST_TRIES}
         given_up |= {cell for cell, times in self._marks.items() if times >= _MOST_MARKS}
-        plan = self._tactics.plan(analysis, given_up)
+        may_chord = self._rule_options.style == "efficient" and self._hands.is_trusted
+        plan = self._chorder.plan(analysis, given_up) if may_chord else []
+        plan = plan or self._tactics.plan(analysis, given_up)
         if not isinstance(analysis.rules, Flags):
             plan = [
                 step for step in self._flagger.amend(plan, analysis) if step.cell not in given_up
@@ -318,7 +322,10 @@ class Autoplayer:
             assert button
             self._hands.gesture(button)
             self._hands.brake.sleep(self._supervisor.settle_seconds)
-        self._hands.perform(action, self._flagger.method or "right-click", target)
+        if action.kind == "chord" and self._chorder.method == "both-buttons":
+            self._hands.click_both_buttons(action.cell, target)
+        else:
+            self._hands.perform(action, self._flagger.method or "right-click", target)
         self._marks[action.cell] += action.kind == "mark"
 
     def _await_opponent(self, before: Observation) -> None:

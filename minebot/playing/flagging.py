@@ -39,14 +39,15 @@ class Flagger:
         board = analysis.board
         # A flag blocks a click, and in some games so does a question mark.
         blocked = [cell for kind, cell in plan if kind == "open" and _is_marked(board, cell)]
-        rest = [action for action in plan if action.cell not in blocked]
+        wanted = [cell for kind, cell in plan if kind == "mark"]
+        rest = [action for action in plan if action.cell not in blocked + wanted]
         if self.method is None:
             return rest
-        to_flag = analysis.mines if self.flags_mines or analysis.move is None else []
+        to_flag = analysis.mines if self.flags_mines or analysis.move is None else wanted
         unflagged = [cell for cell in to_flag if board.tiles[cell] != Tile.FLAG]
         if self.has_worked or not (blocked or unflagged):
             return [Action("mark", cell) for cell in blocked + unflagged] + rest
-        is_last_resort = not rest and len(self._methods) == 1
+        is_last_resort = not (rest or wanted) and len(self._methods) == 1
         may_use_mine = self.method == "right-click" or is_last_resort
         trial = blocked or (unflagged if may_use_mine else analysis.safe)
         if not (trial or rest):

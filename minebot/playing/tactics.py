@@ -32,6 +32,7 @@ class RuleOptions:
     their_bomb: bool | None = None
     bomb: BombRule = "behind"
     mines: int | None = None
+    style: str = "plain"
 
     def rules_for(self, board: Board, skin: Skin | None = None, panel: Panel = Panel()) -> Rules:  # noqa: B008
         implied = skin.rules if skin else implied_rules(board)

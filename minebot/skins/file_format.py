@@ -11,7 +11,7 @@ import numpy as np
 import yaml
 
 from minebot.board import Tile
-from minebot.core.controls import Controls, FlagMethod, Gesture
+from minebot.core.controls import ChordMethod, Controls, FlagMethod, Gesture
 from minebot.core.geometry import Box, Pixels, Spot
 from minebot.core.images import PictureError, load_picture
 from minebot.errors import BoardError
@@ -121,6 +121,7 @@ def _controls(field: Field) -> Controls:
         "first_click": lambda value: value.choice(get_args(FirstClick)),
         "flag": lambda value: tuple(item.choice(get_args(FlagMethod)) for item in value.items(8)),
         "flag_switch": _spot,
+        "chord": lambda value: tuple(item.choice(get_args(ChordMethod)) for item in value.items(8)),
         "restart": gestures,
         "dismiss": gestures,
         "buttons": lambda value: tuple(

@@ -68,7 +68,8 @@ def autoplay(run: Run, tracker: BoardTracker, hands: Hands) -> None:
     brake, seen = hands.brake, tracker.look()
     _refuse_clashing_keys(seen, brake)
     _check_rules(seen, run)
-    warm_up(run.rules.rules_for(seen.board, seen.skin), run.rules.strategy, run.say)
+    rules = run.rules
+    warm_up(rules.rules_for(seen.board, seen.skin), rules.strategy, run.say, rules.style)
     brake.idle(0)  # the person may have stopped us while we compiled
     run.say(_describe(seen))
     if seen.skin.is_unnamed:
@@ -132,6 +133,8 @@ def _check_rules(seen: Observation, run: Run) -> None:
         )
     if rules == "classic" and run.note_if_classic:
         run.say(run.note_if_classic)
+    if rules == "flags" and run.rules.style == "efficient":
+        run.say("Flags has no chords, so --style efficient does nothing.")
 
 
 def _refuse_clashing_keys(seen: Observation, brake: Brake) -> None:

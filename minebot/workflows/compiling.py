@@ -17,7 +17,7 @@ from minebot.rules import Classic, Flags
 from minebot.solver.jit import on_cache_miss
 from minebot.workflows.children import python_child
 
-_PROGRAM = "import minebot as m, minebot.brain as b; b.warm_up(m.{}(), {!r})"
+_PROGRAM = "import minebot as m, minebot.brain as b; b.warm_up(m.{}(), {!r}, style={!r})"
 _current: ContextVar[Compiler | None] = ContextVar("compiler", default=None)
 
 
@@ -28,7 +28,8 @@ class _NotCompiled(Exception):
 class Compiler:
     """The child fills numba's disk cache. A kernel that is not there yet is waited for."""
 
-    def __init__(self, strategy: str, say: Callable[[str], None]) -> None:
+    def __init__(self, strategy: str, say: Callable[[str], None], style: str) -> None:
+        self.style = style
         self.sleep: Callable[[float], None] = time.sleep
         self._strategy, self._say = strategy, say
         self._running = contextlib.ExitStack()
@@ -48,9 +49,9 @@ class Compiler:
         self.close()
         try:
             with on_cache_miss(_refuse):
-                warm_up(rules, self._strategy, self._say)
+                warm_up(rules, self._strategy, self._say, self.style)
         except _NotCompiled:
-            program = _PROGRAM.format(type(rules).__name__, self._strategy)
+            program = _PROGRAM.format(type(rules).__name__, self._strategy, self.style)
             self._child = self._running.enter_context(python_child("-c", program))
             self._began = self._told = time.monotonic()
             self._say("Compiling the solver in the background. That happens once.")
@@ -71,10 +72,13 @@ class Compiler:
 
 @contextlib.contextmanager
 def compiling_ahead(
-    rules_name: str | None, strategy: str, say: Callable[[str], None]
+    rules_name: str | None, strategy: str, say: Callable[[str], None], style: str = "plain"
 ) -> Iterator[Compiler]:
     """Enter it as early as can be, on the thread that will use the brain."""
-    with contextlib.closing(Compiler(strategy, say)) as compiler, on_cache_miss(compiler.wait):
+    with (
+        contextlib.closing(Compiler(strategy, say, style)) as compiler,
+        on_cache_miss(compiler.wait),
+    ):
         token = _current.set(compiler)
         try:
             compiler.start(rules_name or "classic")
@@ -90,7 +94,7 @@ def get_ready(rules: Classic | Flags, strategy: str, say: Callable[[str], None])
     if compiler and compiler.is_busy and isinstance(rules, Classic):
         warm_up_proofs()
     else:
-        warm_up(rules, strategy, say)
+        warm_up(rules, strategy, say, compiler.style if compiler else "plain")
 
 
 def _refuse() -> bool:

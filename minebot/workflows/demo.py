@@ -55,7 +55,8 @@ class DemoOptions:
 
 
 def demonstrate(show: DemoOptions, run: Run) -> None:
-    with compiling_ahead(run.rules.rules_name, run.rules.strategy, run.say) as compiler:
+    rules = run.rules
+    with compiling_ahead(rules.rules_name, rules.strategy, run.say, rules.style) as compiler:
         _demonstrate(show, run, compiler)
 
 
@@ -141,7 +142,8 @@ class _Commentary:
         if isinstance(event, Step):
             self._last, self._decided = event, event.analysis or self._decided
             # A step is also told as a stop unwinds, and then there is no time for reading.
-            if not event.seen.is_over and sys.exc_info()[0] is None:
+            is_mid_chord = self._rules.style == "efficient" and _only_marks(event)
+            if not (event.seen.is_over or is_mid_chord) and sys.exc_info()[0] is None:
                 with contextlib.suppress(BoardError):
                     self._preview(self._next_position(event.seen), event)
 
@@ -170,9 +172,8 @@ class _Commentary:
             return
         rules = self._rules.rules_for(seen.board, seen.skin, seen.panel)
         analysis = analyze(seen.board, rules, self._rules.strategy)
-        advice = advice_on(
-            analysis, AdviceOptions(), step.actions[-1].cell if step.actions else None
-        )
+        options = AdviceOptions(style=self._rules.style)
+        advice = advice_on(analysis, options, step.actions[-1].cell if step.actions else None)
         if advice.mines_wanted:
             advice = replace(advice, headline=f"{score_line(seen.board)}: minebot is red")
         length = max(sum(map(len, advice.paragraphs)) / _LETTERS_IN_AN_EASY_REASON, 1)
@@ -182,6 +183,10 @@ class _Commentary:
         finally:
             self._overlay.clear()
         self._wait(_REDRAW_SECONDS)
+
+
+def _only_marks(step: Step) -> bool:
+    return all(kind == "mark" for kind, _ in step.actions)
 
 
 def _play_in_memory(show: DemoOptions, run: Run, search: SearchOptions, cause: str) -> None:

@@ -102,3 +102,12 @@ def test_two_boards_must_be_chosen_between(display):
     refused = display.minebot("play", "--yes", "--wait", 0)
     assert (refused.returncode, "--board-number" in refused.stderr) == (1, True)
     assert outcomes(play(display, "--board-number", 1, "--games", 2)) == ["won", "won"]
+
+
+def test_chords_with_both_buttons_in_winemine(display):
+    start_game(display, "winemine")
+    summary = play(display, "--style", "efficient", "--games", 5)
+    log = (Path(display.folder, summary["recording"]) / "log.jsonl").read_text()
+    assert log.count('"chord"') > 4, "it gives up after two that fail"
+    verified = display.minebot("replay", summary["recording"], "--verify")
+    assert verified.returncode == 0, verified.stdout + verified.stderr

@@ -58,6 +58,7 @@ def flags_indicators() -> Iterator[Indicator]:
         yield Indicator(f"{player}-bomb-used", bomb, colour(artwork.bomb_button(64, "spent")))
 
 
+LEFT, BOTH = ("left-click",), ("both-buttons",)
 SKINS = (
     Skin(
         "minebot",
@@ -67,6 +68,7 @@ SKINS = (
         controls=Controls(
             flag=("right-click", "mode-switch"),
             flag_switch=Spot(TOP, (0.75, HEADER)),
+            chord=LEFT,
             restart=("f2", Spot(TOP, (-0.75, HEADER))),
             settle_ms=30,
         ),
@@ -82,6 +84,7 @@ SKINS = (
         controls=Controls(
             first_click="any",
             flag=(),
+            chord=(),
             restart=("f2", Spot(TOP, (1.5, HEADER))),
             settle_ms=30,
             red_bomb=Spot(TOP, (-3, HEADER)),
@@ -105,7 +108,9 @@ SKINS = (
         (),
         programs=("mines",),
         about="GNOME Mines, in its usual and its classic theme",
-        controls=Controls("opening", restart=("ctrl+r",), dismiss=("escape",), settle_ms=150),
+        controls=Controls(
+            "opening", chord=LEFT, restart=("ctrl+r",), dismiss=("escape",), settle_ms=150
+        ),
         levels=(Level(8, 8, 10), *USUAL[1:]),
         counters=(Counter("flags/total", "print", side="right"),),
     ),
@@ -114,7 +119,9 @@ SKINS = (
         (),
         programs=("kmines",),
         about="KMines, in its default theme",
-        controls=Controls("opening", restart=("ctrl+n",), dismiss=("escape",), settle_ms=40),
+        controls=Controls(
+            "opening", chord=BOTH, restart=("ctrl+n",), dismiss=("escape",), settle_ms=40
+        ),
         levels=USUAL,
         counters=(Counter("flags/total", "print", side="bottom"),),
     ),
@@ -123,7 +130,7 @@ SKINS = (
         (),
         programs=("mines",),
         about="Mines, from Simon Tatham's puzzles",
-        controls=Controls("opening", restart=("n",)),
+        controls=Controls("opening", chord=LEFT, restart=("n",)),
         levels=USUAL,
         counters=(Counter("flags/total", "print", side="bottom"),),
     ),
@@ -132,7 +139,9 @@ SKINS = (
         (),
         programs=("winemine",),
         about="WineMine, which comes with Wine",
-        controls=Controls(restart=("f2",), dismiss=("escape",), settle_ms=30, deals_by_clock=True),
+        controls=Controls(
+            chord=BOTH, restart=("f2",), dismiss=("escape",), settle_ms=30, deals_by_clock=True
+        ),
         levels=USUAL,
         counters=(Counter("mines-left", "segments", area(TOP_RIGHT, -2.9, -2, 0.25, -0.15)),),
     ),
