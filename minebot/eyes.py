@@ -256,7 +256,12 @@ def _search(
         for proposal in locate_boards(frame, grids, search.is_pointed_at):
             grid = proposal.grid
             rivals = [each for each in found if share_in(each.grid.box, grid.box) > 0.2]
-            is_settled = any(not each.occlusion or each.occlusion.side for each in rivals)
+            # A skin knows best where its board is cut off, unless it reads only a part of it.
+            is_settled = any(
+                not each.occlusion
+                or (each.occlusion.side and share_in(grid.box, each.grid.box) > 0.75)
+                for each in rivals
+            )
             if is_settled or not is_eligible(grid):
                 continue
             labels = label_cells(proposal, search.rules)

@@ -116,7 +116,9 @@ def test_the_python_examples_of_the_manual_run(page):
 @pytest.mark.parametrize("command", SURFACE["readings"])
 def test_a_skin_of_version_1_reads_what_it_read(command):
     (reading,), then = json_of(command), SURFACE["readings"][command]
-    assert {key: reading[key] for key in then} == then
+    # A total that was unknown then may be read from the game's counter.
+    known = {key: value for key, value in then.items() if value is not None}
+    assert {key: reading[key] for key in known} == known
 
 
 @pytest.mark.slow

@@ -26,6 +26,8 @@ _LEAST_READ = 0.3
 _THUMBNAIL = 8
 _SAME_ARTWORK = 0.1
 """The share of the tiles' variance that a change of colours may leave unexplained."""
+_REDRAWN_ARTWORK = 0.16
+"""The same where the glyphs are drawn anew for this size."""
 
 
 def identify(
@@ -46,10 +48,13 @@ def identify(
     if labels.rules == "classic" and (known := well_known_skin(middles, grid)):
         return known
     fits = [(*_colour_fit(skin, typical), skin) for skin in skins if skin.rules == labels.rules]
-    misfit, matrix, skin = min(fits, key=lambda fit: fit[0], default=(1, None, None))
-    # One blank tile is much like another, so without digits only a close copy will do.
-    if skin and matrix is not None and misfit < _SAME_ARTWORK * min(len(typical) / 4, 1):
-        return _recoloured(skin, matrix)
+    fits.sort(key=lambda fit: fit[0])
+    for misfit, matrix, skin in fits[:1]:
+        # One blank tile is much like another, so without digits only a close copy will do.
+        is_copy = misfit < _SAME_ARTWORK * min(len(typical) / 4, 1)
+        stands_out = len(typical) > 4 and all(misfit < 0.7 * other[0] for other in fits[1:])
+        if matrix is not None and (is_copy or (stands_out and misfit < _REDRAWN_ARTWORK)):
+            return _recoloured(skin, matrix)
     return None
 
 

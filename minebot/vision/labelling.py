@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebot.board import Board, Mask, Tile
-from minebot.rules import RulesName
+from minebot.rules import FLAGS_LEVEL, RulesName
 from minebot.vision.classifier import Glyph, Kind, thumbnails
 from minebot.vision.consistency import propagate
 from minebot.vision.locating import Proposal
@@ -26,7 +26,11 @@ _CLOSED = int(Tile.COVERED)
 """Among the names that the rules can tell apart, this one stands for every tile but the digits."""
 _SURE = 0.95
 _SURE_OF_MARK = 0.6
+_SURE_OF_COVER = 0.7
+"""Enough where the doubt is not of a digit: to take a cell for covered proves nothing of it."""
+_STRAY_SHAPE = 0.25
 _SAME_PIXELS = 26
+_SAME_GROUND = 16
 _SLACK = 2e-4
 """The least chance that any name keeps, so that the rules can overrule the networks."""
 _FIT_EVIDENCE = 0.5
@@ -70,7 +74,8 @@ def label_cells(proposal: Proposal, rules: RulesName | None, known: Names | None
     doubtful = []
     for group in groups:
         chances = group.name_chances
-        if chances.max() >= _SURE:
+        is_covered = group.chances[Tile.COVERED] > _SURE_OF_COVER and chances[:_CLOSED].sum() < 0.05
+        if chances.max() >= _SURE or is_covered:
             tiles[group.cells] = _tile(group, int(chances.argmax()), rules)
             confidence[group.cells] = chances.max()
         elif group.chances[Tile.UNREADABLE] < 0.5:
@@ -85,6 +90,7 @@ def label_cells(proposal: Proposal, rules: RulesName | None, known: Names | None
         for group, (name, chance) in zip(batch, _search(tiles, batch), strict=True):
             if chance >= _SURE:
                 tiles[group.cells], confidence[group.cells] = _tile(group, name, rules), 0.75
+    tiles[_odd_flags(proposal, tiles) & ~is_given] = Tile.UNREADABLE
     confidence[tiles == Tile.UNREADABLE] = 0
     return Labels(Board(tiles), confidence, rules)
 
@@ -95,7 +101,11 @@ def _tile_chances(proposal: Proposal) -> Floats:
     chances = np.zeros((*kinds.shape[:2], len(Tile) + _CLOSED), np.float32)
     chances[..., 0], chances[..., Tile.COVERED] = kinds[..., Kind.ZERO], kinds[..., Kind.COVERED]
     digits = glyphs[..., 1:9]
-    digits = digits + (1 - digits.sum(axis=2, keepdims=True)) * _DIGIT_SHARES
+    # A token or clutter may stand for any digit. Other shapes are but a digit's likeness.
+    unnamed = glyphs[..., [Glyph.TOKEN, Glyph.CLUTTER]].sum(axis=2, keepdims=True)
+    unnamed += _STRAY_SHAPE * (1 - unnamed - digits.sum(axis=2, keepdims=True))
+    digits = digits + unnamed * _DIGIT_SHARES
+    digits /= digits.sum(axis=2, keepdims=True)
     chances[..., 1:9] = kinds[..., Kind.DIGIT, None] * digits
     marks = {
         Tile.FLAG: Glyph.FLAG,
@@ -106,7 +116,13 @@ def _tile_chances(proposal: Proposal) -> Floats:
         Tile.BLUE: Glyph.BLUE_FLAG,
     }
     shapes = glyphs[..., list(marks.values())] + 0.01
-    chances[..., list(marks)] = kinds[..., Kind.MARK, None] * shapes / shapes.sum(2, keepdims=True)
+    # A plain flag or question mark is a mark, unless most covered cells bear the like.
+    signs = glyphs[..., Glyph.FLAG : Glyph.QUESTION + 1].sum(axis=2)
+    usual = np.average(signs, weights=kinds[..., Kind.COVERED] + 1e-6)
+    marked = kinds[..., Kind.COVERED] * (signs > 0.8) * (usual < 0.3)
+    chances[..., Tile.COVERED] -= marked
+    marked += kinds[..., Kind.MARK]
+    chances[..., list(marks)] = marked[..., None] * shapes / shapes.sum(2, keepdims=True)
     chances[..., Tile.UNREADABLE] = kinds[..., Kind.HIDDEN]
     return np.asarray(chances / (chances.sum(axis=2, keepdims=True) + 1e-6), np.float32)
 
@@ -140,14 +156,35 @@ def _group(proposal: Proposal, wanted: Mask) -> list[_Group]:
 
 def _has_two_colours(proposal: Proposal, groups: list[_Group]) -> bool:
     """Whether there are red flags and blue ones, as only the two-player game has."""
-    warmths = []
+    warmths, counts = [], []
     for tile in (Tile.RED, Tile.BLUE):
         cells = [group.cells for group in groups if group.chances[tile] > 0.8]
         if not cells:
             return False
         blue, _, red = proposal.tiles.pixels[np.any(cells, axis=0)].mean(axis=(0, 1, 2))
         warmths.append(red - blue)
-    return bool(warmths[0] - warmths[1] > 8)
+        counts.append(np.sum(cells))
+    # A few blue flags among many red ones are some games' question marks.
+    is_a_match = proposal.grid.shape == FLAGS_LEVEL[:2] or min(counts) > 0.2 * max(counts)
+    return bool(warmths[0] - warmths[1] > 8 and is_a_match)
+
+
+def _odd_flags(proposal: Proposal, tiles: Names) -> Mask:
+    """Flags of another shape, cloth or ground than most: question marks, or wrong flags."""
+    flags, odd = tiles == Tile.FLAG, np.zeros(tiles.shape, np.bool_)
+    if flags.sum() < 3:
+        return odd
+    grounds = np.median(proposal.tiles.pixels[:, :, 3:-3, 3:-3], axis=(2, 3))
+    # A ground may shade across the board, as the covered cells' then does.
+    usual = np.vstack([grounds[tiles == Tile.COVERED], np.median(grounds[flags], axis=0)])
+    gaps = np.abs(grounds[flags][:, None] - usual).max(axis=2).min(axis=1)
+    spread = np.median(np.abs(grounds[flags] - usual[-1]).max(axis=1))
+    cloths = proposal.tiles.glyphs[flags][:, Glyph.FLAG : Glyph.BLUE_FLAG + 1]
+    shapes, (_, red, blue) = cloths.sum(axis=1), cloths.T
+    odd[flags] = gaps > _SAME_GROUND + 3 * spread
+    odd[flags] |= (blue > 0.8) & (np.median(red) > 0.8)
+    odd[flags] |= (shapes < 0.85) & (np.quantile(shapes, 0.25) > 0.98)
+    return odd
 
 
 def _tile(group: _Group, name: int, rules: RulesName) -> int:
@@ -182,9 +219,13 @@ def _overruled(tiles: Names, groups: list[_Group]) -> list[_Group]:
         worst = max(common, key=lambda group: (clashing & group.cells).sum() / (group.size + 3))
         if (clashing & worst.cells).sum() < max(2, 0.1 * worst.size):
             break
-        tiles[worst.cells] = Tile.UNREADABLE
-        overruled.append(worst)
-        common = [group for group in common if group is not worst]
+        named_alike = tiles == tiles[worst.cells][0]
+        # If most cells of a digit are wrong, then so is the shape, and the rest go with them.
+        is_typical = 2 * worst.size > named_alike.sum()
+        cells = named_alike if is_typical else worst.cells
+        overruled += [group for group in groups if cells[group.cells].all()]
+        common = [group for group in common if not cells[group.cells].any()]
+        tiles[cells] = Tile.UNREADABLE
     return overruled
 
 

@@ -26,6 +26,7 @@ _MARGIN = 2
 """Cells that the board network is shown around what is taken for the board."""
 _MOST_GRIDS, _MOST_SEEDS, _MOST_PASSES = 6, 8, 9
 _LEAST_LIKELY, _SURE = 0.6, 0.9
+_LINES_EVIDENCE = 1.3
 _OFF_CENTRE = 0.11
 """How far off, in cells, the networks have learnt to read a cell."""
 
@@ -101,7 +102,7 @@ def share_in(box: Box, other: Box) -> float:
 def _grow(frame: Frame, grid: Grid, is_rough: bool) -> Proposal | None:
     """Centre the cells and move the edges of `grid`, until the networks see a whole board in it."""
     skew, margin, corrections = np.zeros((3, 2)), _MARGIN, 0
-    proposal = None
+    proposal, traced = None, None if is_rough else grid.box
     for _ in range(_MOST_PASSES):
         window, inner = _window(frame, grid, margin)
         if np.prod(window.shape) > 1.3 * MOST_CELLS or min(grid.shape) < 3:
@@ -116,7 +117,8 @@ def _grow(frame: Frame, grid: Grid, is_rough: bool) -> Proposal | None:
             skew, corrections, is_rough = skew + more, corrections + 1, True
             continue
         kinds = classify_kinds(tiles)
-        rows, columns = _best_rectangle(np.clip(_logit(1 - kinds[..., Kind.OUTSIDE]), -4, 4))
+        scores = np.clip(_logit(1 - kinds[..., Kind.OUTSIDE]), -4, 4)
+        rows, columns = _best_rectangle(scores + _prior(window, traced))
         if min(rows.stop - rows.start, columns.stop - columns.start) < _LEAST_SIDE:
             return proposal
         proposal = _part(window, tiles, kinds, (rows, columns))
@@ -125,6 +127,17 @@ def _grow(frame: Frame, grid: Grid, is_rough: bool) -> Proposal | None:
             break
         grid, margin, corrections = proposal.grid, 2 * _MARGIN, min(corrections, 3)
     return proposal
+
+
+def _prior(window: Grid, traced: Box | None) -> Floats:
+    """Log odds for each cell: where the networks waver, the lines tell how far a board goes."""
+    if traced is None:
+        return np.zeros(window.shape, np.float32)
+    xs, ys = (np.convolve(edges, [0.5, 0.5], "valid") for edges in (window.x_edges, window.y_edges))
+    inside = np.outer(
+        (ys > traced.top) & (ys < traced.bottom), (xs > traced.left) & (xs < traced.right)
+    )
+    return np.where(inside, _LINES_EVIDENCE, -_LINES_EVIDENCE).astype(np.float32)
 
 
 def _window(frame: Frame, grid: Grid, margin: int) -> tuple[Grid, tuple[slice, slice]]:

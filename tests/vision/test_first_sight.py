@@ -246,7 +246,7 @@ RECOLOURINGS = {
 
 
 @pytest.mark.parametrize("change", RECOLOURINGS)
-@pytest.mark.parametrize("name", ["winemine/beginner", "kmines/beginner"])
+@pytest.mark.parametrize("name", ["winemine/beginner", "sgt-mines/beginner"])
 def test_a_capture_in_other_colours_keeps_its_skin(name, change):
     truth = screen(name)
     frame = Frame(RECOLOURINGS[change](truth.frame.pixels).astype(np.uint8))

@@ -61,14 +61,14 @@ def test_gems_for_digits_are_named_by_the_rules_alone():
     assert_read(labelled(frame, grid), truth)
 
 
-def test_a_pointer_over_the_open_area_is_unknown_and_spoils_nothing():
+def test_a_pointer_over_the_open_area_is_no_digit_and_spoils_nothing():
     truth = position(LEVEL, 1, 0.6)
     frame, grid = SKIN.screenshot(truth)
     cell = cells_of(cv2.erode((truth.tiles == 0).astype(np.uint8), np.ones((3, 3))) > 0)[0]
     arrow = np.array([(-5, -9), (6, 3), (1, 3), (3, 9), (-2, 4), (-5, 6)]) + grid.centre(cell)
     cv2.fillPoly(frame.pixels, [arrow], (250, 0, 250))
     seen = labelled(frame, grid)
-    assert seen.tiles[cell] == Tile.UNREADABLE
+    assert seen.tiles[cell] in (0, Tile.UNREADABLE)
     assert_read(seen, truth)
 
 

@@ -167,7 +167,7 @@ def train_tiles(seed: int, scenes: int, steps: int) -> TileNetwork:
 
 def board_sample(lot: random.Random, network: TileNetwork) -> tuple[np.ndarray, np.ndarray]:
     """A window on a scene. Now and then its lattice is a wrong one, and so shows no board."""
-    scene = other_scene(lot) if lot.random() < 0.13 else game_scene(lot)
+    scene = other_scene(lot) if lot.random() < 0.15 else game_scene(lot)
     spans = []
     for length in scene.kinds.shape[::-1]:
         count = min(
@@ -239,10 +239,10 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
-    tiles = train_tiles(given.seed, round(10_000 * given.effort), round(14_000 * given.effort))
+    tiles = train_tiles(given.seed, round(16_000 * given.effort), round(22_000 * given.effort))
     save(
         tiles,
-        train_boards(given.seed, tiles, round(9_000 * given.effort), round(8_000 * given.effort)),
+        train_boards(given.seed, tiles, round(20_000 * given.effort), round(16_000 * given.effort)),
     )
 
 

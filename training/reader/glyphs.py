@@ -384,12 +384,16 @@ def cross(lot: random.Random, colour: Colour) -> np.ndarray:
     )
 
 
-def token(lot: random.Random, digit: int, colour: Colour) -> np.ndarray:
-    """What stands for a digit in a game without numerals: a gem, a dot, or pips as on dice."""
-    kind, radius = lot.choice(["dot", "gem", "pips", "square"]), lot.uniform(0.16, 0.34)
+def token(lot: random.Random, digit: int, colour: Colour) -> tuple[np.ndarray, bool]:
+    """A gem, a dot, or pips as on dice, for a digit; and whether it can be counted."""
+    kind, radius = lot.choice(["dot", "gem", "pips", "pips", "square"]), lot.uniform(0.16, 0.34)
     if kind == "pips":
         size, step = lot.uniform(0.09, 0.16), lot.uniform(0.2, 0.28)
-        places = (divmod(int(place), 3) for place in _PIPS[digit - 1])
+        places = [divmod(int(place), 3) for place in _PIPS[digit - 1]]
+        if digit in (2, 3, 5, 6) and lot.random() < 0.5:
+            turns = np.pi * (lot.randrange(4) / 2 + 2 * np.arange(digit) / digit)
+            places = np.column_stack([np.cos(turns), np.sin(turns)]) * (0.7 + digit / 12) + 1
+        size = min(size, step * (0.7 if digit < 6 else 0.47))
         mask = np.max(
             [disc(0.5 + step * (x - 1), 0.5 + step * (y - 1), size) for y, x in places], 0
         )
@@ -406,7 +410,7 @@ def token(lot: random.Random, digit: int, colour: Colour) -> np.ndarray:
     else:
         low, high = 0.5 - 0.8 * radius, 0.5 + 0.8 * radius
         mask = disc(0.5, 0.5, radius) if kind == "dot" else rectangle(low, low, high, high)
-    return inked(mask, colour)
+    return inked(mask, colour), kind == "pips" and digit > 1
 
 
 def _finished(lot: random.Random, sprite: np.ndarray) -> np.ndarray:

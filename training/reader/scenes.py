@@ -32,12 +32,15 @@ class Scene:
     glyphs: np.ndarray
 
 
-def random_position(lot: random.Random, rows: int, columns: int) -> np.ndarray:
+def random_position(
+    lot: random.Random, rows: int, columns: int, may_be_fresh: bool = True
+) -> np.ndarray:
     draw = np.random.default_rng(lot.getrandbits(32))
     stage = lot.choices(
-        ["fresh", "playing", "lost", "won", "bared", "flags"], [13, 58, 11, 5, 4, 9]
+        ["fresh", "playing", "lost", "won", "bared", "flags"], [19 * may_be_fresh, 56, 12, 4, 4, 9]
     )[0]
-    mines = draw.random((rows, columns)) < lot.uniform(0.08, 0.24)
+    density = lot.uniform(0.25, 0.8) if lot.random() < 0.1 else lot.uniform(0.08, 0.24)
+    mines = draw.random((rows, columns)) < density
     digits = count_around(mines)
     zeros = ~mines & (digits == 0)
     opened = np.zeros_like(mines)
@@ -67,6 +70,12 @@ def random_position(lot: random.Random, rows: int, columns: int) -> np.ndarray:
     return tiles
 
 
+def _random_shape(lot: random.Random) -> tuple[int, int]:
+    if lot.random() < 0.88:
+        return lot.randint(5, 18), lot.randint(5, 18)
+    return lot.choice([(16, 30), (16, 30), (30, 16), (20, 24)])
+
+
 def game_scene(lot: random.Random, specimen: bool = False) -> Scene:
     """A `specimen` is a small board of every kind of tile, each in a typeface of its own."""
     style, chance = Style(lot), lot.random
@@ -75,7 +84,8 @@ def game_scene(lot: random.Random, specimen: bool = False) -> Scene:
         tiles = np.reshape(lot.sample(kinds, len(kinds)), (5, 5))
     else:
         style.add_quirks()
-        tiles = random_position(lot, lot.randint(5, 18), lot.randint(5, 18))
+        shows_cells = style.kind != "seamless" or style.chequer[0] > 4
+        tiles = random_position(lot, *_random_shape(lot), may_be_fresh=shows_cells)
     size = lot.choice([12, 14, 16, 16, 18, 20, 24, 24, 28, 32])
     board, labels = _draw_board(lot, style, tiles, size, specimen)
     margin = 1 if specimen else MARGIN
@@ -92,7 +102,7 @@ def game_scene(lot: random.Random, specimen: bool = False) -> Scene:
         np.pad(kinds, margin, constant_values=Kind.OUTSIDE),
         np.pad(labels, margin, constant_values=UNLABELLED),
     )
-    for _ in range(2 if specimen else lot.choice([0, 0, 0, 1, 3])):
+    for _ in range(2 if specimen else lot.choice([0, 0, 1, 2, 4])):
         _add_pointer(lot, scene, margin, size)
     if not specimen and chance() < 0.12:
         _add_dialog(lot, scene, margin, size)
@@ -108,7 +118,7 @@ def _draw_board(
     keys = tiles.copy()
     for tile in (Tile.MINE, Tile.COVERED):
         cells = cells_of(tiles == tile)
-        if cells and lot.random() < (0.8 if tile == Tile.MINE else 0.2):
+        if cells and lot.random() < (0.8 if tile == Tile.MINE else 0.4):
             keys[lot.choice(cells)] += 100
     keys = keys + 1000 * np.arange(tiles.size).reshape(tiles.shape) * specimen
     distinct, places = np.unique(keys, return_inverse=True)
@@ -181,8 +191,9 @@ def _page(
         shift = round(size * uniform(0.7, 3))
         part = page[top + lot.randrange(size) :, right + shift :][: len(board), : board.shape[1]]
         part[:] = board[: len(part), : part.shape[1]]
-    rim = round(size * lot.choice([0, uniform(0, 0.3), uniform(0.2, 1), uniform(0.3, 2)]))
+    rim = round(size * lot.choice([0, 0, uniform(0, 0.3), uniform(0.2, 1), uniform(0.3, 2)]))
     colour = lot.choice([style.covered, style.opened, style.line, style.page, random_colour(lot)])
+    darker = tuple(part * 0.55 for part in style.covered)
     is_plain = style.kind in ("terminal", "seamless") and style.page == style.opened
     if not is_plain:
         cv2.rectangle(
@@ -206,7 +217,7 @@ def _page(
                 page,
                 *box,
                 size,
-                style.page if is_plain else lot.choice([colour, colour, None]),
+                style.page if is_plain else lot.choice([colour, colour, None, darker]),
             )
     if chance() < (0.7 if style.kind == "terminal" else 0.5 * (not is_plain)):
         weight = max(round(size * uniform(0.03, 0.2)), 1)
@@ -281,18 +292,24 @@ def _window(
         font = glyphs.font_at(glyphs.random_font(lot), max(round(0.2 * height) * 4, 8))
         pen.text((left, top), words, tuple(map(round, colour_apart(lot, [ground], 60))), font)
     part[:] = np.asarray(image)
+    for _ in range(lot.choice([0, 0, 1, 2])):
+        ink, side = random_colour(lot), max(round(size * lot.uniform(0.6, 1.3)), 4)
+        icon = glyphs.flag(lot, ink, ink) if lot.random() < 0.5 else glyphs.mine(lot, ink)
+        _stamp(
+            part, icon, lot.randrange(part.shape[1]), lot.randint(0, max(len(part) - side, 0)), side
+        )
 
 
 def _add_pointer(lot: random.Random, scene: Scene, margin: int, size: int) -> None:
     """A mouse pointer or a piece of debris. A cell whose middle it hides could be anything."""
     rows, columns = scene.kinds.shape
-    side = round(size * lot.uniform(0.8, 1.3))
+    side = round(size * lot.uniform(0.4, 1.3))
     x, y = (round(size * lot.uniform(margin - 0.3, n - margin - 0.7)) for n in (columns, rows))
     mask = glyphs.polygon(
         0.2, 0.05, 0.75, 0.6, 0.5, 0.62, 0.63, 0.92, 0.5, 0.97, 0.38, 0.67, 0.2, 0.83
     )
     edge, fill = lot.sample([(0, 0, 0), (255, 255, 255)], 2)
-    if lot.random() < 0.5:
+    if side > 0.8 * size and lot.random() < 0.45:
         mask = glyphs.star(0.5, 0.5, 0.45, lot.uniform(0.25, 0.4), lot.randint(3, 5), lot.random())
         edge = fill = random_colour(lot)
     sprite = over(inked(cv2.dilate(mask, np.ones((7, 7), np.uint8)), edge), inked(mask, fill))
@@ -376,6 +393,7 @@ def other_scene(lot: random.Random) -> Scene:
             "chess",
             "icons",
             "icons",
+            "motif",
             "heat",
             "heat",
             "keys",
@@ -383,7 +401,7 @@ def other_scene(lot: random.Random) -> Scene:
             "photo",
         ]
     )
-    rows, columns = (9, 9) if kind == "sudoku" else (lot.randint(5, 18), lot.randint(5, 18))
+    rows, columns = (9, 9) if kind == "sudoku" else _random_shape(lot)
     size = lot.choice([14, 16, 20, 24, 28])
     paper = random_colour(lot, lot.choice([(0.93, 1), (0.93, 1), (0, 0.12)]))
     ink, face = colour_apart(lot, [paper], 90), np.full((SIDE, SIDE, 3), paper, np.float32)
@@ -392,11 +410,9 @@ def other_scene(lot: random.Random) -> Scene:
     if kind == "keys" or (kind == "sudoku" and lot.random() < 0.3):
         face = style.faces[1]
     write, plate = style.typeface.sprite, glyphs.rectangle(*[style.gap] * 2, *[1 - style.gap] * 2)
-    low, high, share = (
-        np.array(random_colour(lot)),
-        np.array(random_colour(lot)),
-        uniform(0.15, 0.6),
-    )
+    low = lot.choice([random_colour(lot), lit(paper, -18 if sum(paper) > 300 else 18)])
+    low, high = np.array(low), np.array(colour_apart(lot, [low], 70))
+    share, levels = uniform(0.15, 0.6), lot.choice([3, 4, 4, 50])
     drawn = {
         "paper": lambda: None,
         "sudoku": lambda: write(lot.choice("123456789"), ink) if lot.random() < 0.45 else None,
@@ -416,11 +432,17 @@ def other_scene(lot: random.Random) -> Scene:
             lot.choice(
                 [
                     write(lot.choice(string.ascii_letters), ink),
-                    glyphs.token(lot, 3, random_colour(lot)),
+                    glyphs.token(lot, 3, random_colour(lot))[0],
                 ]
             ),
         ),
-        "heat": lambda: inked(plate, tuple(low + (high - low) * lot.random() ** (5 * share))),
+        "motif": lambda: _motif(lot, paper),
+        "heat": lambda: inked(
+            plate,
+            tuple(
+                low + (high - low) * lot.randint(1, levels) / levels * (lot.random() < 1.6 * share)
+            ),
+        ),
         "keys": lambda: write(lot.choice(string.ascii_uppercase + string.digits * 2), ink),
         "text": lambda: (
             write(lot.choice(string.ascii_letters + string.digits), ink)
@@ -429,7 +451,7 @@ def other_scene(lot: random.Random) -> Scene:
         ),
         "photo": lambda: None,
     }[kind]
-    sprites = [drawn() for _ in range(lot.choice([5, 30]) if kind == "heat" else 30)]
+    sprites = [drawn() for _ in range(lot.choice([1, 1, 2]) if kind == "motif" else 30)]
     cells = np.array(
         [
             cv2.resize(
@@ -460,6 +482,19 @@ def other_scene(lot: random.Random) -> Scene:
         np.full(shape, UNLABELLED),
     )
     return degraded(lot, scene)
+
+
+def _motif(lot: random.Random, paper: glyphs.Colour) -> np.ndarray:
+    """An emblem, such as a folder's icon. It stands further from its like than a covered cell."""
+    colour, gap = colour_apart(lot, [paper], 50), lot.uniform(0.08, 0.22)
+    sprite = np.zeros((SIDE, SIDE, 4), np.float32)
+    inks = colour, lot.choice([paper, colour_apart(lot, [colour], 70)])
+    corners, reach = lot.choice([0, 0, 3, 5, 12]), 0.5 - gap
+    for ring in range(lot.randint(2, 5)):
+        square = glyphs.rectangle(*[0.5 - reach] * 2, *[0.5 + reach] * 2)
+        shape = glyphs.star(0.5, 0.5, reach, 0.8 * reach, corners) if corners else square
+        sprite, reach = over(sprite, inked(shape, inks[ring % 2])), reach * lot.uniform(0.55, 0.85)
+    return sprite
 
 
 def degraded(lot: random.Random, scene: Scene) -> Scene:

@@ -45,7 +45,7 @@ class Style:
         chance, uniform = lot.random, lot.uniform
         self.kind = lot.choices(
             ["bevel", "lined", "gapped", "chequered", "seamless", "textured", "terminal"],
-            [26, 18, 24, 10, 6, 9, 7],
+            [25, 17, 24, 10, 6, 11, 8],
         )[0]
         self.is_dark = chance() < 0.33
         self.opened = random_colour(lot, (0.02, 0.28) if self.is_dark else (0.55, 1))
@@ -78,9 +78,9 @@ class Style:
         self.ripple = uniform(6, 22) * (self.kind == "textured" and chance() < 0.55)
         self.faces = self._face(is_covered=False), self._face(is_covered=True)
         self.typeface = glyphs.Typeface(lot)
-        self.token_seed = lot.getrandbits(32) if chance() < 0.05 else None
+        self.token_seed = lot.getrandbits(32) if chance() < 0.07 else None
         self.badge = colour_apart(lot, [self.opened], 40) if chance() < 0.05 else None
-        self.digit_tints = [random_colour(lot) for _ in range(8)] if chance() < 0.07 else None
+        self.digit_tints = [random_colour(lot) for _ in range(8)] if chance() < 0.09 else None
         self.inks = self._inks()
         self.zero_sign = lot.choices(["", "0", "."], [92 - 50 * (self.kind == "terminal"), 5, 3])[0]
         self.mines_on_cover = chance() < 0.3
@@ -120,7 +120,7 @@ class Style:
         if stressed and tile == Tile.MINE:
             tint = lot.choice([(0, 0, 255), (40, 60, 220), random_colour(lot)])
         elif stressed:
-            tint = lit(ground, lot.uniform(-25, 35))
+            tint = lit(ground, lot.choice([lot.uniform(-25, 35), lot.uniform(-50, 110)]))
         elif 1 <= tile <= 8 and self.digit_tints:
             tint = self._tinted(tile)
         elif tile in (Tile.FLAG, Tile.MINE) and lot.random() < 0.15:
@@ -129,6 +129,11 @@ class Style:
             change = np.subtract(tint, ground).astype(np.float32)
             face, ground = face + change * _plate(max(self.gap, 0.03), 0.01)[..., None], tint
         sprite, glyph = self._sprite(tile, ground)
+        if stressed and tile == Tile.COVERED and lot.random() < 0.25:  # a solver's hint
+            face = over(face, inked(_plate(0, 0.01) * lot.uniform(0, 0.6), random_colour(lot)))
+            sprite = inked(
+                _plate(lot.uniform(0.1, 0.3), lot.uniform(0.01, 0.1)), random_colour(lot)
+            )
         if sprite is not None:
             face = over(face, np.roll(sprite, self.offset, (0, 1)))
         return face, glyph
@@ -145,7 +150,8 @@ class Style:
         if tile <= 8:
             ink = self.inks[tile - 1]
             if self.token_seed is not None:
-                return glyphs.token(random.Random(self.token_seed), tile, ink), Glyph.TOKEN
+                sprite, is_counted = glyphs.token(random.Random(self.token_seed), tile, ink)
+                return sprite, tile if is_counted else Glyph.TOKEN
             digit = write(str(tile), ink)
             if self.badge:
                 digit = over(inked(_plate(0.1, 0.39 * lot.choice([0.2, 1])), self.badge), digit)
