@@ -73,6 +73,15 @@ class Hands:
         if is_first:
             self.bring_forward()
 
+    def follow_window(self) -> None:
+        """Between games, a program may resize its window, or close it and open another there."""
+        old, new = self.window, self._windows.focused()
+        if new is None or new == old:
+            return
+        is_alike = old.program and new.program == old.program and (new.box & old.box).area
+        if new.id == old.id or (is_alike and new.owner == new.id and self.is_game_closed()):
+            self._game = new
+
     def use_controls(self, controls: Controls) -> None:
         self._controls = controls
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -37,6 +38,7 @@ from minebot.playing.tracker import BoardTracker
 from minebot.playing.trust import has_played_in, note_played_in
 from minebot.rules import Flags, Rules
 from minebot.skins.store import is_shipped
+from minebot.vision.occlusion import is_obscured
 
 _SECOND_LOOK_SECONDS = 0.3
 _MOST_TRIES = 4
@@ -191,6 +193,9 @@ class Autoplayer:
                 return self._begin(self._supervisor.new_board())
             tries = max((self._ignored[action.cell] for action in sent), default=0)
             seen = self._supervisor.after(before, sent, at_least, tries)
+            if self._closed_a_menu(before, seen):
+                self._sent = sent = []
+                continue
             around = None
             if is_displaced(seen, before) and not self._has_just_opened(before, seen):
                 around = self._supervisor.surroundings()
@@ -203,6 +208,10 @@ class Autoplayer:
             if before.state == "fresh":
                 self._restarter.note_deal()
             seen, outcome = self._judge.judge(self._move_from(before), seen, around)
+            if outcome == "won" and not self._supervisor.is_familiar:
+                left_bare = (before.board.showing(Tile.COVERED) & ~seen.board.opened).sum()
+                if left_bare > len(sent):
+                    self._supervisor.adapt(win_needs_flags=False)
             if outcome:
                 return Turn(seen, outcome=outcome)
             if is_new_game(seen, before):
@@ -216,6 +225,20 @@ class Autoplayer:
             self._supervisor.find_again()
         self._review(before, seen)
         return Turn(seen, needs_move=tactics.is_my_turn(seen, before, sent))
+
+    def _closed_a_menu(self, before: Observation, seen: Observation) -> bool:
+        """A right click may open a menu and plant no flag. A click on a 0 closes it."""
+        if self._flagger.has_worked or not self._hands.has_right_clicked:
+            return False
+        zeros = cells_of((seen.board.tiles == 0) & (before.board.tiles == 0))
+        hidden = newly_unreadable(seen.board, before.board)
+        if not (zeros and is_obscured(hidden)):
+            return False
+        middle = np.argwhere(hidden).mean(axis=0)
+        self._hands.perform(Action("open", max(zeros, key=lambda cell: math.dist(cell, middle))))
+        self._flagger.give_up_method()
+        self._supervisor.still()
+        return True
 
     def _note_answer(self, before: Observation, seen: Observation) -> None:
         grid = seen.grid

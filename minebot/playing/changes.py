@@ -78,7 +78,8 @@ def is_in_place(now: Observation, before: Observation) -> bool:
         cv2.Laplacian(seen.frame.crop(box).pixels[..., 1], cv2.CV_16S) for seen in (before, now)
     )
     strong = np.abs(was) > 12
-    return bool(strong.any() and (np.sign(was) == np.sign(edges))[strong].mean() > 0.3)
+    # In another picture, as many edges have the opposite sign as the same.
+    return bool(strong.any() and (np.sign(was) * np.sign(edges))[strong].mean() > 0.25)
 
 
 def _share_changed(frame: Frame, other: Frame, box: Box) -> float:

@@ -71,6 +71,10 @@ class Flagger:
         if any(now.tiles[cell] == Tile.FLAG for cell in opened):
             hands.in_flag_mode = True
 
+    def give_up_method(self) -> None:
+        method = self.method
+        self._methods = [each for each in self._methods if each != method]
+
     def _fail(self) -> None:
         self._failures += 1
         self._turn += self._failures % _TRIES_IN_A_ROW == 0

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
 import sys
 import time
@@ -19,7 +18,14 @@ from minebot.playing.changes import is_displaced, is_in_place, is_new_game
 from minebot.playing.supervisor import Supervisor
 from minebot.playing.trust import is_host
 from minebot.skins.model import Area
-from minebot.vision.buttons import Button, find_buttons, find_icons, has_a_plate, read_labels
+from minebot.vision.buttons import (
+    Button,
+    announced_outcome,
+    find_buttons,
+    find_icons,
+    has_a_plate,
+    read_labels,
+)
 
 _RELOADS = ("f5", "ctrl+r")
 _TRY_SECONDS = (1.5, 4.0, 8.0)
@@ -57,6 +63,7 @@ class Restarter:
         self._hands, self._tracker = supervisor.hands, supervisor.tracker
         self._person = person
         self._worked: Gesture | None = None
+        self._failed: set[Gesture] = set()
         self._has_tried_keys = False
         self._dealt_by = 0.0
 
@@ -92,6 +99,7 @@ class Restarter:
             if self._try(gesture, finished, seconds):
                 self._worked = gesture
                 return True
+            self._failed.add(gesture)
         return False
 
     def _explore(self, finished: Observation) -> bool:
@@ -99,6 +107,7 @@ class Restarter:
         tried: list[Button] = []
         has_used_skin, waiting_since = False, time.monotonic()
         while len(tried) < _MOST_STEPS and time.monotonic() < waiting_since + _BUTTON_SECONDS:
+            self._supervisor.follow_window()
             self._supervisor.take_back_focus()
             is_clear = not self._hands.has_dialog() and self._shows_board(finished)
             if is_clear and not has_used_skin:
@@ -111,14 +120,22 @@ class Restarter:
             if button is None:
                 # A search is slow, so a game is given time to bring up its buttons first.
                 has_stood = time.monotonic() > waiting_since + _MESSAGE_SECONDS
-                if self._await_new_game(finished, 0.3, searches=has_stood):
+                if self._await_new_game(finished, 0.3, searches=has_stood or bool(tried)):
                     return True
                 continue
             tried.append(button)
             if not self._is_approved(button):
                 continue
-            is_done = self._click(button, finished)
-            if button.label or is_done:
+            before = self._tracker.look()
+            try:
+                self._hands.gesture(self._spot_at(button))
+            except Interrupted:
+                tried[-1] = button._replace(box=Box(0, 0, 0, 0))  # uses a step, but may come again
+                continue
+            seconds = 1.5 if button.purpose in ("restart", "level") else 0.4
+            is_done = self._await_new_game(finished, seconds)
+            is_ignored = button.label == _MESSAGE and self._tracker.look() is before
+            if (button.label and not is_ignored) or is_done:
                 self._remember(button, is_done)
             if is_done:
                 return True
@@ -127,16 +144,16 @@ class Restarter:
 
     def _shows_board(self, finished: Observation) -> bool:
         """It may be dimmed, or partly under a banner. But a game may also end with no board."""
-        is_gone = finished.board.showing(Tile.UNREADABLE).mean() > 0.5
-        board = self._supervisor.last_in_play if is_gone else finished
+        board = self._supervisor.last_in_play if _is_gone(finished) else finished
         return is_in_place(self._tracker.look(), board or finished)
 
     def _use_keys_and_spots(self, finished: Observation) -> bool:
         """The skin's own, or else F2, which is the usual key and harmless."""
         controls = self._tracker.reader.skin.controls
+        may_try = self._person is not None or not self._supervisor.is_familiar
         if controls.restart and (self._worked or not self._has_tried_keys):
             is_done = self._use_skin(finished, _TRY_SECONDS[1 if self._worked else 0])
-        elif not (self._has_tried_keys or controls.buttons):
+        elif may_try and not (self._has_tried_keys or controls.buttons):
             is_done = self._try("f2", finished, 0.8)
             self._worked = "f2" if is_done else None
             self._supervisor.adapt(restart=("f2",) * is_done)
@@ -169,8 +186,9 @@ class Restarter:
             rest = buttons
             # A message may go by itself, and our click would land on whatever comes next.
             has_stood = waited > _MESSAGE_SECONDS or _MESSAGE in vouched
-            if has_stood and lines and not (dialog or buttons) and self._supervisor.is_games_own:
-                rest = [Button(lines[0].box, _MESSAGE, "dismiss")]
+            is_message = announced_outcome(lines, ()) and not (dialog or buttons)
+            if has_stood and is_message and self._supervisor.is_games_own:
+                rest = [Button(max(lines, key=lambda line: line.box.area).box, _MESSAGE, "dismiss")]
         if dialog and dialog.title_bar and not buttons:
             rest.append(Button(_close_box(dialog), _CLOSE_BOX, "dismiss"))
         usual += [each for each in rest if each.label in vouched or waited > _WEAK_SECONDS]
@@ -184,13 +202,6 @@ class Restarter:
         thing = f'"{button.label}"' if button.label else "icon"
         question = f"to let minebot click the outlined {thing} for a new game"
         return self._person is not None and self._person.approves(button.box, question)
-
-    def _click(self, button: Button, finished: Observation) -> bool:
-        with contextlib.suppress(Interrupted):
-            self._hands.gesture(self._spot_at(button))
-        return self._await_new_game(
-            finished, 1.5 if button.purpose in ("restart", "level") else 0.4
-        )
 
     def _remember(self, button: Button, has_restarted: bool) -> None:
         controls = self._tracker.reader.skin.controls
@@ -215,7 +226,8 @@ class Restarter:
         if shown:
             self._worked = shown[-1]
             dismiss = tuple(shown[-2:-1]) or self._tracker.reader.skin.controls.dismiss
-            self._supervisor.adapt(restart=(shown[-1],), dismiss=dismiss)
+            is_useless = shown[-1] in self._failed and not first
+            self._supervisor.adapt(restart=() if is_useless else (shown[-1],), dismiss=dismiss)
             self._hands.bring_forward()
         return bool(shown)
 
@@ -241,16 +253,20 @@ class Restarter:
         return False
 
     def _await_new_game(self, finished: Observation, seconds: float, searches: bool = True) -> bool:
+        is_gone = _is_gone(finished)
         deadline, searched = time.monotonic() + seconds, time.monotonic() - _SEARCH_SECONDS / 2
         looked_at: Frame | None = None
         while time.monotonic() < deadline:
             self._hands.brake.idle(0.01)
+            if is_gone:
+                self._supervisor.follow_window()
             seen = self._tracker.look()
             if self._is_unplayed(seen, finished):
                 return True
-            has_moved = searches and is_displaced(seen, finished) and seen.frame is not looked_at
+            has_moved = searches and (is_gone or is_displaced(seen, finished))
             if (
                 has_moved
+                and seen.frame is not looked_at
                 and time.monotonic() > searched + _SEARCH_SECONDS
                 and not self._hands.has_dialog()
             ):
@@ -272,6 +288,10 @@ class Restarter:
             and board.showing(Tile.UNREADABLE).mean() < 0.05
         )
         return is_dealt and is_new_game(seen, finished)
+
+
+def _is_gone(seen: Observation) -> bool:
+    return bool(seen.board.showing(Tile.UNREADABLE).mean() > 0.5)
 
 
 def _is_among(button: Button, others: Sequence[Button]) -> bool:

@@ -107,6 +107,11 @@ class Supervisor:
         if self.has_second_window():
             self.hands.bring_forward()
 
+    def follow_window(self) -> None:
+        if not is_host(self.hands.window):
+            self.hands.follow_window()
+            self.tracker.window_id = self.hands.window.id
+
     def has_second_window(self) -> bool:
         focus, game = self.tracker.desktop.windows.focused(), self.hands.window
         is_other = focus is not None and focus.owner != game.id and focus.program == game.program

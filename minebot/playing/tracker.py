@@ -52,7 +52,7 @@ class BoardTracker:
         self._not_in = not_in
         self._reader: BoardReader | None = None
         self._last: Observation | None = None
-        self._window_id: int | None = None
+        self.window_id: int | None = None
         self._as_found: tuple[Frame, Grid] | None = None
         self._studied = b""
         self._is_committed = False
@@ -207,17 +207,17 @@ class BoardTracker:
         is_read = seen.board.showing(Tile.UNREADABLE).mean() < 0.02 and not doubtful_cells(
             seen, None
         )
-        is_ours = self.window_of(seen.grid) == self._window_id
+        is_ours = self.window_of(seen.grid) == self.window_id
         return bool(is_read and is_ours and max(margin_changes(seen.frame, *self._as_found)) < 0.02)
 
     def _is_eligible(self, grid: Grid) -> bool:
         if not self._is_committed:
             return self.window_of(grid) not in self._not_in
         was_confirmed = not self.reader.skin.is_unnamed or grid.shape == self.reader.grid.shape
-        return self.window_of(grid) == self._window_id and was_confirmed
+        return self.window_of(grid) == self.window_id and was_confirmed
 
     def _nearness(self, grid: Grid) -> float | None:
-        if not self._reader or self.window_of(grid) != self._window_id:
+        if not self._reader or self.window_of(grid) != self.window_id:
             return None
         return -float(np.hypot(*np.subtract(grid.box.centre, self.reader.grid.box.centre)))
 
@@ -225,7 +225,7 @@ class BoardTracker:
         replaced = {reader.skin.name, self._reader and self._reader.skin.is_unnamed and UNNAMED}
         others = [skin for skin in self.search.skins if skin.name not in replaced]
         self.search = replace(self.search, skins=[reader.skin, *others])
-        self._window_id = self.window_of(reader.grid)
+        self.window_id = self.window_of(reader.grid)
         self._reader, self._last = reader, None
         return reader
 

@@ -30,8 +30,9 @@ LABELS: dict[Purpose, str] = {
 _LEVEL_WORDS = ("easy|beginner|novice", "medium|intermediate|normal", "hard|expert")
 _OFFERS_A_GAME = "again|newgame|another"
 _VERDICTS: dict[Literal["won", "lost"], str] = {
-    "won": "youw[io]n|havewon|victory|congrat|cleared|winner|welldone|success|newrecord|newbest",
-    "lost": "youlos[et]|havelost|gameover|boom|defeat|exploded|dead",
+    "won": r"youw[ilo]n|havewon|gamewon|victory|congrat|cleared|winner|welldone|success|newrecord"
+    r"|newbest|\|w[io]n\|",
+    "lost": r"youlos[et]|havelost|gamelost|gameover|boom|defeat|exploded|dead|\|los[et]\|",
 }
 _PANEL_CELLS, _PANEL_PIXELS = 4, 110
 
@@ -90,7 +91,10 @@ def announced_outcome(
     lines: Sequence[Word], earlier: Sequence[Word]
 ) -> Literal["won", "lost"] | None:
     """What the game says of its end, in words that were not there while it went on."""
-    now, before = ("|".join(_letters(line.text) for line in each) for each in (lines, earlier))
+    now, before = (
+        "".join(f"|{_letters(line.text)}|" for line in join_lines(each, 2))
+        for each in (lines, earlier)
+    )
     for outcome, pattern in _VERDICTS.items():
         if set(re.findall(pattern, now)) - set(re.findall(pattern, before)):
             return outcome

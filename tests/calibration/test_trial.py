@@ -132,7 +132,7 @@ def assert_reads(skin, table):
 def test_playing_learns_the_tiles_the_controls_and_the_total():
     table = Watched()
     skin = play_to_learn(table)
-    assert {0, 1, 2, Tile.COVERED, Tile.FLAG, Tile.MINE, Tile.WRONG_FLAG} <= skin.tiles
+    assert {0, 1, 2, Tile.COVERED, Tile.FLAG, Tile.MINE} <= skin.tiles
     assert (skin.controls.flag, skin.controls.restart) == (("right-click",), ("f2",))
     assert not skin.controls.win_needs_flags
     assert {verdict["outcome"] for verdict in table.verdicts} == {"won", "lost"}

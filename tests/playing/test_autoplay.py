@@ -170,13 +170,13 @@ def test_an_open_cell_that_changes_is_never_acted_on():
     assert len(session.of_kind(Step)) == 2
 
 
-def test_an_unknown_digit_is_played_around():
+def test_an_unknown_digit_is_learnt_in_play():
     skin = built_in_skin()
     without_threes = replace(skin, looks=tuple(look for look in skin.looks if look.tile != 3))
     table = Table(LEVELS["intermediate"], Classic("opening"), 3, cell_size=16)
     session = Session(table, without_threes)
     results = session.play(2)
-    assert any(step.seen.board.count(Tile.UNREADABLE) for step in session.of_kind(Step))
+    assert any(step.seen.board.count(3) for step in session.of_kind(Step))
     assert outcomes(results) == [verdict["outcome"] for verdict in table.verdicts]
     assert not any(result.lost_on_safe for result in results)
 

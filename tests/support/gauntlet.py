@@ -59,10 +59,10 @@ def start(display, name):
 
 
 def _verdicts_in_title(display, window):
-    spy = display.start(["xprop", "-spy", "-id", window, "WM_NAME"], stdout=subprocess.PIPE)
     states = ["playing"]
 
-    def follow():
+    def follow(window):
+        spy = display.start(["xprop", "-spy", "-id", window, "WM_NAME"], stdout=subprocess.PIPE)
         for line in spy.stdout:
             # A browser skips titles that do not last, so its pages list all their verdicts.
             if history := re.search(r"\[([wl]*)\]", line):
@@ -70,7 +70,15 @@ def _verdicts_in_title(display, window):
             elif (state := re.search(r"game: (\w+)", line)) and state[1] != states[-1]:
                 states.append(state[1])
 
-    threading.Thread(target=follow, daemon=True).start()
+    def follow_each():
+        """Some games open a new window for each screen."""
+        follow(window)
+        while display.server.poll() is None:
+            for successor in display.windows("^game: ")[-1:]:
+                follow(successor)
+            time.sleep(0.1)
+
+    threading.Thread(target=follow_each, daemon=True).start()
     return lambda: [state for state in states if state != "playing"]
 
 
@@ -93,7 +101,7 @@ def run_gauntlet(display, name, games, env=NO_SHIPPED_SKINS):
     row.lost_on_safe = summary["lost_on_safe"]
     time.sleep(0.5)
     row.verdicts = verdicts and verdicts()[before:]
-    box = (first_box | display.window_box(window)).grown(150)  # a dialog may jut out
+    box = first_box.grown(250)  # a dialog may jut out, and a game may open its window anew
     usual = {log.code_of(key) for key in ("F2", "Escape", "Control_L", "Shift_L")}
     row.strays = sum(not box.contains(each.point) for each in log.of_kind("button-down"))
     row.strays += sum(each.code not in usual for each in log.of_kind("key-down"))
