@@ -139,6 +139,8 @@ class BoardReader:
     def taught(self, seen: Observation, board: Board) -> BoardReader | None:
         """A reader that also knows what `board` adds to a reading. None if it adds nothing."""
         board = Board(np.where(self.held_down(seen), Tile.UNREADABLE, board.tiles))
+        if is_obscured(board.showing(Tile.UNREADABLE)):  # icons on a banner are no tiles
+            board = Board(np.where(board.tiles > Tile.COVERED, Tile.UNREADABLE, board.tiles))
         is_new = (board.tiles != seen.board.tiles) & ~board.showing(Tile.UNREADABLE)
         # Digits that no longer read are dimmed, and a solid block of covered cells is a banner.
         digits = [tile for tile in self.skin.tiles if 0 < tile <= 8]

@@ -25,6 +25,7 @@ from minebot.playing.changes import (
     newly_unreadable,
 )
 from minebot.playing.chording import Chorder
+from minebot.playing.events import Outcome
 from minebot.playing.flagging import Flagger
 from minebot.playing.judge import Judge, Move
 from minebot.playing.misread_report import describe_doubt
@@ -208,12 +209,9 @@ class Autoplayer:
             if before.state == "fresh":
                 self._restarter.note_deal()
             seen, outcome = self._judge.judge(self._move_from(before), seen, around)
-            if outcome == "won" and not self._supervisor.is_familiar:
-                left_bare = (before.board.showing(Tile.COVERED) & ~seen.board.opened).sum()
-                if left_bare > len(sent):
-                    self._supervisor.adapt(win_needs_flags=False)
+            self._note_answer(before, seen)  # the answer may be a tile that was only now learnt
             if outcome:
-                return Turn(seen, outcome=outcome)
+                return self._ending(before, seen, outcome)
             if is_new_game(seen, before):
                 return self._begin(self._supervisor.new_board())
             doubtful = self._doubtful(before, seen)
@@ -291,8 +289,14 @@ class Autoplayer:
             move = self._move_from(last.seen)
             seen, outcome = self._judge.judge(move, self._tracker.look())
             if outcome := outcome or self._judge.hidden_ending(move):
-                return Turn(seen, outcome=outcome)
+                return self._ending(last.seen, seen, outcome)
         return None
+
+    def _ending(self, before: Observation, seen: Observation, outcome: Outcome) -> Turn:
+        left_bare = (before.board.showing(Tile.COVERED) & ~seen.board.opened).sum()
+        if outcome == "won" and left_bare > len(self._sent) and not self._supervisor.is_familiar:
+            self._supervisor.adapt(win_needs_flags=False)
+        return Turn(seen, outcome=outcome)
 
     def _doubtful(self, before: Observation, seen: Observation) -> list[Cell]:
         """Play goes on past a few unreadable cells, but not on a board that is largely so."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minebot.board import Board, Tile
+from minebot.board import Board, Cell, Tile, cells_of
 from minebot.brain import Analysis
 from minebot.core.controls import Action
 from minebot.core.geometry import Frame
@@ -22,6 +22,7 @@ from minebot.playing.outcome import (
 )
 from minebot.playing.supervisor import Supervisor, unanswered
 from minebot.playing.tactics import Tactics
+from minebot.rules import Classic
 from minebot.skins.store import is_shipped
 from minebot.vision.buttons import announced_outcome, read_labels
 from minebot.vision.labelling import Names
@@ -43,6 +44,7 @@ class Judge:
         self._supervisor = supervisor
         self._tracker, self._hands = supervisor.tracker, supervisor.hands
         self._tactics = tactics
+        self._safely_opened: set[Cell] = set()
 
     def judge(
         self, move: Move, seen: Observation, around: Frame | None = None
@@ -53,18 +55,22 @@ class Judge:
         """
         before, analysis, sent, _ = move
         board, is_new = seen.board, newly_unreadable(seen.board, before.board)
-        if is_new.any() or (0 not in seen.skin.tiles and sent) or self._opened_unseen(move, seen):
-            board = self._tracker.reader.second_opinion(seen, _vouched(move, seen.board)).board
+        vouched = self._with_proved_digits(move, board, _vouched(move, board))
+        has_news = is_new.any() or (vouched != Tile.UNREADABLE).any()
+        if has_news or (0 not in seen.skin.tiles and sent) or self._opened_unseen(move, seen):
+            board = self._tracker.reader.second_opinion(seen, vouched).board
         if was_uncovered_by_a_loss(before.board, sent, board):
             mines = ~board.opened & before.board.showing(Tile.COVERED) & ~seen.board.covered
             shown = np.where(mines & ~is_obscured(mines), Tile.MINE, board.tiles)
             return self._tracker.learn_tiles(seen, Board(shown)), "lost"
-        if not is_obscured(before.board.opened & is_new):
+        if not (is_obscured(before.board.opened & is_new) or self._hands.has_dialog()):
             seen = self._tracker.learn_tiles(seen, board)
         seen = self._with_lone_zeros(move, seen)
-        if outcome := self._tactics.outcome(seen):
-            return seen, "won" if shows_mines_for_a_win(sent, seen.board) else outcome
         unreadable = newly_unreadable(seen.board, before.board)
+        # What lies over a board may have something on it that looks like a mine.
+        is_in_doubt = is_obscured(unreadable) and analysis and analysis.safe
+        if (outcome := self._tactics.outcome(seen)) and not is_in_doubt:
+            return seen, "won" if shows_mines_for_a_win(sent, seen.board) else outcome
         if not (analysis and unreadable.any()):
             return seen, None
         outcome = infer_ending(analysis, sent, seen.board)
@@ -88,6 +94,21 @@ class Judge:
             announced = announced or "lost"
         is_final = bool(dialog) and not self._hands.has_right_clicked
         return hidden_ending(analysis, move.sent, announced, is_final)
+
+    def _with_proved_digits(self, move: Move, now: Board, tiles: Names) -> Names:
+        """A safe cell that we opened earlier shows a digit, which its proved neighbours give."""
+        analysis, before = move.analysis, move.before.board
+        if analysis is None or not isinstance(analysis.rules, Classic):
+            return tiles
+        unread = before.showing(Tile.UNREADABLE) & now.showing(Tile.UNREADABLE)
+        safe = set(analysis.safe)
+        for cell in self._safely_opened.intersection(cells_of(unread)):
+            closed = {each for each in before.neighbours(cell) if not before.opened[each]}
+            closed -= safe | self._safely_opened
+            if closed and closed <= set(analysis.mines):
+                tiles[cell] = len(closed)
+        self._safely_opened |= safe & {cell for kind, cell in move.sent if kind == "open"}
+        return tiles
 
     def _with_lone_zeros(self, move: Move, seen: Observation) -> Observation:
         """A cell that still looks held down, long after we let go of it, is a 0 after all."""

@@ -39,8 +39,10 @@ _WEAK_SECONDS, _MESSAGE_SECONDS = 1.5, 6.0
 _MOST_STEPS = 8
 _MESSAGE = "message"
 """Stands for the label of a screen that only waits for a click."""
-_CLOSE_BOX = "close box"
+_CLOSE_BOX = "closebox"
 """And this for the last resort in a dialog with no button of its own."""
+ANY_DIALOG = "dialog"
+"""Among a skin's buttons, this vouches for whatever closes a dialog of the game's own program."""
 
 
 class Person(Protocol):
@@ -151,8 +153,9 @@ class Restarter:
         """The skin's own, or else F2, which is the usual key and harmless."""
         controls = self._tracker.reader.skin.controls
         may_try = self._person is not None or not self._supervisor.is_familiar
-        if controls.restart and (self._worked or not self._has_tried_keys):
-            is_done = self._use_skin(finished, _TRY_SECONDS[1 if self._worked else 0])
+        is_proved = bool(self._worked) or self._supervisor.is_familiar
+        if controls.restart and (is_proved or not self._has_tried_keys):
+            is_done = self._use_skin(finished, _TRY_SECONDS[is_proved])
         elif may_try and not (self._has_tried_keys or controls.buttons):
             is_done = self._try("f2", finished, 0.8)
             self._worked = "f2" if is_done else None
@@ -197,7 +200,11 @@ class Restarter:
         )
 
     def _is_approved(self, button: Button) -> bool:
-        if button.label in self._tracker.reader.skin.controls.buttons:
+        vouched = self._tracker.reader.skin.controls.buttons
+        closes_dialog = button.purpose == "dismiss" and self._hands.has_dialog()
+        if button.label in vouched or (
+            closes_dialog and ANY_DIALOG in vouched and self._supervisor.is_games_own
+        ):
             return True
         thing = f'"{button.label}"' if button.label else "icon"
         question = f"to let minebot click the outlined {thing} for a new game"
@@ -284,8 +291,8 @@ class Restarter:
             return not seen.shows_same(finished)
         is_dealt = (
             seen.state == "playing"
-            and board.covered.mean() > 0.3
-            and board.showing(Tile.UNREADABLE).mean() < 0.05
+            and board.showing(Tile.COVERED).mean() > 0.1
+            and board.showing(Tile.UNREADABLE).mean() < 0.1
         )
         return is_dealt and is_new_game(seen, finished)
 

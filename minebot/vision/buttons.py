@@ -22,7 +22,7 @@ LABELS: dict[Purpose, str] = {
         "playagain|tryagain|newgame|startover|restart|restartgame|reset|resetgame"
         "|retry|replay|again|new"
     ),
-    "dismiss": "ok|done|close|continue|cancel|no|back|mainmenu|submit",
+    "dismiss": "ok|done|close|continue|cancel|no|nothanks|forget|skip|back|mainmenu|submit",
     "level": "easy|beginner|novice|medium|intermediate|normal|hard|expert|play|start(game)?",
     "menu": "game|menu",
 }
@@ -57,6 +57,10 @@ def find_buttons(lines: Sequence[Word], grid: Grid) -> list[Button]:
     )
     labelled = [(_letters(line.text), line.box) for line in lines]
     buttons = []
+    if any(label in ("yes", "no") for label, _ in labelled):  # the question is then no button
+        asked = [line.box for line in lines if line.text.endswith("?")]
+    else:
+        asked = []
     if any(re.search(_OFFERS_A_GAME, label) for label, _ in labelled):
         buttons += [Button(box, label) for label, box in labelled if label == "yes"]
     for purpose, patterns in LABELS.items():
@@ -64,7 +68,9 @@ def find_buttons(lines: Sequence[Word], grid: Grid) -> list[Button]:
             buttons += [
                 Button(box, label, purpose)
                 for label, box in labelled
-                if _says(label, pattern) and not re.fullmatch(other_levels, label)
+                if _says(label, pattern)
+                and box not in asked
+                and not re.fullmatch(other_levels, label)
             ]
     return buttons
 
@@ -109,7 +115,8 @@ def find_icons(
     rated: list[tuple[float, Box]] = []
     for side in ("top", "bottom"):
         panel = beside(grid.box, side, 1, reach)
-        for box in _blobs(frame.crop(panel), grid.cell_size):
+        blobs = _blobs(frame.crop(panel), grid.cell_size)
+        for box in blobs:
             words = "".join(line.text for line in lines if (line.box & box).area > 0.3 * box.area)
             is_icon = FACE in words or RESTART in words
             blue, green, red = cv2.split(frame.crop(box).pixels.astype(np.int16))
@@ -120,6 +127,7 @@ def find_icons(
                 + 2 * (np.mean(np.minimum(green, red) > blue + 70) > 0.2)
                 + 2 * (earlier is not None and _has_changed(frame, earlier, box))
                 - 3 * (not is_icon and len(re.findall("[a-z0-9]", words)) > 1)
+                - 3 * (not is_icon and _is_in_a_display(box, blobs))
                 + (side == "top")
             )
             rated.append((evidence - abs(box.centre[0] - grid.box.centre[0]) / grid.box.width, box))
@@ -153,6 +161,16 @@ def _blobs(frame: Frame, cell: float) -> list[Box]:
         for x, y, width, height in map(cv2.boundingRect, outlines)
         if max(9, 0.3 * cell) <= height <= max(3 * cell, 64) and 0.75 < width / height < 1.35
     ]
+
+
+def _is_in_a_display(box: Box, blobs: list[Box]) -> bool:
+    """A clock's digit changes too, but it has its like right beside it."""
+    return any(
+        each[2:] == box[2:]
+        and each.top == box.top
+        and 0 < abs(each.left - box.left) < 1.5 * box.width
+        for each in blobs
+    )
 
 
 def _has_changed(frame: Frame, earlier: Frame, box: Box) -> bool:

@@ -24,9 +24,10 @@ from minebot.errors import MinebotError
 from minebot.eyes import SearchOptions
 from minebot.loop import Loop
 from minebot.playing.adviser import Adviser
+from minebot.playing.restart import ANY_DIALOG
 from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
-from minebot.playing.trust import with_program
+from minebot.playing.trust import is_host, with_program
 from minebot.rules import Classic, RulesName
 from minebot.skins.model import Skin
 from minebot.skins.store import check_name, load_skins, read_skins_file, save_skin, user_skins_file
@@ -169,6 +170,9 @@ def _by_playing(skin: Skin, options: CalibrationOptions) -> tuple[Skin, Grid]:
         warm_up(Classic(), "safest", options.say)
         options.say(f"Playing to learn. {brake.panic_key.upper()} or moving the mouse stops it.")
         learnt = Trial(tracker, hands, Asking(tracker, hands, asks)).run()
+        if not (asks or is_host(hands.window)):  # a high score may bring a dialog only later
+            buttons = tuple(dict.fromkeys((*learnt.controls.buttons, ANY_DIALOG)))
+            learnt = replace(learnt, controls=replace(learnt.controls, buttons=buttons))
         return with_program(learnt, hands.window), tracker.reader.grid
 
 
