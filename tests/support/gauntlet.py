@@ -38,7 +38,7 @@ class Row:
 def start(display, name):
     """The game's window, and a function that gives its verdicts so far, if it tells any.
 
-    A name is one of the real or wild games, "lawn@ZOOM", or "kmines@THEME".
+    A name is one of the real games, a launcher in `wild` or `further`, "lawn@ZOOM", or "kmines@THEME".
     """
     game, _, variant = name.partition("@")
     if game == "lawn":
@@ -47,7 +47,7 @@ def start(display, name):
     if game in TITLES:
         started = start_game(display, game, env={"THEME": variant})
         return started.window, started.verdicts
-    launcher = LAUNCHERS / "wild" / f"{game}.sh"
+    launcher = next(LAUNCHERS.glob(f"*/{game}.sh"))
     display.start(["sh", launcher], {"GAME_HOME": str(downloads() / game)})
     title = re.search(r"title: (\S+)", launcher.read_text())
     window = wait_for(lambda: display.windows(title[1] if title else "^game: "), name, 240)[-1]

@@ -32,9 +32,9 @@ TITLES = {
 SIX_GAMES = tuple(name for name in TITLES if name != "minebot")
 
 WEB_PAGE = """<!doctype html><title>Web mines</title><body style="margin:24px">
-<script src="game.js"></script>
 <minesweeper-game columns="{0}" rows="{1}" bombs="{2}" restart-selector="button">
 </minesweeper-game><p><button>New game</button>
+<script src="game.js"></script>
 <script>
 for (const outcome of ["won", "lost"])
   document.querySelector("minesweeper-game").addEventListener(
