@@ -129,10 +129,6 @@ def advise(file: str | None, watch: Path | None, picture: Path | None, **given: 
         else:
             key = given["help_key"]
             with recorder, nullcontext(bool) if once else help_key(key, tell) as asks:
-                if not once and not given["as_json"]:
-                    tell(
-                        f"{key.upper()} steps from no help to a hint, the answer and all the odds."
-                    )
                 recorders = [] if given["no_record"] else [recorder]
                 search = options.search_from(given)
                 advise_on_screen(search, rules, presenter, recorders, once, given["overlay"], asks)

@@ -9,6 +9,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Collection
+from typing import Literal
 
 from minebot.core.geometry import Point
 from minebot.desktop.signals import CTRL_C
@@ -29,6 +30,10 @@ class Brake:
         self.pause_key = pause_key
         self.is_listening: Callable[[], bool] = lambda: True
         self.say: Callable[[str], None] = lambda _: None
+        self.hears: Literal["anywhere", "terminal", "nowhere"] = "anywhere"
+        """Where the person can press a key to answer a question."""
+        self.shortcut: str | None = None
+        """On Wayland, the key that the desktop has bound as the panic key, if any."""
         self._reason: str | None = None
         self._paused = False
         self._question: tuple[Collection[str] | None, queue.SimpleQueue[str]] | None = None
@@ -51,7 +56,7 @@ class Brake:
 
     @property
     def _panic_reason(self) -> str:
-        return f"you pressed {self.panic_key.upper()}."
+        return f"you pressed {self.shortcut or self.panic_key.upper()}."
 
     @property
     def allows_input(self) -> bool:
@@ -93,12 +98,15 @@ class Brake:
 
         The `prompt` is said with the time limit, once we listen, so that no answer comes too soon.
         """
+        if self.hears == "nowhere":
+            return None
         answers: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._question = keys, answers
         deadline = time.monotonic() + seconds
         try:
             if prompt:
-                self.say(f"{prompt} You have {seconds:g} s.")
+                where = " Answer in this terminal." * (self.hears == "terminal")
+                self.say(f"{prompt}{where} You have {seconds:g} s.")
             while answers.empty() and time.monotonic() < deadline:
                 time.sleep(_TICK)
                 self._check_stop()
@@ -142,6 +150,10 @@ class Brake:
             self.stop(self._panic_reason)
         elif key == self.pause_key and not repeated:
             self._paused = not self._paused
+
+    def key_tapped(self, key: str) -> None:
+        self.key_pressed(key)
+        self.key_released(key)
 
     def ctrl_c_pressed(self) -> None:
         """In any window. During a pause the keyboard is the person's, and there it means copy."""

@@ -12,10 +12,10 @@ from minebot.desktop.brake import Brake
 from minebot.desktop.hooks import is_key_down
 from minebot.desktop.listening import Ears, Input, listening
 from minebot.desktop.lock import sole_player
-from minebot.desktop.mouse import open_mouse
+from minebot.desktop.mouse import RealMouse, open_mouse
 from minebot.desktop.ports import Desktop, Mouse
 from minebot.desktop.signals import on_request_to_end, requests_to_end
-from minebot.desktop.system import ON_X11, require_control, scale_of
+from minebot.desktop.system import ON_X11, on_wayland, require_control, scale_of
 from minebot.desktop.terminal import muted_terminal
 
 EXIT_STOPPED = 130
@@ -36,14 +36,29 @@ def take_control(desktop: Desktop, brake: Brake) -> Iterator[Mouse]:
         # Signals only pull the brake: an exception in mid-click could leave a button held.
         on_request_to_end(brake.stop),
         _watchdog(brake, turn.is_asked_to_stop) as rescues,
-        armed(brake, scale_of(desktop)) as ears,
-        muted_terminal(ears.keys_down) as restore_terminal,
-        contextlib.closing(open_mouse(desktop)) as mouse,
+        _arm_and_open(desktop, brake) as (mouse, restore_terminal),
     ):
         rescues += [mouse.release_all, restore_terminal]
         if turn.last_run_was_killed:
             mouse.release_all()
         yield mouse
+
+
+@contextlib.contextmanager
+def _arm_and_open(desktop: Desktop, brake: Brake) -> Iterator[tuple[RealMouse, Callable[[], None]]]:
+    """Yields the mouse, and a way to restore the terminal at once."""
+    if on_wayland():
+        from minebot.desktop.wayland.control import controlling
+
+        with controlling(desktop, brake) as control:
+            yield control
+        return
+    with (
+        armed(brake, scale_of(desktop)) as ears,
+        muted_terminal(ears.keys_down) as restore_terminal,
+        contextlib.closing(open_mouse(desktop)) as mouse,
+    ):
+        yield mouse, restore_terminal
 
 
 @contextlib.contextmanager

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from minebot.core.geometry import Point
 from minebot.core.settings import MODIFIERS
-from minebot.desktop.system import ON_X11
+from minebot.desktop.system import ON_X11, on_wayland
 from minebot.desktop.terminal import muted_terminal
 from minebot.errors import MinebotError
 
@@ -100,6 +100,12 @@ def listening(ears: Ears, failure: str) -> Iterator[Callable[[], bool]]:
 def overhear(scale: float = 1) -> Iterator[list[Input]]:
     """A list that grows with each key and click, so that the person can show how a game works."""
     heard: list[Input] = []
+    if on_wayland():  # where only our own terminal's keys can be heard
+        from minebot.desktop.wayland.keys import terminal_keys
+
+        with terminal_keys(lambda key: heard.append(Input(key))):
+            yield heard
+        return
     ears = Ears(scale, heard.append)
     failure = (
         "The keys and the mouse cannot be heard ({cause}): run `minebot doctor`, or calibrate from"

@@ -14,7 +14,7 @@ from minebot.board import Mask
 from minebot.core.geometry import Box, Frame, Pixels
 from minebot.desktop.ports import Window
 from minebot.desktop.screen import RealScreen
-from minebot.desktop.system import prepare
+from minebot.desktop.system import on_wayland, prepare
 from minebot.desktop.tk_root import open_root, photo_data
 
 _KEY_COLOUR = (1, 1, 1)
@@ -123,7 +123,7 @@ class OverlayWindow:
 
     def _become_see_through(self) -> bool:
         root = self._root
-        if sys.platform == "darwin":
+        if sys.platform == "darwin" or on_wayland():
             return False
         root.overrideredirect(True)
         try:

@@ -7,7 +7,7 @@ import ctypes
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,8 +36,35 @@ class UnknownKey(MinebotError):
         super().__init__(f"The skin names a key, {key!r}, that this computer lacks: edit it.")
 
 
+def on_wayland() -> bool:
+    session = os.environ.get("XDG_SESSION_TYPE")
+    return ON_X11 and (bool(os.environ.get("WAYLAND_DISPLAY")) or session == "wayland")
+
+
+@contextlib.contextmanager
+def using_desktop(
+    say: Callable[[str], None], plays: bool = False, remembers: bool = True
+) -> Iterator[Desktop]:
+    """The real desktop. On Wayland it is one window, which the person shares for this block.
+
+    They are asked for mouse and keyboard too if it `plays`.
+    """
+    if not on_wayland():
+        yield open_desktop()
+        return
+    from minebot.desktop.ports import Desktop
+    from minebot.desktop.wayland.share import Share
+
+    with contextlib.closing(Share(say, plays, remembers)) as share:
+        try:
+            yield Desktop(share, share)
+        except MinebotError:
+            share.forget()  # it may have been the wrong window
+            raise
+
+
 def open_desktop() -> Desktop:
-    """The real screen and windows. This can send no input."""
+    """The real screen and windows, anywhere but on Wayland. This can send no input."""
     prepare()
     from minebot.desktop.ports import Desktop
     from minebot.desktop.screen import RealScreen
@@ -86,7 +113,8 @@ def prepare() -> None:
     if sys.platform == "win32":
         become_dpi_aware()
     elif ON_X11:
-        _require_x11()
+        if not on_wayland():
+            _require_x11()
         _allow_missing_xauthority()
 
 
@@ -121,12 +149,6 @@ def reporting_lost_display() -> Iterator[None]:
 
 
 def _require_x11() -> None:
-    if os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland":
-        raise NoDisplay(
-            "This is a Wayland desktop, which lets no program see or click another: use"
-            " `minebot advise --watch FOLDER` on screenshots, log in with X11, or run the game"
-            " and minebot inside Xephyr (see docs/troubleshooting.md)."
-        )
     if not os.environ.get("DISPLAY"):
         raise NoDisplay(
             "There is no display (DISPLAY is not set): run this from a desktop session,"

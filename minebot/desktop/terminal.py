@@ -12,6 +12,16 @@ _HELD_SECONDS = 1.5
 _DELIVERY_SECONDS = 0.1
 
 
+def is_in_terminal() -> bool:
+    """Whether standard input is a terminal that we may read. A background job would be stopped."""
+    if not (sys.stdin and sys.stdin.isatty()):
+        return False
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            return os.tcgetpgrp(0) in (0, os.getpgrp())
+    return True
+
+
 @contextlib.contextmanager
 def muted_terminal(keys_down: Collection[str]) -> Iterator[Callable[[], None]]:
     """What is typed within the block is neither shown nor left for the shell to read.

@@ -16,7 +16,7 @@ from PIL import Image
 
 from minebot.board import Mask
 from minebot.core.geometry import Box, Frame, Grid
-from minebot.desktop.system import ui_scale
+from minebot.desktop.system import on_wayland, ui_scale
 from minebot.display import theme
 from minebot.display.advice import Advice
 from minebot.display.annotations import Layer, draw_caption, draw_marks, ring_weight
@@ -103,7 +103,7 @@ class Overlay:
     def mask(self, frame: Frame) -> Frame:
         """The frame, with our own pixels marked as hidden."""
         self._check_open()
-        if self._shown is None:
+        if self._shown is None or on_wayland():  # where a frame shows the game's window alone
             return frame
         whole = replace(frame, hidden=np.zeros(frame.pixels.shape[:2], np.bool_))
         if self._ordinary_box:
@@ -200,16 +200,20 @@ class Overlay:
 
     def _show_beside(self, image: Image.Image, keep_clear: Box) -> None:
         screen, taken = self._screen, keep_clear.grown(_WINDOW_FRAME + 8)
-        rooms = (
+        on_left = Box.between(screen.left, keep_clear.top, taken.left, screen.bottom)
+        rooms = [
             Box.between(taken.right, keep_clear.top, screen.right, screen.bottom),
-            Box.between(screen.left, keep_clear.top, taken.left, screen.bottom),
+            on_left,
             Box.between(keep_clear.left, taken.bottom, screen.right, screen.bottom),
-        )
+        ]
+        if on_wayland():  # nothing tells where the game is, and windows tend to open in the middle
+            corner = screen.right - 0.3 * screen.width, screen.top + 2 * _WINDOW_FRAME
+            rooms = [Box.between(*corner, screen.right, screen.bottom)]
         room = max(
             rooms, key=lambda box: min(box.width / image.width, box.height / image.height, 1)
         )
         image.thumbnail((max(room.width, 200), max(room.height, 200)), Image.Resampling.LANCZOS)
-        left = taken.left - image.width if room is rooms[1] else room.left
+        left = taken.left - image.width if room is on_left else room.left
         picture = Frame(to_pixels(image), left, room.top)
         self._put_up(_Drawing(picture, np.ones(picture.pixels.shape[:2], np.bool_)))
 

@@ -13,7 +13,7 @@ from minebot.core import flags_rules
 from minebot.core.boardtext import place_of
 from minebot.core.geometry import Frame
 from minebot.desktop.signals import interrupt, on_request_to_end
-from minebot.desktop.system import open_desktop
+from minebot.desktop.system import using_desktop
 from minebot.display.overlay import Overlay, run_with_overlay
 from minebot.display.presenter import Presenter
 from minebot.errors import ImpossibleBoard, MinebotError, Stopped
@@ -114,8 +114,11 @@ def follow_game(
             raise Stopped("you closed the advice.")
 
     loop = Loop(listeners, rules.strategy)
-    tracker = BoardTracker(open_desktop(), search, loop.say, sleep, mask)
-    with compiling_ahead(rules.rules_name, rules.strategy, loop.say) as compiler:
+    with (
+        using_desktop(loop.say) as desktop,
+        compiling_ahead(rules.rules_name, rules.strategy, loop.say) as compiler,
+    ):
+        tracker = BoardTracker(desktop, search, loop.say, sleep, mask)
         compiler.sleep = sleep
         tracker.wait_for_board(search.wait)
         seen = tracker.look()

@@ -12,7 +12,7 @@ from minebot.brain import warm_up
 from minebot.core.settings import key_name
 from minebot.core.text import counted
 from minebot.desktop.brake import Brake
-from minebot.desktop.system import open_desktop
+from minebot.desktop.system import using_desktop
 from minebot.errors import Interrupted, MinebotError
 from minebot.eyes import Observation, SearchOptions
 from minebot.hands import Hands
@@ -53,8 +53,10 @@ class Run:
 
 
 def play_on_screen(search: SearchOptions, run: Run) -> None:
-    desktop = open_desktop()
-    with controlling(desktop, run.consent, run.say) as hands:
+    with (
+        using_desktop(run.say, plays=True) as desktop,
+        controlling(desktop, run.consent, run.say) as hands,
+    ):
         tracker = BoardTracker(desktop, search, run.say, hands.brake.sleep)
         find_or_drag(tracker, hands.brake, not run.consent.yes)
         try:

@@ -19,7 +19,7 @@ from minebot.core.geometry import Box, Grid
 from minebot.core.images import load_picture
 from minebot.core.settings import DEFAULT_PANIC_KEY, remembered_panic_key
 from minebot.desktop.listening import overhear
-from minebot.desktop.system import open_desktop, scale_of
+from minebot.desktop.system import on_wayland, scale_of, using_desktop
 from minebot.errors import MinebotError
 from minebot.eyes import SearchOptions
 from minebot.loop import Loop
@@ -157,8 +157,11 @@ def _by_playing(skin: Skin, options: CalibrationOptions) -> tuple[Skin, Grid]:
         raise MinebotError(
             "A two-player game is learnt by watching or from pictures: leave out --auto."
         )
-    desktop, asks = open_desktop(), not options.consent.yes
-    with controlling(desktop, options.consent, options.say) as hands:
+    asks = not options.consent.yes
+    with (
+        using_desktop(options.say, plays=True) as desktop,
+        controlling(desktop, options.consent, options.say) as hands,
+    ):
         brake = hands.brake
         tracker = BoardTracker(desktop, _search_for(skin, options), options.say, brake.sleep)
         find_or_drag(tracker, brake, asks)
@@ -168,7 +171,8 @@ def _by_playing(skin: Skin, options: CalibrationOptions) -> tuple[Skin, Grid]:
         methods = skin.controls.flag if skin.looks else FLAG_METHODS
         tracker.use_skin(replace(found, controls=replace(found.controls, flag=methods)))
         warm_up(Classic(), "safest", options.say)
-        options.say(f"Playing to learn. {brake.panic_key.upper()} or moving the mouse stops it.")
+        key = "Moving" if on_wayland() else f"{brake.panic_key.upper()} or moving"
+        options.say(f"Playing to learn. {key} the mouse stops it.")
         learnt = Trial(tracker, hands, Asking(tracker, hands, asks)).run()
         if not (asks or is_host(hands.window)):  # a high score may bring a dialog only later
             buttons = tuple(dict.fromkeys((*learnt.controls.buttons, ANY_DIALOG)))
@@ -177,16 +181,15 @@ def _by_playing(skin: Skin, options: CalibrationOptions) -> tuple[Skin, Grid]:
 
 
 def _by_watching(skin: Skin, options: CalibrationOptions) -> tuple[Skin, Grid]:
-    desktop = open_desktop()
     stop_key = options.consent.panic_key or remembered_panic_key() or DEFAULT_PANIC_KEY
-    with overhear(scale_of(desktop)) as heard:
-        last_input = 0, time.monotonic()
+    with using_desktop(options.say) as desktop, overhear(scale_of(desktop)) as heard:
+        last_input: tuple[object, float] = None, time.monotonic()
 
         def sleep(seconds: float) -> None:
             nonlocal last_input
             time.sleep(seconds)
-            if len(heard) != last_input[0]:
-                last_input = len(heard), time.monotonic()
+            if (doings := (len(heard), spectator.last and spectator.last.board)) != last_input[0]:
+                last_input = doings, time.monotonic()
             is_idle = time.monotonic() > last_input[1] + _IDLE_SECONDS
             if spectator.has_seen_enough or is_idle or any(each.name == stop_key for each in heard):
                 raise _LessonOver
@@ -196,16 +199,17 @@ def _by_watching(skin: Skin, options: CalibrationOptions) -> tuple[Skin, Grid]:
         tracker.use_skin(_named_as(skin, tracker.reader.skin))
         tracker.commit()
         grid, spectator = tracker.reader.grid, Spectator(tracker, heard)
+        where = " in this terminal" * on_wayland()
         options.say(
             f"Watching the {grid.columns}x{grid.rows} board at {grid.box.left},{grid.box.top}. Play"
-            f" a game to its end, and plant some flags on the way. {stop_key.upper()}, or"
+            f" a game to its end, and plant some flags on the way. {stop_key.upper()}{where}, or"
             f" {_IDLE_SECONDS} s without a move, ends the lesson early."
         )
         loop, tracker.sleep = Loop([spectator], "safest"), sleep
         with contextlib.suppress(_LessonOver):
             loop.run(Adviser(tracker, RuleOptions("safest"), loop.emit, strict=False))
         skin = spectator.finished_skin()
-        if spectator.has_seen_enough and not options.consent.yes:
+        if spectator.has_seen_enough and not (options.consent.yes or on_wayland()):
             options.say(
                 "Now start a new game as you usually do, so that minebot can do the same."
                 f" After {SHOWING_SECONDS} s it goes on without."
@@ -216,5 +220,5 @@ def _by_watching(skin: Skin, options: CalibrationOptions) -> tuple[Skin, Grid]:
             restart = tuple(shown[-1:]) or skin.controls.restart
             dismiss = tuple(shown[-2:-1]) or skin.controls.dismiss
             skin = replace(skin, controls=replace(skin.controls, restart=restart, dismiss=dismiss))
-    window = desktop.windows.at(grid.box.centre)
+        window = desktop.windows.at(grid.box.centre)
     return with_program(skin, window) if window else skin, grid

@@ -21,7 +21,7 @@ from minebot.desktop.brake import Brake
 from minebot.desktop.control import take_control
 from minebot.desktop.listening import Input, overhear
 from minebot.desktop.ports import Desktop
-from minebot.desktop.system import scale_of
+from minebot.desktop.system import on_wayland, scale_of
 from minebot.display.overlay import Overlay, run_with_overlay
 from minebot.errors import MinebotError
 from minebot.eyes import NoBoard
@@ -33,7 +33,7 @@ _COUNTDOWN_SECONDS = 3
 _ANSWER_SECONDS = 60
 SHOWING_SECONDS = 30
 _DRAG_KEYS = ("shift", "f7")
-"""F7 is not announced, because browsers act on it."""
+"""F7 is announced only on Wayland, because browsers act on it."""
 _NO_GESTURES = ("right", "tab", *MODIFIERS)
 _FIT_KEYS = ("f8", "f9", "pause", "insert", "scroll_lock", *(f"f{n}" for n in range(13, 21)))
 _UNFIT_KEYS = {
@@ -60,22 +60,35 @@ def controlling(
     known_key = options.panic_key or remembered_panic_key()
     brake = Brake(known_key or DEFAULT_PANIC_KEY)
     brake.say = say
+    if on_wayland():  # the desktop binds both keys at the start
+        _choose_pause_key(brake, options)
     with take_control(desktop, brake) as mouse:
-        if not known_key and not options.yes and sys.stdin and sys.stdin.isatty():
+        if not (known_key or options.yes or on_wayland()) and sys.stdin and sys.stdin.isatty():
             _try_panic_key(brake)
-        spare = DEFAULT_PANIC_KEY if brake.panic_key == DEFAULT_PAUSE_KEY else DEFAULT_PAUSE_KEY
-        brake.pause_key = options.pause_key or spare
-        if brake.pause_key == brake.panic_key:
-            raise MinebotError("One key cannot both stop and pause: choose another --pause-key.")
+        _choose_pause_key(brake, options)
         yield Hands(mouse, desktop.windows, brake)
 
 
+def _choose_pause_key(brake: Brake, options: ConsentOptions) -> None:
+    spare = DEFAULT_PANIC_KEY if brake.panic_key == DEFAULT_PAUSE_KEY else DEFAULT_PAUSE_KEY
+    brake.pause_key = options.pause_key or spare
+    if brake.pause_key == brake.panic_key:
+        raise MinebotError("One key cannot both stop and pause: choose another --pause-key.")
+
+
+def _other_answer() -> str:
+    """A terminal does not pass on a tap of Shift."""
+    return "press F7" if on_wayland() else "tap Shift"
+
+
 def count_down(brake: Brake) -> None:
-    brake.say(
-        f"Taking the mouse in {_COUNTDOWN_SECONDS} seconds. To stop: press"
-        f" {brake.panic_key.upper()}, move the mouse, or press Ctrl+C."
+    brakes = (
+        f"To stop: press {brake.panic_key.upper()}, move the mouse, or press Ctrl+C."
         f" {brake.pause_key.upper()} pauses."
     )
+    # On Wayland the brakes have been told already, and we cannot bring the game forward.
+    advice = "Keep the game's whole window uncovered." if on_wayland() else brakes
+    brake.say(f"Taking the mouse in {_COUNTDOWN_SECONDS} seconds. {advice}")
     brake.idle(_COUNTDOWN_SECONDS)
 
 
@@ -99,7 +112,9 @@ def find_or_drag(tracker: BoardTracker, brake: Brake, asks: bool) -> None:
     try:
         tracker.wait_for_board(tracker.search.wait)
     except NoBoard as error:
-        prompt = "No board was found. Tap Shift to drag around it."
+        prompt = (
+            f"No board was found. {'Press F7' if on_wayland() else 'Tap Shift'} to drag around it."
+        )
         is_there = asks and tracker.search.may_guess and sys.stdin and sys.stdin.isatty()
         if not (
             is_there
@@ -117,14 +132,15 @@ def agree_on_board(tracker: BoardTracker, hands: Hands, doubt: str) -> None:
         grid, agree = seen.grid, brake.pause_key.upper()
         prompt = (
             f"{doubt}: the {grid.columns}x{grid.rows} board at {grid.box.left},{grid.box.top}."
-            f" Press {agree} to let minebot play it, tap Shift to drag out another, or press"
-            f" {brake.panic_key.upper()} to stop."
+            f" Press {agree} to let minebot play it, {_other_answer()} to drag out another, or"
+            f" press {brake.panic_key.upper()} to stop."
         )
         answer = ask_about(grid, seen.frame, brake, prompt, _DRAG_KEYS)
         if answer is None:
+            where = " from a terminal" * (brake.hears == "nowhere")
             raise MinebotError(
-                f"The outlined board was not confirmed, so no input was sent: start again, and"
-                f" press {agree}."
+                f"The outlined board was not confirmed, so no input was sent: start again{where},"
+                f" and press {agree}."
             )
         if answer == brake.pause_key:
             hands.trust(clicks=True)
@@ -157,15 +173,16 @@ class Asking:
             return True
         brake = self.hands.brake
         brake.release_mouse()
-        prompt = f"Press {brake.pause_key.upper()} {question}, or tap Shift if that is not it."
+        agree = brake.pause_key.upper()
+        prompt = f"Press {agree} {question}, or {_other_answer()} if that is not it."
         frame = self.tracker.desktop.screen.grab(box.grown(20))
         return (
-            ask_about(Grid.even(box.grown(3), 1, 1), frame, brake, prompt, ["shift"])
+            ask_about(Grid.even(box.grown(3), 1, 1), frame, brake, prompt, _DRAG_KEYS)
             == brake.pause_key
         )
 
     def shows(self, task: str, is_done: Callable[[], bool]) -> list[Gesture]:
-        if not self.asks:
+        if not self.asks or on_wayland():  # where their clicks and keys cannot be heard
             return []
         brake = self.hands.brake
         brake.release_mouse()

@@ -15,7 +15,7 @@ from minebot.brain import Analysis, analyze
 from minebot.desktop.brake import Brake
 from minebot.desktop.ports import Desktop
 from minebot.desktop.simulated import SimulatedDesktop
-from minebot.desktop.system import NoDisplay, open_desktop, require_tk
+from minebot.desktop.system import NoDisplay, on_wayland, require_tk, using_desktop
 from minebot.display.advice import AdviceOptions, advice_on, score_line, without_advice
 from minebot.display.feedback import exploded_cell, feedback, infer_move
 from minebot.display.overlay import Overlay, overlay_here
@@ -67,16 +67,24 @@ def _demonstrate(show: DemoOptions, run: Run, compiler: Compiler) -> None:
     if run.rules.rules_name == "flags":
         run.say(f"minebot plays red, and the computer ({_OPPONENT}) plays blue.")
         run = replace(run, listeners=[_ScoreTeller(run.say), *run.listeners])
-    try:
-        desktop = open_desktop()
-        require_tk()
-    except NoDisplay as error:
-        _play_in_memory(show, run, search, cause=str(error).partition(":")[0])
-        return
-    screen = desktop.screen.grab()
-    if fitted_cell_size(show.level, (screen.box.width, screen.box.height)) is None:
-        _play_in_memory(show, run, search, cause=f"{show.level} does not fit on this screen")
-        return
+    with contextlib.ExitStack() as stack:
+        try:
+            desktop = stack.enter_context(using_desktop(run.say, plays=True, remembers=False))
+            require_tk()
+        except NoDisplay as error:
+            _play_in_memory(show, run, search, cause=str(error).partition(":")[0])
+            return
+        if on_wayland():  # the advice's window might cover the game, whose place we are not told
+            show = replace(show, reading_seconds=0)
+        elif fitted_cell_size(show.level, desktop.screen.grab().box[2:]) is None:
+            _play_in_memory(show, run, search, cause=f"{show.level} does not fit on this screen")
+            return
+        _play_on_screen(show, run, search, desktop, compiler)
+
+
+def _play_on_screen(
+    show: DemoOptions, run: Run, search: SearchOptions, desktop: Desktop, compiler: Compiler
+) -> None:
     with contextlib.ExitStack() as stage, controlling(desktop, run.consent, run.say) as hands:
         compiler.sleep = hands.brake.idle
         if run.rules.rules_name == "flags":

@@ -21,13 +21,13 @@ from minebot.desktop.brake import NUDGE, Brake
 from minebot.desktop.control import armed
 from minebot.desktop.mouse import open_mouse
 from minebot.desktop.ports import Desktop
-from minebot.desktop.system import open_desktop, require_control, require_tk, scale_of
+from minebot.desktop.system import on_wayland, require_control, require_tk, scale_of, using_desktop
 from minebot.errors import MinebotError, Stopped
 
 _STEP = 12
 _SETTINGS = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "XDG_CURRENT_DESKTOP", "TERM")
 _OURS = re.compile(
-    "click|filelock|llvmlite|ms.toollib|mss|numba|numpy|opencv|pillow|platformdirs|pyautogui"
+    "click|filelock|jeepney|llvmlite|ms.toollib|mss|numba|numpy|opencv|pillow|platformdirs|pyautogui"
     "|pynput|pyobjc-core|python3?.xlib|pyyaml|rich|ruamel"
 )
 
@@ -54,8 +54,13 @@ class Checkup:
         self._say = say
         self._opened: Desktop | None = None
         self._found: list[Finding] = []
+        self._cleanups = contextlib.ExitStack()
 
     def findings(self) -> Iterator[Finding]:
+        with self._cleanups:
+            yield from self._run_checks()
+
+    def _run_checks(self) -> Iterator[Finding]:
         checks = {
             "display": self._display,
             "capture": self._capture,
@@ -67,6 +72,9 @@ class Checkup:
             "solver": self._solver,
             "trial": self._trial,
         }
+        if on_wayland():  # nothing is seen or bound until the trial asks for it
+            for name in ("capture", "scale", "pointer", "panic key"):
+                del checks[name]
         for name, check in checks.items():
             try:
                 finding = Finding(name, "ok", check())
@@ -106,7 +114,10 @@ class Checkup:
         return self._opened
 
     def _display(self) -> str:
-        self._opened = open_desktop()
+        desktop = using_desktop(self._say, plays=True, remembers=False)
+        self._opened = self._cleanups.enter_context(desktop)
+        if on_wayland():
+            return "Wayland, with PipeWire and the portals that share a window and click in it"
         box = self._opened.screen.grab().box
         return f"{box.width}x{box.height} pixels from {box.left},{box.top}"
 

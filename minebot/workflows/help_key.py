@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import contextlib
-import os
-import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 
 from minebot.desktop.listening import Ears, Input, listening
-from minebot.desktop.system import prepare
+from minebot.desktop.system import on_wayland, prepare
+from minebot.desktop.terminal import is_in_terminal
 from minebot.display.terminal import keyboard
 from minebot.errors import MinebotError
 
@@ -24,15 +23,19 @@ def help_key(key: str, say: Callable[[str], None]) -> Iterator[Callable[[], bool
     ears.own_keys = lambda: [key]
     prepare()
     with contextlib.ExitStack() as stack:
-        is_ours = sys.stdin and sys.stdin.isatty() and _is_in_foreground()
-        read_key = stack.enter_context(keyboard()) if is_ours else lambda _: None
+        read_key = stack.enter_context(keyboard()) if is_in_terminal() else lambda _: None
         try:
-            stack.enter_context(listening(ears, _FAILURE.format(key=key.upper())))
+            failure = _FAILURE.format(key=key.upper())
+            if not on_wayland():
+                stack.enter_context(listening(ears, failure))
+                name = key.upper()
+            elif not (name := stack.enter_context(_shortcut(key, ears, say)).get("help", "")):
+                raise MinebotError(failure.format(cause="the desktop has bound no shortcut"))
         except MinebotError as error:
             say(str(error))
             key = ""
         else:
-            say(f"{key.upper()} steps through the help: none, a hint, the answer, all the odds.")
+            say(f"{name} steps through the help: none, a hint, the answer, all the odds.")
 
         def was_pressed() -> bool:
             typed = read_key(0) == "h" and key != "h"
@@ -41,9 +44,9 @@ def help_key(key: str, say: Callable[[str], None]) -> Iterator[Callable[[], bool
         yield was_pressed
 
 
-def _is_in_foreground() -> bool:
-    """A background job that touches its terminal is stopped."""
-    if sys.platform != "win32":
-        with contextlib.suppress(OSError):
-            return os.tcgetpgrp(0) in (0, os.getpgrp())
-    return True
+def _shortcut(
+    key: str, ears: Ears, say: Callable[[str], None]
+) -> contextlib.AbstractContextManager[dict[str, str]]:
+    from minebot.desktop.wayland.keys import shortcuts
+
+    return shortcuts({"help": key}, lambda name: ears.on_input(Input(name)), say)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from minebot.core.geometry import Grid
 from minebot.desktop.ports import Desktop
+from minebot.desktop.system import on_wayland
 from minebot.errors import MinebotError
 from minebot.eyes import SearchOptions, find_board
 from minebot.playing.tracker import BoardTracker
@@ -38,8 +39,9 @@ def own_game(
         if game.poll() is not None:
             raise MinebotError("The built-in game ended early: run `minebot game` to see why.")
 
-    with contextlib.suppress(MinebotError):
-        find_board(desktop.screen.grab(), search, note)
+    if not on_wayland():  # where the person shows us which window it is
+        with contextlib.suppress(MinebotError):
+            find_board(desktop.screen.grab(), search, note)
     say("Opening the built-in game. Keep its window in view.")
     with python_child("-m", "minebot", "game", "--no-record", *options) as game:
         tracker = BoardTracker(desktop, search, say, sleep_while_it_runs, not_in=frozenset(theirs))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from minebot.core.geometry import Frame
-from minebot.desktop.system import open_desktop
+from minebot.desktop.system import using_desktop
 from minebot.eyes import Observation, SearchOptions, read_picture
 from minebot.playing.tracker import BoardTracker
 
@@ -19,6 +19,7 @@ def read_frame(frame: Frame, search: SearchOptions, say: Callable[[str], None]) 
 
 def read_screen(search: SearchOptions, say: Callable[[str], None]) -> Observation:
     """Wait for a board, and read it once it is at rest."""
-    tracker = BoardTracker(open_desktop(), search, say)
-    tracker.wait_for_board(search.wait)
-    return tracker.settle(lambda _: 0.05, limit=1, poll=0.02)
+    with using_desktop(say) as desktop:
+        tracker = BoardTracker(desktop, search, say)
+        tracker.wait_for_board(search.wait)
+        return tracker.settle(lambda _: 0.05, limit=1, poll=0.02)

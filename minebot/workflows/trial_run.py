@@ -9,6 +9,7 @@ from minebot.board import Tile
 from minebot.core.controls import Action
 from minebot.core.text import counted
 from minebot.desktop.ports import Desktop
+from minebot.desktop.system import on_wayland
 from minebot.errors import MinebotError, Stopped
 from minebot.eyes import SearchOptions
 from minebot.hands import Hands
@@ -63,10 +64,13 @@ def _hear_panic_key(hands: Hands) -> str:
     """Only a person's press shows that the key needs no Fn, so we send it only with none there."""
     brake = hands.brake
     key, is_attended = brake.panic_key, bool(sys.stdin and sys.stdin.isatty())
+    name = brake.shortcut or key.upper()
+    if on_wayland() and not (brake.shortcut and is_attended):
+        return f"has {brake.shortcut} as its panic key" if brake.shortcut else "has no panic key"
     brake.release_mouse()
     try:
         if is_attended:
-            brake.say(f"Press the panic key, {key.upper()}. You have {_PERSON_SECONDS} s.")
+            brake.say(f"Press the panic key, {name}. You have {_PERSON_SECONDS} s.")
         else:
             hands.trust(clicks=False)
             hands.gesture(key)
@@ -74,9 +78,9 @@ def _hear_panic_key(hands: Hands) -> str:
     except Stopped:
         if not brake.was_panic_key:
             raise
-        return f"heard {key.upper()}" + ("" if is_attended else ", which minebot sent itself")
+        return f"heard {name}" + ("" if is_attended else ", which minebot sent itself")
     raise MinebotError(
-        f"The game was read and clicked, but {key.upper()} was not heard: on a laptop try it with"
+        f"The game was read and clicked, but {name} was not heard: on a laptop try it with"
         " Fn, on a Mac turn off the terminal's Secure Keyboard Entry, or choose another"
         " --panic-key."
     )

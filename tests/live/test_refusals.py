@@ -47,7 +47,7 @@ def test_refusals_send_no_input(display):
     broken = display.folder / "skins.yaml"
     broken.write_text("version: 1\nskins: [unclosed")
     wayland = {"WAYLAND_DISPLAY": "wayland-0"}
-    assert_refused(display.minebot("play", "--yes", env=wayland), "Wayland")
+    assert_refused(display.minebot("play", "--yes", env=wayland), "Xephyr")
     assert_refused(display.minebot("play", "--yes", "--skin", "nonesuch"), "nonesuch")
     assert_refused(display.minebot("play", "--yes", "--skins", broken), "skins.yaml")
     assert_refused(display.minebot("play", "--yes", "--panic-key", "esc"), "--panic-key")
