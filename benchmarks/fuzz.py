@@ -6,7 +6,6 @@ Each input must give a result or a message. The seeds of any that do not are pri
 """
 
 import random
-import re
 import resource
 import shutil
 import signal
@@ -28,10 +27,10 @@ from minebot.recording.review import review
 from minebot.recording.verify import Verifier
 from minebot.skins.sharing import export_skin, import_skin, read_exported
 from minebot.skins.store import read_skins_file
+from tests.support.damage import damaged
 
 SAMPLE = Path(__file__).parents[1] / "recordings" / "sgt-mines-advise"
 MOST_SECONDS, MOST_BYTES = 10, 2 << 30
-ODD_NUMBERS = b"0 -1 1 7 200 201 65536 99999999999999999999 1e308 0.001 NaN null [] true".split()
 PASTED = (
     "0️⃣1️⃣⬜\n1️⃣2️⃣⬜\n🚩⬜⬜\n",
     ":zero::one:||:bomb:||\n:zero::one:||:one:||\n",
@@ -75,23 +74,6 @@ PARSERS = {
     "skins added to": (["own/skins.yaml"], add_skin, 0.25),
     "recordings": (["log.jsonl", "frames.bin", "skin-1/*.yaml"], read_recording, 0.25),
 }
-
-
-def damaged(data: bytes, chance: random.Random) -> bytes:
-    start = chance.randrange(len(data) + 1)
-    end = start + chance.choice((0, 1, 1, 4, 60))
-    numbers = list(re.finditer(rb"\d+", data))
-    way = chance.randrange(6)
-    if way < 3 and numbers:
-        start, end = chance.choice(numbers).span()
-        return data[:start] + chance.choice(ODD_NUMBERS) + data[end:]
-    if way == 3:
-        return data[:start] + data[start:end] * chance.choice((0, 2, 20_000)) + data[end:]
-    if way == 4:
-        lines = data.splitlines(keepends=True) or [b""]
-        lines.insert(chance.randrange(len(lines)), lines.pop(chance.randrange(len(lines))))
-        return b"".join(lines)
-    return data[:start] + chance.randbytes(chance.randint(0, 3)) + data[end:]
 
 
 def outcome_of(read, folder: Path, file: Path, seed: int) -> str:

@@ -64,8 +64,8 @@ def measure(me, games):
             times.append(me.page.evaluate("window.took"))
     median, most = np.percentile(times, [50, 95])
     return (
-        f"{len(times)} edits: median {median:.0f} ms, 95% {most:.0f} ms, slowest {max(times):.0f} ms"
-        f" (load {os.getloadavg()[0]:.1f})"
+        f"{len(times)} edits: median {median:.0f} ms, 95% {most:.0f} ms,"
+        f" slowest {max(times):.0f} ms (load {os.getloadavg()[0]:.1f})"
     )
 
 

@@ -6,6 +6,7 @@ import json
 import re
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -80,13 +81,16 @@ def _parse(path: Path) -> Any:
         )
     # Started by its module's name, the child would import numba with this package, and be slow.
     worker = Path(__file__).with_name("replay_worker.py")
-    done = subprocess.run(
-        [sys.executable, str(worker), str(READERS[path.suffix.lower()]), str(path)],
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        timeout=_MOST_SECONDS,
-        check=True,
-    )
+    reader = str(READERS[path.suffix.lower()])
+    with tempfile.TemporaryDirectory() as folder:  # for the crash.log that ms_toollib may leave
+        done = subprocess.run(
+            [sys.executable, str(worker), reader, str(path.absolute())],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_MOST_SECONDS,
+            check=True,
+        )
     return json.loads(done.stdout)
 
 

@@ -12,6 +12,7 @@ from minebot.errors import BoardError
 from minebot.rules import MAX_SIDE, Classic, Flags, Rules
 from minebot.web.marks import Data
 
+_BOMBS = "my_bomb", "their_bomb"
 _TO_MINE_FILE = str.maketrans(".?X!*RB", "HHHHFFF")
 
 
@@ -25,6 +26,8 @@ class Position:
         with _checking("position"):
             rules = dict(data["rules"])
             kind = {"classic": Classic, "flags": Flags}[rules.pop("name")]
+            if not all(isinstance(rules.get(bomb, True), bool) for bomb in _BOMBS):
+                raise TypeError
             total, assumed = (_count(data.get(name)) for name in ("total", "assumed"))
             board = Board.from_rows(_rows(data["rows"]), total)
             return cls(replace(board, assumed_mines=assumed), kind(**rules))

@@ -50,6 +50,7 @@ def test_a_damaged_file_kills_only_the_child(won, replay, suffix, length):
     done = replay(damaged)
     assert done.exit_code == 1
     assert f"no readable {suffix} replay" in done.stderr
+    assert not won.with_name("crash.log").exists()
 
 
 def test_the_missing_extra_is_named(won, replay, monkeypatch):

@@ -20,7 +20,7 @@ def clicks(*cells):
 
 @pytest.fixture(scope="module")
 def recordings(tmp_path_factory):
-    """A sample of autoplay; a person's two wins, loss and Flags match; and a link that leads out."""
+    """Autoplay; a person's two wins, loss and Flags match; and a link that leads out."""
     home = tmp_path_factory.mktemp("web")
     parent = home / "recordings"
     with Recorder(parent, "game", print) as record:

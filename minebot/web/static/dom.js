@@ -20,9 +20,13 @@ export const figureList = (figures) => figures.map(([name, value, className = ""
 // The letters that stand on the board look the same in the words.
 export function lettered(paragraphs = [], labels = []) {
   const letters = new Set(labels.map((label) => label[2]));
-  const mark = (word) => (letters.has(word) ? letterChip(word) : word);
+  // A letter keeps its brackets and its comma, or a line could break between them.
+  const mark = (word) => {
+    const [, before, letter, after] = word.match(/^(\(?)(\w)([).,:;]*)$/) ?? [];
+    return letters.has(letter) ? element("span", { className: "unbroken" }, before, letterChip(letter), after) : word;
+  };
   // "A" before a small word that is no verb is the article, as in "A dead cell".
-  const words = (text) => text.split(/\b(A(?! (?:dead|miss|new)\b)|[B-Za-z])\b/);
+  const words = (text) => text.split(/(\(?\b(?:A(?! (?:dead|miss|new)\b)|[B-Za-z])\b[).,:;]*)/);
   return paragraphs.map((text) => element("p", {}, ...words(text).map(mark)));
 }
 

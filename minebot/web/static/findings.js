@@ -56,7 +56,8 @@ function outcomeButton(cell, symbol, chance) {
 
 function drawAnswer() {
   const { odds, advice, reason } = state, cell = subject(), why = explanation();
-  byId("answer").hidden = !odds?.odds || (!why && state.isSlow);
+  const isOnlyTheHeadline = !cell && String(why?.reason) === `${advice?.headline}.`;
+  byId("answer").hidden = !odds?.odds || (!why && state.isSlow) || isOnlyTheHeadline;
   byId("findings").ariaBusy = !why || (Boolean(cell) && !reason);
   byId("suppose").classList.toggle("is-armed", state.isArmed);
   say("suppose-title", state.isArmed ? "Type a number, or M for a mine" : "Suppose it is");
