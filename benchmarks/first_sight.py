@@ -56,12 +56,23 @@ def judge(picture: Path, search: SearchOptions, total: int | None, tally: Counte
     return f"{verdict} {about} {dict(slips) or ''}"
 
 
-def process_seconds(checkout: Path, picture: Path, choice: list[str]) -> float:
-    began = time.perf_counter()
-    command = [sys.executable, "-m", "minebot", "read", str(picture.resolve()), *choice]
-    env = os.environ | {"PYTHONPATH": str(checkout)}
-    subprocess.run(command, cwd=checkout, env=env, capture_output=True)
-    return time.perf_counter() - began
+# Runs in either checkout, so it uses only the command line. The first picture warms it up.
+_TIMER = """
+import contextlib, io, sys, time
+from minebot.cli import cli
+for picture in sys.argv[1:2] + sys.argv[1:]:
+    began, choice = time.process_time(), ["--board-number", "1"] * ("-two" in picture)
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(SystemExit):
+        cli(["read", picture, *choice])
+    print(time.process_time() - began)
+"""
+
+
+def read_seconds(checkout: Path, pictures: list[Path]) -> np.ndarray:
+    command = [sys.executable, "-c", _TIMER, *(str(picture.resolve()) for picture in pictures)]
+    env = os.environ | {"PYTHONPATH": str(checkout), "OPENBLAS_NUM_THREADS": "1"}
+    done = subprocess.run(command, cwd=checkout, env=env, capture_output=True, check=True)
+    return np.array(done.stdout.split()[1:], float)
 
 
 def main() -> None:
@@ -85,14 +96,14 @@ def main() -> None:
         began = time.process_time()
         line = judge(picture, SearchOptions(skins, choice=choice), totals.get(picture.stem), tally)
         line = f"{time.process_time() - began:5.2f} s {picture.parent.name}/{picture.stem}: {line}"
-        if given.released:
-            words = ["--board-number", "1"] if choice else []
-            then, now = (
-                process_seconds(each, picture, words) for each in (given.released, Path.cwd())
-            )
-            line += f" | process {now:.2f} s, released {then:.2f} s"
         print(line, flush=True)
     print(dict(tally))
+    if given.released:
+        then, now = (read_seconds(each, pictures) for each in (given.released, Path.cwd()))
+        print(
+            f"CPU seconds of `read`: median {np.median(now):.2f}, released {np.median(then):.2f};"
+            f" in all {now.sum():.1f}, released {then.sum():.1f}"
+        )
 
 
 if __name__ == "__main__":

@@ -123,7 +123,7 @@ class Autoplayer:
         try:
             plan = self._plan(seen, analysis)
             for action in plan[:1] if is_careful or not self._hands.is_trusted else plan:
-                target = CellTarget(self._tracker, seen, action.cell, hold_seconds)
+                target = CellTarget(self._tracker, seen, action.cell, hold_seconds, is_steady)
                 try:
                     self._perform(action, seen, analysis, target)
                 except OffTarget:

@@ -6,7 +6,8 @@ import contextlib
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -38,13 +39,21 @@ class CellTarget:
     """A cell of the board as it was `seen`, checked against the screen around its click."""
 
     def __init__(
-        self, tracker: BoardTracker, seen: Observation, cell: Cell, hold_seconds: float
+        self,
+        tracker: BoardTracker,
+        seen: Observation,
+        cell: Cell,
+        hold_seconds: float,
+        is_steady: bool,
     ) -> None:
-        self.hold_seconds = hold_seconds
+        """If the window `is_steady`, only the cell and its clues need look as they did."""
+        self.hold_seconds, self._is_steady = hold_seconds, is_steady
         self._tracker, self._seen, self._cell = tracker, seen, cell
         self._unpressed = self._now = seen
 
     def is_there(self, pressed: bool = False) -> bool:
+        if self._is_steady and not pressed and self._is_unchanged():
+            return True
         now = self._now = self._tracker.look()
         if not pressed:
             self._unpressed = now
@@ -55,6 +64,15 @@ class CellTarget:
         box = self._seen.grid.cell_box(self._cell)
         before, now = (seen.frame.crop(box).pixels for seen in (self._unpressed, self._now))
         return not np.array_equal(before, now)
+
+    def _is_unchanged(self) -> bool:
+        seen = self._seen
+        clues = [each for each in seen.board.neighbours(self._cell) if seen.board.tiles[each] <= 8]
+        boxes = [seen.grid.cell_box(each) for each in (self._cell, *clues[:2])]
+        now = self._tracker.desktop.screen.grab(reduce(or_, boxes))
+        return bool(clues) and all(
+            np.array_equal(now.crop(box).pixels, seen.frame.crop(box).pixels) for box in boxes
+        )
 
 
 class Supervisor:

@@ -53,7 +53,10 @@ def test_winemines_face_agrees_with_each_outcome(display):
 
 
 def test_takes_over_wrong_flags_and_question_marks(display):
-    start_game(display, "winemine")
+    game = start_game(display, "winemine")
+    window = display.window_box(game.window)
+    face = Box(window.centre[0] - 12, window.top + 24, 24, 24)
+    smiling = display.capture().crop(face).pixels.tobytes()
     seen = json.loads(display.minebot("read", "--json").stdout)
     grid = Grid.even(Box(*seen["box"]), 9, 9)
     for index, cell in enumerate(cells_of(np.eye(9, dtype=bool))):
@@ -61,7 +64,9 @@ def test_takes_over_wrong_flags_and_question_marks(display):
             display.click(grid.centre(cell), 3)
     marked = Board.from_rows(json.loads(display.minebot("read", "--json").stdout)["rows"])
     assert (marked.count(Tile.FLAG), marked.count(Tile.QUESTION)) == (5, 4)
-    assert outcomes(play(display)) in (["won"], ["lost"])
+    (outcome,) = outcomes(play(display))
+    assert display.wait_until_still().crop(face).pixels.tobytes() != smiling
+    assert json.loads(display.minebot("read", "--json").stdout)["state"] == outcome
 
 
 def test_finds_how_the_browser_game_flags(display):
@@ -78,9 +83,11 @@ def test_demo_plays_its_own_game_and_leaves_the_persons_alone(display):
     theirs = start_game(display, "minebot")
     display.xdotool("windowmove", theirs.window, 0, 0)
     before = display.wait_until_still().crop(display.window_box(theirs.window).grown(-60))
-    run = display.minebot("demo", "--yes", "--json", "--delay", 0, "--level", "beginner")
+    run = display.minebot(
+        "demo", "--yes", "--json", "--delay", 0, "--level", "beginner", "--no-guess"
+    )
     assert run.returncode == 0, run.stderr
-    assert outcomes(json.loads(run.stdout)) in (["won"], ["lost"])
+    assert outcomes(json.loads(run.stdout)) == ["won"]
     assert np.array_equal(before.pixels, display.wait_until_still().crop(before.box).pixels)
     assert display.windows("^minebot") == [theirs.window]
 

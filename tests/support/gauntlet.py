@@ -38,7 +38,7 @@ class Row:
 def start(display, name):
     """The game's window, and a function that gives its verdicts so far, if it tells any.
 
-    A name is one of the real games, a launcher in `wild` or `further`, "lawn@ZOOM", or "kmines@THEME".
+    A name is a real game, a launcher in `wild` or `further`, "lawn@ZOOM", or "kmines@THEME".
     """
     game, _, variant = name.partition("@")
     if game == "lawn":
