@@ -23,9 +23,10 @@ from minebot.rules import RulesName
 from minebot.skins.model import Skin
 from minebot.skins.store import is_shipped
 from minebot.vision.cell_reader import CellReader, trusted_tiles
+from minebot.vision.cells import exploded_cell
 from minebot.vision.consistency import broken_clues, pressed_cells
 from minebot.vision.counter import CounterReader
-from minebot.vision.identify import identify, with_total
+from minebot.vision.identify import identify, with_found_counter
 from minebot.vision.labelling import Labels, Names, label_cells
 from minebot.vision.lattice import find_grids, snapped
 from minebot.vision.locating import locate_boards, propose, share_in
@@ -121,6 +122,8 @@ class BoardReader:
         board, source = self._with_total(Board(tiles), frame)
         self._last_board = board
         state = self.skin.rulebook.state_of(board, self.skin.controls.win_needs_flags)
+        if state == "won" and board.count(Tile.MINE) > 2 and exploded_cell(board, frame, self.grid):
+            state = "lost"  # some games uncover every cell on a loss
         panel = read_panel(frame, self.grid, self.skin.indicators)
         shown = board, state, confidence, source, panel
         return Observation(frame, self.skin, self.grid, *shown, self.parts, self.area)
@@ -203,7 +206,7 @@ def read_picture(frame: Frame, search: SearchOptions) -> Observation:
     if labels:
         seen = reader.observe(frame, labels.board.tiles.copy(), labels.confidence)
     if seen.board.mine_count is None and not seen.is_over:
-        reader = BoardReader(with_total(skin, frame, grid, seen.board), grid)
+        reader = BoardReader(with_found_counter(skin, frame, grid, seen.board), grid)
         seen = reader.observe(frame, seen.board.tiles.copy(), seen.confidence)
     return seen
 
@@ -226,7 +229,7 @@ def find_board(
     if search.mines is None and not ranks:
         seen = BoardReader(skin, grid).read(frame)
         if seen.board.mine_count is None and not seen.is_over:
-            skin = with_total(skin, frame, grid, seen.board)
+            skin = with_found_counter(skin, frame, grid, seen.board)
     return BoardReader(skin, grid, search.mines)
 
 

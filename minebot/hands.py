@@ -15,6 +15,7 @@ from typing import Protocol
 from minebot.board import Cell
 from minebot.core.controls import Action, Controls, FlagMethod, Gesture
 from minebot.core.geometry import Box, Grid, Point, Spot
+from minebot.core.settings import key_name
 from minebot.desktop.brake import Brake
 from minebot.desktop.ports import Button, Mouse, Window, Windows
 from minebot.errors import Interrupted, MinebotError, OffTarget
@@ -41,7 +42,7 @@ class Target(Protocol):
 
 
 class Hands:
-    """Call `hold` with a board that was just seen, then act on it.
+    """Call `attach` with a board that was just seen, then act on it.
 
     A method raises `Stopped` if the person says so, and `Interrupted` if the game is out of reach.
     """
@@ -63,7 +64,7 @@ class Hands:
         self._had_focus = self._has_asked_for_focus = False
         self._last_click = 0.0
 
-    def hold(self, grid: Grid, controls: Controls) -> None:
+    def attach(self, grid: Grid, controls: Controls) -> None:
         """Take a board as the one to play. The first call decides which window is the game."""
         window = self._windows.at(grid.box.centre)
         if window is None or (self._game and window.id != self._game.id):
@@ -98,6 +99,10 @@ class Hands:
     def window(self) -> Window:
         assert self._game
         return self._game
+
+    @property
+    def is_attached(self) -> bool:
+        return self._game is not None
 
     def trust(self, clicks: bool) -> None:
         """There is evidence that this is a game: enough for keys, and maybe for any clicks."""
@@ -150,6 +155,7 @@ class Hands:
                 "This may be only a picture of a finished game, so no key was pressed: start a new"
                 " game yourself, or leave out --yes and confirm the board."
             )
+        self.check_keys([gesture])
         self._check_person()
         if not self._game_has_focus():
             self._ask_for_focus()
@@ -158,6 +164,17 @@ class Hands:
             self._windows.activate(dialog)  # with no window manager, nobody else does
         with self._holding(gesture.split("+")):
             pass
+
+    def check_keys(self, gestures: Sequence[Gesture]) -> None:
+        """Refuse the keys that would stop or pause minebot itself."""
+        chords = [gesture for gesture in gestures if isinstance(gesture, str)]
+        pressed = {key_name(key) for chord in chords for key in chord.split("+")}
+        brake = self.brake
+        for option, key in (("--panic-key", brake.panic_key), ("--pause-key", brake.pause_key)):
+            if key in pressed:
+                raise MinebotError(
+                    f"minebot itself presses {key.upper()} in this game: choose another {option}."
+                )
 
     def park(self) -> None:
         """Move just off the board, because many games light up the cell under the pointer."""
@@ -275,7 +292,7 @@ class Hands:
 
     def _set_flag_mode(self, wanted: bool) -> None:
         if self.in_flag_mode != wanted and self._controls.flag_switch:
-            self.gesture(self._controls.flag_switch)
+            self._click(self._controls.flag_switch.on(self._grid))
             self.in_flag_mode = wanted
             self.brake.sleep(self._controls.settle_ms / 1000)
 
@@ -343,7 +360,9 @@ class Hands:
     def _is_dialog(self, window: Window | None) -> bool:
         """The game may itself have an owner, a hidden one, which then owns its dialogs too."""
         game = self._game
-        return bool(game and window and game.id != window.id != window.owner == game.owner)
+        if game is None or window is None or window.id in (game.id, window.owner):
+            return False
+        return window.owner == game.owner
 
     def _game_has_focus(self) -> bool:
         focus = self._windows.focused()

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from minebot.board import Cell
@@ -66,7 +66,7 @@ class Loop:
                 if self._step(role, turn) and once:
                     return
                 if turn.outcome:
-                    self._end_game(turn.outcome)
+                    self._end_game(turn.outcome, turn.is_inferred)
         finally:
             self._end_game("stopped")
 
@@ -105,9 +105,9 @@ class Loop:
         self._game = _Score()
         self.emit(GameStarted(len(self.results) + 1))
 
-    def _end_game(self, outcome: Outcome) -> None:
+    def _end_game(self, outcome: Outcome, is_inferred: bool = False) -> None:
         if self._game:
-            self.results.append(self._game.result(outcome))
+            self.results.append(replace(self._game.result(outcome), inferred=is_inferred))
             self._game = None
             self.emit(GameEnded(len(self.results), self.results[-1]))
 

@@ -40,6 +40,7 @@ def _narrate(event: Event) -> None:
     elif isinstance(event, GameEnded):
         result = event.result
         blame = " on a cell called safe" if result.lost_on_safe else ""
+        blame += " (inferred)" * result.inferred
         tell(
             f"Game {event.game}: {result.outcome}{blame} after {result.seconds:.2f} s,"
             f" {counted(result.clicks, 'click')}, {counted(result.guesses, 'guess', 'guesses')}."
@@ -65,6 +66,7 @@ def _summarise(results: list[Result], recording: Path | None, as_json: bool) -> 
                         "seconds": round(result.seconds, 3),
                         "clicks": result.clicks,
                         "guesses": result.guesses,
+                        "inferred": result.inferred,
                     }
                     for result in results
                 ],

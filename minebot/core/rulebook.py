@@ -39,7 +39,7 @@ def implied_rules(board: Board) -> RulesName:
 def _classic_ending(board: Board) -> State:
     if board.count(Tile.MINE) or board.count(Tile.WRONG_FLAG):
         return "won" if _shows_mines_for_a_win(board) else "lost"
-    is_won = not board.count(Tile.UNREADABLE) and _only_mines_are_left(board)
+    is_won = not board.count(Tile.UNREADABLE) and _is_cleared(board)
     return "won" if is_won else "playing"
 
 
@@ -53,7 +53,7 @@ def _shows_mines_for_a_win(board: Board) -> bool:
     return int(np.count_nonzero(mines | flags)) == board.mine_count
 
 
-def _only_mines_are_left(board: Board) -> bool:
+def _is_cleared(board: Board) -> bool:
     covered, opened = board.covered, board.opened
     left = np.count_nonzero(covered)
     if board.mine_count not in (None, left):

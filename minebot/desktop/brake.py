@@ -36,7 +36,7 @@ class Brake:
         """On Wayland, the key that the desktop has bound as the panic key, if any."""
         self._reason: str | None = None
         self._paused = False
-        self._question: tuple[Collection[str] | None, queue.SimpleQueue[str]] | None = None
+        self._question: tuple[Collection[str], queue.SimpleQueue[str]] | None = None
         self._pause_key_is_down = False
         self._our_points: deque[tuple[Point, float]] = deque()
         self._last_seen: Point | None = None
@@ -89,11 +89,7 @@ class Brake:
         with contextlib.suppress(Resumed):
             self.sleep(seconds)
 
-    def next_key(self, seconds: float, prompt: str = "") -> str | None:
-        """The next key that the person presses. For this once, it neither stops nor pauses."""
-        return self.await_answer(None, seconds, prompt)
-
-    def await_answer(self, keys: Collection[str] | None, seconds: float, prompt: str) -> str | None:
+    def await_answer(self, keys: Collection[str], seconds: float, prompt: str) -> str | None:
         """The first of these keys to be pressed in time. Any other keeps its usual meaning.
 
         The `prompt` is said with the time limit, once we listen, so that no answer comes too soon.
@@ -144,7 +140,7 @@ class Brake:
         repeated = key == self.pause_key and self._pause_key_is_down
         self._pause_key_is_down |= key == self.pause_key
         wanted, answers = self._question or ((), None)
-        if answers and (wanted is None or key in wanted):
+        if answers and key in wanted:
             answers.put(key)
         elif key == self.panic_key:
             self.stop(self._panic_reason)

@@ -7,9 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from minebot.board import Board, Cell, Tile, cells_of, name_cell
+from minebot.board import Board, Cell, cells_of, name_cell
 from minebot.brain import Analysis, analyze
-from minebot.core.geometry import Frame, Grid
 from minebot.core.text import counted
 from minebot.display.advice import Advice, AdviceOptions, advice_on, answer_only
 from minebot.errors import BoardError
@@ -85,17 +84,6 @@ def infer_move(
         return play, analysis
     safest = min(guessed, key=lambda cell: _risk(analysis, cell))
     return rate_move(analysis, safest, by_person=True), analysis
-
-
-def exploded_cell(board: Board, frame: Frame, grid: Grid) -> Cell | None:
-    """The mine that went off: games draw it unlike the others."""
-    mines = cells_of(board.showing(Tile.MINE))
-    if len(mines) < 3:
-        return mines[0] if len(mines) == 1 else None
-    colours = np.array([frame.crop(grid.cell_box(cell)).pixels.mean((0, 1)) for cell in mines])
-    oddness = np.abs(colours - np.median(colours, axis=0)).sum(axis=1)
-    second, first = np.argsort(oddness)[-2:]
-    return mines[first] if oddness[first] > 1.5 * oddness[second] + 10 else None
 
 
 def feedback(before: Analysis, move: RatedMove | None, now: Board, is_lost: bool) -> Advice:

@@ -19,13 +19,14 @@ from minebot.display.advice import (
     without_advice,
     wrong_flags_only,
 )
-from minebot.display.feedback import exploded_cell, feedback, infer_move
+from minebot.display.feedback import feedback, infer_move
 from minebot.display.overlay import Overlay
 from minebot.display.picture import annotate, save_picture
 from minebot.display.terminal import Terminal
 from minebot.eyes import Observation
 from minebot.playing.events import BoardGone, Event, Notice, Step
 from minebot.rules import Classic
+from minebot.vision.cells import exploded_cell
 
 
 @dataclass

@@ -50,7 +50,7 @@ class Adviser:
 
     def sense(self) -> Turn:
         seen, before = self._next_seen(), self._shown
-        starts_game = is_new_game(seen, before if before else None)
+        starts_game = is_new_game(seen, before)
         if starts_game:
             self._tactics = self._rule_options.tactics_for(seen, playing=False)
         self._shown, self._must_repeat = seen, False
@@ -107,7 +107,7 @@ class Adviser:
         return self._tracker.settle(quiet_for, 5 * _UNCLEAR_SECONDS, poll=_CONFIRM_SECONDS)
 
     def _accept(self, seen: Observation) -> Observation | None:
-        before = self._shown if self._shown else None
+        before = self._shown
         if self._tracker.reader.skin.is_unnamed and self._is_unclear(seen):
             # A skin that has seen only covered cells would not find its own board again.
             seen = self._tracker.learn_tiles(seen)

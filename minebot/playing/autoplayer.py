@@ -13,7 +13,7 @@ import numpy as np
 from minebot.board import Board, Cell, Tile, cells_of, name_cell
 from minebot.brain import Analysis
 from minebot.core.controls import Action
-from minebot.core.geometry import Grid
+from minebot.core.geometry import Frame, Grid
 from minebot.errors import ImpossibleBoard, Interrupted, MinebotError, OffTarget, Resumed
 from minebot.eyes import Observation, doubtful_cells
 from minebot.hands import Hands
@@ -29,12 +29,11 @@ from minebot.playing.events import Outcome
 from minebot.playing.flagging import Flagger
 from minebot.playing.judge import Judge, Move
 from minebot.playing.misread_report import describe_doubt
-from minebot.playing.outcome import (
-    only_mines_are_left,
-)
+from minebot.playing.outcome import only_mines_are_left
 from minebot.playing.restart import Person, Restarter
-from minebot.playing.supervisor import CellTarget, Supervisor, unanswered
+from minebot.playing.supervisor import Supervisor, unanswered
 from minebot.playing.tactics import RuleOptions
+from minebot.playing.target import CellTarget
 from minebot.playing.tracker import BoardTracker
 from minebot.playing.trust import has_played_in, note_played_in
 from minebot.rules import Flags, Rules
@@ -83,10 +82,10 @@ class Autoplayer:
         self._doubts = self._lost_in_a_row = self._lost_marks = 0
         self._setbacks = 0
         """Looks in a row that brought no progress."""
-        self._fast = fast
+        self._fast, self._is_armed = fast, False
         self._played_at: Grid | None = None
         tracker.commit()
-        hands.hold(tracker.reader.grid, tracker.reader.skin.controls)
+        hands.attach(tracker.reader.grid, tracker.reader.skin.controls)
         if self._supervisor.is_games_own or has_played_in(hands.window, tracker.reader.grid):
             hands.trust(clicks=False)
         if not self._supervisor.is_familiar and tracker.reader.skin.rules == "classic":
@@ -115,19 +114,16 @@ class Autoplayer:
         """Send what the analysis allows, and yield each action once it has gone out."""
         self._analysis = analysis
         self._doubts = 0
-        is_steady = self._supervisor.is_familiar and self._supervisor.is_games_own
-        is_careful = seen.skin.controls.cells_move or not (self._fast or is_steady)
-        hold_seconds = self._supervisor.hold_seconds * (
-            is_careful and not self._supervisor.is_games_own
-        )
+        policy = self._supervisor.click_policy(self._fast)
         try:
             plan = self._plan(seen, analysis)
-            for action in plan[:1] if is_careful or not self._hands.is_trusted else plan:
-                target = CellTarget(self._tracker, seen, action.cell, hold_seconds, is_steady)
+            for action in plan if policy.in_bursts else plan[:1]:
+                target = CellTarget(self._tracker, seen, action.cell, policy)
                 try:
                     self._perform(action, seen, analysis, target)
                 except OffTarget:
                     if is_displaced(self._tracker.look(), seen):
+                        self._set_back(lambda: _RESTLESS)
                         return
                     continue  # an opening has cleared it
                 self._sent += self._chorder.as_clicks(action, seen.board)
@@ -204,12 +200,7 @@ class Autoplayer:
                     continue
             elif newly_unreadable(seen.board, before.board).any():
                 seen = self._supervisor.follow_lines(seen)
-            self._note_move(before, seen)
-            self._note_answer(before, seen)
-            if before.state == "fresh":
-                self._restarter.note_deal()
-            seen, outcome = self._judge.judge(self._move_from(before), seen, around)
-            self._note_answer(before, seen)  # the answer may be a tile that was only now learnt
+            seen, outcome = self._judged(before, seen, around)
             if outcome:
                 return self._ending(before, seen, outcome)
             if is_new_game(seen, before):
@@ -223,6 +214,17 @@ class Autoplayer:
             self._supervisor.find_again()
         self._review(before, seen)
         return Turn(seen, needs_move=tactics.is_my_turn(seen, before, sent))
+
+    def _judged(
+        self, before: Observation, seen: Observation, around: Frame | None
+    ) -> tuple[Observation, Outcome | None]:
+        self._note_move(before, seen)
+        self._note_answer(before, seen)
+        if before.state == "fresh":
+            self._restarter.note_deal()
+        seen, outcome = self._judge.judge(self._move_from(before), seen, around)
+        self._note_answer(before, seen)  # the answer may be a tile that was only now learnt
+        return seen, outcome
 
     def _closed_a_menu(self, before: Observation, seen: Observation) -> bool:
         """A right click may open a menu and plant no flag. A click on a 0 closes it."""
@@ -344,15 +346,17 @@ class Autoplayer:
     def _perform(
         self, action: Action, seen: Observation, analysis: Analysis, target: CellTarget
     ) -> None:
-        if action.kind == "bomb" and isinstance(analysis.rules, Flags):
+        if action.kind == "bomb" and isinstance(analysis.rules, Flags) and not self._is_armed:
             button = seen.skin.controls.bomb_button(analysis.rules.me)
             assert button
             self._hands.gesture(button)
+            self._is_armed = True  # a second click on it would disarm it
             self._hands.brake.sleep(self._supervisor.settle_seconds)
         if action.kind == "chord" and self._chorder.method == "both-buttons":
             self._hands.click_both_buttons(action.cell, target)
         else:
             self._hands.perform(action, self._flagger.method or "right-click", target)
+        self._is_armed = False
         self._marks[action.cell] += action.kind == "mark"
 
     def _await_opponent(self, before: Observation) -> None:
@@ -373,6 +377,7 @@ class Autoplayer:
             raise MinebotError(explain())
 
 
+_RESTLESS = "The page around the board keeps changing, so no click is safe: stop what moves there."
 _FROZEN = "The game does not answer clicks: it is frozen or paused. Start again once it responds."
 
 

@@ -16,12 +16,18 @@ from minebot.vision.cells import beside
 
 
 class Turn(NamedTuple):
-    """A seen that has settled, and its place in the game."""
+    """An observation that has settled, and its place in the game."""
 
     seen: Observation
     starts_game: bool = False
     outcome: Outcome | None = None
     needs_move: bool = True
+
+    @property
+    def is_inferred(self) -> bool:
+        """Whether the board alone does not show this outcome. A Flags board's state is red's."""
+        seen = self.seen
+        return not seen.is_over or (seen.skin.rules == "classic" and seen.state != self.outcome)
 
 
 def is_new_game(now: Observation, before: Observation | None) -> bool:
@@ -58,6 +64,10 @@ def is_displaced(now: Observation, before: Observation) -> bool:
         share > 0.08 for share in margin_changes(now.frame, before.frame, now.grid)
     )
     return (left and right) or (top and bottom)
+
+
+def is_gone(seen: Observation) -> bool:
+    return bool(seen.board.showing(Tile.UNREADABLE).mean() > 0.5)
 
 
 def margin_changes(frame: Frame, other: Frame, grid: Grid) -> list[float]:

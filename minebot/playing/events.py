@@ -22,6 +22,8 @@ class Result:
     clicks: int
     guesses: int
     lost_on_safe: bool = False
+    inferred: bool = False
+    """Whether the outcome follows from the clicks or a message, and not from the board alone."""
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,8 @@ from minebot.playing.events import Outcome
 from minebot.playing.outcome import (
     hidden_ending,
     infer_ending,
-    shows_mines_for_a_win,
     was_uncovered_by_a_loss,
+    was_uncovered_by_a_win,
 )
 from minebot.playing.supervisor import Supervisor, unanswered
 from minebot.playing.tactics import Tactics
@@ -45,6 +45,7 @@ class Judge:
         self._tracker, self._hands = supervisor.tracker, supervisor.hands
         self._tactics = tactics
         self._safely_opened: set[Cell] = set()
+        self._held: set[Cell] = set()
 
     def judge(
         self, move: Move, seen: Observation, around: Frame | None = None
@@ -59,7 +60,7 @@ class Judge:
         has_news = is_new.any() or (vouched != Tile.UNREADABLE).any()
         if has_news or (0 not in seen.skin.tiles and sent) or self._opened_unseen(move, seen):
             board = self._tracker.reader.second_opinion(seen, vouched).board
-        if was_uncovered_by_a_loss(before.board, sent, board):
+        if seen.skin.rules == "classic" and was_uncovered_by_a_loss(before.board, sent, board):
             mines = ~board.opened & before.board.showing(Tile.COVERED) & ~seen.board.covered
             shown = np.where(mines & ~is_obscured(mines), Tile.MINE, board.tiles)
             return self._tracker.learn_tiles(seen, Board(shown)), "lost"
@@ -70,7 +71,7 @@ class Judge:
         # What lies over a board may have something on it that looks like a mine.
         is_in_doubt = is_obscured(unreadable) and analysis and analysis.safe
         if (outcome := self._tactics.outcome(seen)) and not is_in_doubt:
-            return seen, "won" if shows_mines_for_a_win(sent, seen.board) else outcome
+            return seen, "won" if was_uncovered_by_a_win(sent, seen.board) else outcome
         if not (analysis and unreadable.any()):
             return seen, None
         outcome = infer_ending(analysis, sent, seen.board)
@@ -111,14 +112,17 @@ class Judge:
         return tiles
 
     def _with_lone_zeros(self, move: Move, seen: Observation) -> Observation:
-        """A cell that still looks held down, long after we let go of it, is a 0 after all."""
-        if seen.board.count(Tile.UNREADABLE) and not (
-            self._supervisor.is_familiar and is_shipped(seen.skin)
-        ):
-            held = self._tracker.reader.held_down(seen)
-            if any(held[cell] for kind, cell in move.sent if kind == "open") and not seen.is_over:
-                self._supervisor.adapt(partial_floods=True)
-                return self._tracker.reader.read(seen.frame)
+        """A cell that still looks held down, when a later click has had its answer, is a 0."""
+        is_known = self._supervisor.is_familiar and is_shipped(seen.skin)
+        if is_known or seen.is_over or not seen.board.count(Tile.UNREADABLE):
+            return seen
+        held = set(cells_of(self._tracker.reader.held_down(seen)))
+        opened = {cell for kind, cell in move.sent if kind == "open"}
+        has_answered = any(seen.board.tiles[cell] != Tile.COVERED for cell in opened)
+        if has_answered and (held & self._held) - opened:
+            self._supervisor.adapt(partial_floods=True)
+            return self._tracker.reader.read(seen.frame)
+        self._held |= held & opened
         return seen
 
     def _opened_unseen(self, move: Move, seen: Observation) -> bool:

@@ -14,6 +14,7 @@ from minebot.core.text import counted
 from minebot.eyes import Observation
 
 _MAGENTA = (255, 0, 255)
+_PICTURES_KEPT = 20
 
 
 def describe_doubt(seen: Observation, cells: Sequence[Cell], problem: str | None = None) -> str:
@@ -23,7 +24,8 @@ def describe_doubt(seen: Observation, cells: Sequence[Cell], problem: str | None
             f"The reading of {counted(len(cells), 'cell')} cannot be trusted, the first at"
             f" {name_cell(cells[0])}."
         )
-    remedy = f"If the skin misreads, teach it with `minebot calibrate {seen.skin.name} --add`."
+    lesson = f"{seen.skin.name} --add" if seen.skin.origin else "NAME"
+    remedy = f"If it misreads, teach it with `minebot calibrate {lesson}`."
     try:
         return f"{problem} See {_save_picture(seen, cells)}. {remedy}"
     except OSError:
@@ -39,4 +41,6 @@ def _save_picture(seen: Observation, cells: Sequence[Cell]) -> str:
     path = data_folder() / "doubts" / f"{stamp}.png"
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(encode_png(pixels))
+    for old in sorted(path.parent.glob("*.png"))[:-_PICTURES_KEPT]:
+        old.unlink()
     return str(path)

@@ -58,7 +58,7 @@ def was_uncovered_by_a_loss(before: Board, sent: Sequence[Action], now: Board) -
     return bool(now.count(Tile.MINE) and lone_digits.sum() > _MOST_IN_A_CHORD)
 
 
-def shows_mines_for_a_win(sent: Sequence[Action], now: Board) -> bool:
+def was_uncovered_by_a_win(sent: Sequence[Action], now: Board) -> bool:
     """Some games uncover the mines on a win too. Then no click of ours has met one."""
     clicked = _opened_by(sent, now)
     is_unhurt = clicked.any() and now.opened[clicked].all()

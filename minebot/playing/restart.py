@@ -8,13 +8,15 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+import numpy as np
+
 from minebot.board import Tile
 from minebot.core.controls import Gesture
 from minebot.core.geometry import Box, Frame, Spot
 from minebot.desktop.ports import Window
 from minebot.errors import Interrupted, MinebotError
 from minebot.eyes import Observation
-from minebot.playing.changes import is_displaced, is_in_place, is_new_game
+from minebot.playing.changes import is_displaced, is_gone, is_in_place, is_new_game
 from minebot.playing.supervisor import Supervisor
 from minebot.playing.trust import is_host
 from minebot.skins.model import Area
@@ -58,7 +60,7 @@ class CannotRestart(MinebotError):
 
 
 class Restarter:
-    """With no `person` to ask, it uses only the controls that the skin vouches for."""
+    """With no `person` to ask it uses only the skin's controls, or F2 in an unfamiliar game."""
 
     def __init__(self, supervisor: Supervisor, person: Person | None = None) -> None:
         self._supervisor = supervisor
@@ -105,48 +107,52 @@ class Restarter:
         return False
 
     def _explore(self, finished: Observation) -> bool:
-        """Step through the game's dialogs and menus, by what each screen offers."""
+        """Step through the game's dialogs and menus. The path is kept if it leads to a new game."""
         tried: list[Button] = []
+        path: list[Button] = []
         has_used_skin, waiting_since = False, time.monotonic()
         while len(tried) < _MOST_STEPS and time.monotonic() < waiting_since + _BUTTON_SECONDS:
             self._supervisor.follow_window()
             self._supervisor.take_back_focus()
             is_clear = not self._hands.has_dialog() and self._shows_board(finished)
+            waited = time.monotonic() - waiting_since
             if is_clear and not has_used_skin:
-                has_used_skin = True
-                if self._use_keys_and_spots(finished):
-                    return True
-                continue
-            offered = self._buttons(finished, time.monotonic() - waiting_since)
-            button = next((each for each in offered if not _is_among(each, tried)), None)
-            if button is None:
+                has_used_skin, is_done = True, self._use_keys_and_spots(finished)
+            elif offered := [b for b in self._buttons(finished, waited) if not _is_among(b, tried)]:
+                tried.append(offered[0])
+                is_done = self._use_button(tried, path, finished)
+                waiting_since, has_used_skin = time.monotonic(), has_used_skin and is_clear
+            else:
                 # A search is slow, so a game is given time to bring up its buttons first.
-                has_stood = time.monotonic() > waiting_since + _MESSAGE_SECONDS
-                if self._await_new_game(finished, 0.3, searches=has_stood or bool(tried)):
-                    return True
-                continue
-            tried.append(button)
-            if not self._is_approved(button):
-                continue
-            before = self._tracker.look()
-            try:
-                self._hands.gesture(self._spot_at(button))
-            except Interrupted:
-                tried[-1] = button._replace(box=Box(0, 0, 0, 0))  # uses a step, but may come again
-                continue
-            seconds = 1.5 if button.purpose in ("restart", "level") else 0.4
-            is_done = self._await_new_game(finished, seconds)
-            is_ignored = button.label == _MESSAGE and self._tracker.look() is before
-            if (button.label and not is_ignored) or is_done:
-                self._remember(button, is_done)
+                searches = waited > _MESSAGE_SECONDS or bool(tried)
+                is_done = self._await_new_game(finished, 0.3, searches)
             if is_done:
+                self._remember(path)
                 return True
-            waiting_since, has_used_skin = time.monotonic(), has_used_skin and is_clear
         return False
+
+    def _use_button(self, tried: list[Button], path: list[Button], finished: Observation) -> bool:
+        """Click the last that is `tried`, and add it to the `path` if it had any effect."""
+        button = tried[-1]
+        if not self._is_approved(button):
+            return False
+        before = self._supervisor.surroundings()
+        try:
+            self._hands.gesture(self._spot_at(button))
+        except Interrupted:
+            tried[-1] = button._replace(box=Box(0, 0, 0, 0))  # it uses a step, but may come again
+            return False
+        is_done = self._await_new_game(
+            finished, 1.5 if button.purpose in ("restart", "level") else 0.4
+        )
+        has_effect = not np.array_equal(before.pixels, self._supervisor.surroundings().pixels)
+        if is_done or (button.label and has_effect):
+            path.append(button)
+        return is_done
 
     def _shows_board(self, finished: Observation) -> bool:
         """It may be dimmed, or partly under a banner. But a game may also end with no board."""
-        board = self._supervisor.last_in_play if _is_gone(finished) else finished
+        board = self._supervisor.last_in_play if is_gone(finished) else finished
         return is_in_place(self._tracker.look(), board or finished)
 
     def _use_keys_and_spots(self, finished: Observation) -> bool:
@@ -210,15 +216,18 @@ class Restarter:
         question = f"to let minebot click the outlined {thing} for a new game"
         return self._person is not None and self._person.approves(button.box, question)
 
-    def _remember(self, button: Button, has_restarted: bool) -> None:
-        controls = self._tracker.reader.skin.controls
-        if button.label:
-            self._supervisor.adapt(buttons=tuple(dict.fromkeys((*controls.buttons, button.label))))
-        else:
-            self._worked = self._spot_at(button)
-            self._supervisor.adapt(restart=(self._worked,))
-        if has_restarted and button.label and not self._worked:
-            self._supervisor.adapt(restart=())
+    def _remember(self, path: Sequence[Button]) -> None:
+        labels = [button.label for button in path if button.label]
+        known = self._tracker.reader.skin.controls
+        if path and not path[-1].label:
+            self._worked = self._spot_at(path[-1])
+        restart = known.restart if self._supervisor.is_familiar else ()
+        if self._worked and self._worked not in restart:
+            restart = (self._worked, *restart)
+        buttons = tuple(dict.fromkeys((*known.buttons, *labels)))
+        if (restart, buttons) != (known.restart, known.buttons):
+            self._supervisor.adapt(restart=restart, buttons=buttons)
+            self._tracker.keep_skin()
 
     def _spot_at(self, button: Button) -> Spot:
         return Area.of(Box(*button.box.centre, 0, 0), self._tracker.reader.grid).top_left
@@ -232,7 +241,9 @@ class Restarter:
         )
         if shown:
             self._worked = shown[-1]
-            dismiss = tuple(shown[-2:-1]) or self._tracker.reader.skin.controls.dismiss
+            dismiss = (
+                tuple(shown[-2:-1] if first else ()) or self._tracker.reader.skin.controls.dismiss
+            )
             is_useless = shown[-1] in self._failed and not first
             self._supervisor.adapt(restart=() if is_useless else (shown[-1],), dismiss=dismiss)
             self._hands.bring_forward()
@@ -260,17 +271,17 @@ class Restarter:
         return False
 
     def _await_new_game(self, finished: Observation, seconds: float, searches: bool = True) -> bool:
-        is_gone = _is_gone(finished)
+        was_gone = is_gone(finished)
         deadline, searched = time.monotonic() + seconds, time.monotonic() - _SEARCH_SECONDS / 2
         looked_at: Frame | None = None
         while time.monotonic() < deadline:
             self._hands.brake.idle(0.01)
-            if is_gone:
+            if was_gone:
                 self._supervisor.follow_window()
             seen = self._tracker.look()
             if self._is_unplayed(seen, finished):
                 return True
-            has_moved = searches and (is_gone or is_displaced(seen, finished))
+            has_moved = searches and (was_gone or is_displaced(seen, finished))
             if (
                 has_moved
                 and seen.frame is not looked_at
@@ -295,10 +306,6 @@ class Restarter:
             and board.showing(Tile.UNREADABLE).mean() < 0.1
         )
         return is_dealt and is_new_game(seen, finished)
-
-
-def _is_gone(seen: Observation) -> bool:
-    return bool(seen.board.showing(Tile.UNREADABLE).mean() > 0.5)
 
 
 def _is_among(button: Button, others: Sequence[Button]) -> bool:

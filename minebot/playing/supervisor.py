@@ -6,20 +6,18 @@ import contextlib
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property, reduce
-from operator import or_
+from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from minebot.board import Cell, Tile, count_around
+from minebot.board import Tile, count_around
 from minebot.core.controls import Action
 from minebot.core.geometry import Box, Frame
 from minebot.desktop.system import DisplayLost
 from minebot.errors import Interrupted, MinebotError, Resumed
 from minebot.eyes import Observation, doubtful_cells
 from minebot.hands import Hands
-from minebot.playing.changes import is_displaced, newly_unreadable
+from minebot.playing.changes import is_gone, newly_unreadable
+from minebot.playing.target import ClickPolicy
 from minebot.playing.tracker import BoardTracker
 from minebot.playing.trust import is_games_own, is_host
 
@@ -33,46 +31,6 @@ _MOST_DIALOGS = 4
 _NEAR_CELLS, _NEAR_PIXELS, _BROWSER_BARS = 5, 240, 130
 _HOLD_SECONDS = (0.05, 0.3)
 """The longest is still too short for a long press, which plants a flag in many games."""
-
-
-class CellTarget:
-    """A cell of the board as it was `seen`, checked against the screen around its click."""
-
-    def __init__(
-        self,
-        tracker: BoardTracker,
-        seen: Observation,
-        cell: Cell,
-        hold_seconds: float,
-        is_steady: bool,
-    ) -> None:
-        """If the window `is_steady`, only the cell and its clues need look as they did."""
-        self.hold_seconds, self._is_steady = hold_seconds, is_steady
-        self._tracker, self._seen, self._cell = tracker, seen, cell
-        self._unpressed = self._now = seen
-
-    def is_there(self, pressed: bool = False) -> bool:
-        if self._is_steady and not pressed and self._is_unchanged():
-            return True
-        now = self._now = self._tracker.look()
-        if not pressed:
-            self._unpressed = now
-        is_same = pressed or now.board.tiles[self._cell] == self._seen.board.tiles[self._cell]
-        return is_same and not is_displaced(now, self._seen)
-
-    def shows_press(self) -> bool:
-        box = self._seen.grid.cell_box(self._cell)
-        before, now = (seen.frame.crop(box).pixels for seen in (self._unpressed, self._now))
-        return not np.array_equal(before, now)
-
-    def _is_unchanged(self) -> bool:
-        seen = self._seen
-        clues = [each for each in seen.board.neighbours(self._cell) if seen.board.tiles[each] <= 8]
-        boxes = [seen.grid.cell_box(each) for each in (self._cell, *clues[:2])]
-        now = self._tracker.desktop.screen.grab(reduce(or_, boxes))
-        return bool(clues) and all(
-            np.array_equal(now.crop(box).pixels, seen.frame.crop(box).pixels) for box in boxes
-        )
 
 
 class Supervisor:
@@ -135,9 +93,12 @@ class Supervisor:
         is_other = focus is not None and focus.owner != game.id and focus.program == game.program
         return is_other and bool(game.program) and not is_host(game)
 
-    @property
-    def hold_seconds(self) -> float:
-        return min(max(1.5 * self._paint_seconds, _HOLD_SECONDS[0]), _HOLD_SECONDS[1])
+    def click_policy(self, fast: bool) -> ClickPolicy:
+        is_steady = self.is_familiar and self.is_games_own
+        in_bursts = (fast or is_steady) and not self.tracker.reader.skin.controls.cells_move
+        hold = min(max(1.5 * self._paint_seconds, _HOLD_SECONDS[0]), _HOLD_SECONDS[1])
+        may_shift = not (in_bursts or self.is_games_own)
+        return ClickPolicy(in_bursts and self.hands.is_trusted, hold if may_shift else 0, is_steady)
 
     @property
     def settle_seconds(self) -> float:
@@ -269,7 +230,7 @@ class Supervisor:
     def follow_lines(self, seen: Observation) -> Observation:
         """The board anew, if its unreadable cells come of rows or columns that changed size."""
         if self.tracker.follow_lines(self.surroundings()):
-            self.hands.hold(self.tracker.reader.grid, self.tracker.reader.skin.controls)
+            self.hands.attach(self.tracker.reader.grid, self.tracker.reader.skin.controls)
             return self.tracker.look()
         return seen
 
@@ -281,12 +242,11 @@ class Supervisor:
             raise
         except MinebotError as error:
             raise Interrupted(str(error)) from error
-        self.hands.hold(reader.grid, reader.skin.controls)
+        self.hands.attach(reader.grid, reader.skin.controls)
 
     def _take_hold(self, needs_board: bool) -> None:
         # A finished board may lie partly under a banner, and will do if it is plainly still there.
-        is_gone = self.tracker.look().board.showing(Tile.UNREADABLE).mean() > 0.5
-        if needs_board or is_gone or self.hands.obstacle():
+        if needs_board or is_gone(self.tracker.look()) or self.hands.obstacle():
             # A resized window shows its old board for a moment, and clicks on that would go astray.
             redraw = 0.1 if self.tracker.reader.skin.controls.cells_move else _REDRAW_SECONDS
             if not self.tracker.is_at_rest(self.hands.window_box(), redraw):

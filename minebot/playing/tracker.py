@@ -6,6 +6,7 @@ import contextlib
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -165,12 +166,16 @@ class BoardTracker:
             return seen
         has_new_tile = bool(better.skin.tiles - seen.skin.tiles)
         self._adopt(better)
-        try:
-            if (path := keep(better.skin)) and has_new_tile:
-                self.say(f"The skin {better.skin.name} has learnt a new tile, saved in {path}.")
-        except MinebotError as error:
-            self.say(f"A new tile was learnt for this run only. {error}")
+        if (path := self.keep_skin()) and has_new_tile:
+            self.say(f"The skin {better.skin.name} has learnt a new tile, saved in {path}.")
         return better.read(seen.frame)
+
+    def keep_skin(self) -> Path | None:
+        try:
+            return keep(self.reader.skin)
+        except MinebotError as error:
+            self.say(f"What was just learnt is for this run only. {error}")
+            return None
 
     def use_skin(self, skin: Skin) -> None:
         self._adopt(self.reader.changed(skin))
@@ -222,7 +227,8 @@ class BoardTracker:
         return -float(np.hypot(*np.subtract(grid.box.centre, self.reader.grid.box.centre)))
 
     def _adopt(self, reader: BoardReader) -> BoardReader:
-        replaced = {reader.skin.name, self._reader and self._reader.skin.is_unnamed and UNNAMED}
+        was_unnamed = self._reader is not None and self._reader.skin.is_unnamed
+        replaced = {reader.skin.name, UNNAMED} if was_unnamed else {reader.skin.name}
         others = [skin for skin in self.search.skins if skin.name not in replaced]
         self.search = replace(self.search, skins=[reader.skin, *others])
         self.window_id = self.window_of(reader.grid)

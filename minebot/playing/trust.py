@@ -16,7 +16,9 @@ from minebot.skins.model import Skin
 _HOSTS = re.compile(
     "chrom|firefox|safari|edge|opera|brave|vivaldi|browser|epiphany|librewolf|electron|discord"
     "|slack|view|image|photo|paint|gimp|feh|eog|loupe|xiv|display|okular|evince|office|word"
-    "|explorer|finder|mpv|vlc|term|konsole"
+    "|explorer|finder|mpv|vlc|term|konsole|ristretto|thumb|nomacs|eom|shotwell|krita|inkscape"
+    "|zathura|acrobat|^zen|falkon|konqueror|telegram|signal|whatsapp|teams|zoom|mail|thunderbird"
+    "|outlook|irfan|imv|picture|screenshot|snip"
 )
 """Programs that show whatever they are given: browsers, viewers, editors and terminals."""
 _LEAST_SHARE = 0.25
@@ -30,7 +32,8 @@ def is_host(window: Window) -> bool:
 def is_games_own(window: Window, grid: Grid, skin: Skin) -> bool:
     """Whether the window holds nothing but the game. If not, it may change under us."""
     if skin.programs and window.program:
-        return any(name in window.program for name in skin.programs)
+        is_listed = any(name in window.program for name in skin.programs)
+        return window.program in skin.programs or (is_listed and not is_host(window))
     return not is_host(window) and grid.box.area >= _LEAST_SHARE * window.box.area
 
 

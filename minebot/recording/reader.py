@@ -259,6 +259,7 @@ def _result_of(record: Record) -> Result:
         int(_number(record.get("clicks"), 0, _FARTHEST)),
         int(_number(record.get("guesses"), 0, _FARTHEST)),
         _field(record, "lost_on_safe", bool),
+        record.get("inferred") is True,
     )
 
 

@@ -15,7 +15,7 @@ from minebot.board import Board, Cell, Mask, Tile, count_around
 from minebot.brain import analyze
 from minebot.core import flags_rules
 from minebot.display.advice import Advice, AdviceOptions, advice_on, odds_only, without_advice
-from minebot.display.feedback import RatedMove, exploded_cell
+from minebot.display.feedback import RatedMove
 from minebot.errors import BoardError
 from minebot.game.field import encode_mbf
 from minebot.game.scoring import three_bv, zini
@@ -31,6 +31,7 @@ from minebot.recording.moves import (
 )
 from minebot.rules import Flags
 from minebot.solver.explain import Explanation, percent
+from minebot.vision.cells import exploded_cell
 
 Figures = dict[str, str]
 

@@ -8,7 +8,7 @@ import io
 import os
 import re
 import textwrap
-from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -54,10 +54,6 @@ def pick_skins(name: str | None, extra_file: Path | None = None) -> list[Skin]:
         known = f"use one of {', '.join(skins)}, or " if skins else ""
         raise SkinError(f"There is no skin {name!r}: {known}make it with `minebot calibrate`.")
     return [skins[name]]
-
-
-def learnt_among(skins: Iterable[Skin]) -> list[Skin]:
-    return [skin for skin in skins if not is_shipped(skin)]
 
 
 def origin_of(skin: Skin) -> str:
@@ -196,7 +192,13 @@ def _remove_unused_sheets(file: Path, name: str, old_text: str) -> None:
 
 
 def keep(skin: Skin) -> Path | None:
-    """Save what play has added to one of the person's own skins. None for any other skin."""
+    """Save the looks and the restart that play has added to a skin of the person's own, if so."""
     if skin.origin is None or is_shipped(skin):
         return None
-    return save_skin(skin, skin.origin, force=True)
+    # The rest of what a run adapts is tentative, and must not outlast it.
+    stored = read_skins_file(skin.origin).get(skin.name, skin)
+    controls = replace(
+        stored.controls, restart=skin.controls.restart, buttons=skin.controls.buttons
+    )
+    learnt = replace(stored, looks=skin.looks, borders=skin.borders, controls=controls)
+    return save_skin(learnt, skin.origin, force=True)

@@ -23,7 +23,7 @@ LABELS: dict[Purpose, str] = {
         "|retry|replay|again|new"
     ),
     "dismiss": "ok|done|close|continue|cancel|no|nothanks|forget|skip|back|mainmenu|submit",
-    "level": "easy|beginner|novice|medium|intermediate|normal|hard|expert|play|start(game)?",
+    "level": "easy|beginner|novice|medium|intermediate|normal|hard|expert|play|start|startgame",
     "menu": "game|menu",
 }
 """Whole labels, by what they do, in lower case and without spaces. The first is tried first."""
@@ -34,6 +34,7 @@ _VERDICTS: dict[Literal["won", "lost"], str] = {
     r"|newbest|\|w[io]n\|",
     "lost": r"youlos[et]|havelost|gamelost|gameover|boom|defeat|exploded|dead|\|los[et]\|",
 }
+_LONG_LABEL, _LEGIBLE = 7, 0.9
 _PANEL_CELLS, _PANEL_PIXELS = 4, 110
 
 
@@ -45,8 +46,8 @@ class Button(NamedTuple):
     purpose: Purpose = "restart"
 
 
-def read_labels(frame: Frame, ignore: Box | None = None) -> list[Word]:
-    return join_lines(read_lines(frame, find_lines(frame, ignore)), 0.8)
+def read_labels(frame: Frame) -> list[Word]:
+    return join_lines(read_lines(frame, find_lines(frame)), 0.8)
 
 
 def find_buttons(lines: Sequence[Word], grid: Grid) -> list[Button]:
@@ -55,23 +56,19 @@ def find_buttons(lines: Sequence[Word], grid: Grid) -> list[Button]:
     other_levels = "|".join(
         words for at, words in enumerate(_LEVEL_WORDS) if at != (cells > 150) + (cells > 350)
     )
-    labelled = [(_letters(line.text), line.box) for line in lines]
+    labels = [_letters(line.text) for line in lines]
+    has_answers = not {"yes", "no"}.isdisjoint(labels)
+    # Above a Yes and a No, "Reset the game?" is no button.
+    offers = [line for line in lines if not (has_answers and line.text.endswith("?"))]
     buttons = []
-    if any(label in ("yes", "no") for label, _ in labelled):  # the question is then no button
-        asked = [line.box for line in lines if line.text.endswith("?")]
-    else:
-        asked = []
-    if any(re.search(_OFFERS_A_GAME, label) for label, _ in labelled):
-        buttons += [Button(box, label) for label, box in labelled if label == "yes"]
+    if any(re.search(_OFFERS_A_GAME, label) for label in labels):
+        buttons += [Button(line.box, "yes") for line in offers if _says(line, "yes")]
     for purpose, patterns in LABELS.items():
         for pattern in patterns.split("|"):
-            buttons += [
-                Button(box, label, purpose)
-                for label, box in labelled
-                if _says(label, pattern)
-                and box not in asked
-                and not re.fullmatch(other_levels, label)
-            ]
+            if not re.fullmatch(other_levels, pattern):
+                buttons += [
+                    Button(line.box, pattern, purpose) for line in offers if _says(line, pattern)
+                ]
     return buttons
 
 
@@ -138,10 +135,13 @@ def find_icons(
     return icons
 
 
-def _says(label: str, pattern: str) -> bool:
-    """A long label survives a misread letter, or an icon or a key's name beside it."""
-    is_close = len(pattern) > 5 and SequenceMatcher(None, label, pattern).ratio() >= 0.8
-    return is_close or bool(re.fullmatch(pattern, label))
+def _says(line: Word, wanted: str) -> bool:
+    """A long label survives a key's name beside it, or a letter that was hard to read."""
+    label = _letters(line.text)
+    if len(wanted) < _LONG_LABEL:
+        return label == wanted
+    is_misread = line.confidence < _LEGIBLE and SequenceMatcher(None, label, wanted).ratio() >= 0.8
+    return is_misread or (wanted in label and len(label) <= len(wanted) + 2)
 
 
 def _letters(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minebot.board import Mask
+from minebot.board import Board, Cell, Mask, Tile, cells_of
 from minebot.core.geometry import Box, Frame, Grid, Pixels
 from minebot.skins.model import Side
 
@@ -75,3 +75,14 @@ def beside(box: Box, side: Side, near: float, far: float) -> Box:
         "right": Box.between(box.right + near, box.top, box.right + far, box.bottom),
         "bottom": Box.between(box.left, box.bottom + near, box.right, box.bottom + far),
     }[side]
+
+
+def exploded_cell(board: Board, frame: Frame, grid: Grid) -> Cell | None:
+    """The mine that went off: games draw it unlike the others."""
+    mines = cells_of(board.showing(Tile.MINE))
+    if len(mines) < 3:
+        return mines[0] if len(mines) == 1 else None
+    colours = np.array([frame.crop(grid.cell_box(cell)).pixels.mean((0, 1)) for cell in mines])
+    oddness = np.abs(colours - np.median(colours, axis=0)).sum(axis=1)
+    second, first = np.argsort(oddness)[-2:]
+    return mines[first] if oddness[first] > 1.5 * oddness[second] + 10 else None

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minebot.board import Board, Tile
+from minebot.board import Board, Mask, Tile
 from minebot.core.flags_rules import has_found_mines
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.core.rulebook import RULEBOOKS
 from minebot.rules import FLAGS_LEVEL
+from minebot.skins import well_known
 from minebot.skins.model import Area, Counter, CounterShows, Side
 from minebot.vision.cells import cut
 from minebot.vision.consistency import evident_mines
@@ -33,10 +34,9 @@ _ASSUMED, _CERTAIN, _LEAD = 2, 4, 2
 _USUAL_LEVEL = 2.5
 _DENSITIES = (0.04, 0.36)
 
-_USUAL = {level for rulebook in RULEBOOKS.values() for level in rulebook.levels} | {
-    (10, 8, 10),  # Google's three
-    (18, 14, 40),
-    (24, 20, 99),
+_USUAL = {
+    *(level for rulebook in RULEBOOKS.values() for level in rulebook.levels),
+    *(level for skin in well_known.SKINS for level in skin.levels),
     (10, 10, 10),
 }
 
@@ -275,6 +275,7 @@ class CounterReader:
         self._total: int | None = None
         self._proposed: int | None = None
         self._was_fresh = False
+        self._digits: Mask | None = None
 
     @property
     def boxes(self) -> list[Box]:
@@ -291,9 +292,11 @@ class CounterReader:
     def total(self, frame: Frame, board: Board) -> int | None:
         """The total of the game in hand, remembered while the counter or a cell is unreadable."""
         fresh = bool(board.covered.all())
-        if fresh and not self._was_fresh:
+        digits = self._digits
+        is_another = digits is not None and (digits & board.showing(Tile.COVERED)).any()
+        if is_another or (fresh and not self._was_fresh):
             self._total = None
-        self._was_fresh = fresh
+        self._was_fresh, self._digits = fresh, board.opened & (board.tiles > 0)
         ended = board.count(Tile.MINE) or board.count(Tile.WRONG_FLAG)
         if board.count(Tile.UNREADABLE) or (ended and self._total is not None):
             return self._total

@@ -58,7 +58,7 @@ def identify(
     return None
 
 
-def with_total(skin: Skin, frame: Frame, grid: Grid, board: Board) -> Skin:
+def with_found_counter(skin: Skin, frame: Frame, grid: Grid, board: Board) -> Skin:
     """`skin`, with the counter beside this board, or else the total that it hints at."""
     total = find_total(frame, grid, board)
     if total is None:

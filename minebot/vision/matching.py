@@ -61,7 +61,7 @@ class Matches(NamedTuple):
 
 
 class CellFeatures(NamedTuple):
-    """Cells on a features. `visible` is None unless some of their pixels are hidden."""
+    """Cells in feature space. `visible` is None unless some of their pixels are hidden."""
 
     seen: Floats
     visible: Floats | None
@@ -71,7 +71,7 @@ class Matcher:
     """Reads cells of about `pitch` pixels by these looks."""
 
     def __init__(self, looks: Sequence[Look], pitch: float) -> None:
-        self._features = Features(_retina_size(pitch))
+        self._features = Features(_feature_size(pitch))
         pictures = self._features.pictures([look.pixels for look in looks])
         self._pictures = np.concatenate(
             [zoom_glyphs(pictures, self._features, zoom) for zoom in GLYPH_ZOOMS]
@@ -129,18 +129,18 @@ class Matcher:
     def _match(self, patches: Sequence[Patch]) -> Matches:
         seen, visible = self.cell_features(patches)
         shortlist = self._shortlist(self._distances(seen, visible))
-        plain, left, misfits = self._fit(seen, visible, shortlist)
-        costs = np.einsum("...i,...i", left, left) / left.shape[2]
+        left, charged, misfits = self._fit(seen, visible, shortlist)
+        costs = np.einsum("...i,...i", charged, charged) / charged.shape[2]
         cells = np.arange(len(patches))
         best = costs.argmin(axis=1)
         cost, tiles = costs[cells, best], self._tiles[shortlist[cells, best]]
         same = self._tiles[shortlist] == tiles[:, None]
         misfit = np.where(same, misfits, np.inf).min(axis=1)
         rival = np.where(same, np.inf, costs).argmin(axis=1)
-        gap = ((left[cells, best] - left[cells, rival]) ** 2).mean(axis=1)
+        gap = ((charged[cells, best] - charged[cells, rival]) ** 2).mean(axis=1)
         lead = (costs[cells, rival] - cost) / (gap + _LEAST_GAP + 0.3 * cost)
         lead[same.all(axis=1)] = 1
-        stray = self._features.strokes(plain[cells, best]) - _NOISE_STROKES
+        stray = self._features.strokes(left[cells, best]) - _NOISE_STROKES
         stray /= self._stray_strokes * self._features.strokes(seen) + 1e-3
         is_digit = (tiles >= 1) & (tiles <= 8)
         unlike = np.where(is_digit, np.maximum(misfit / self._benefit, stray), misfit)
@@ -158,7 +158,7 @@ class Matcher:
         )
 
     def _visible(self, patches: Sequence[Patch]) -> Floats | None:
-        """1 for each features pixel that nothing hidden has run into. None if nothing is hidden."""
+        """1 for each feature pixel that nothing hidden has run into. None if nothing is hidden."""
         if all(patch.hidden is None for patch in patches):
             return None
         visible = np.ones((len(patches), self._features.size, self._features.size), np.float32)
@@ -220,7 +220,7 @@ class Matcher:
 
 def matcher_for(looks: tuple[Look, ...], pitch: float) -> Matcher:
     """A shared matcher, whose fitted templates outlive one search of the screen."""
-    return _shared_matcher(looks, _retina_size(pitch))
+    return _shared_matcher(looks, _feature_size(pitch))
 
 
 @lru_cache(maxsize=64)
@@ -228,5 +228,5 @@ def _shared_matcher(looks: tuple[Look, ...], size: int) -> Matcher:
     return Matcher(looks, size)
 
 
-def _retina_size(pitch: float) -> int:
+def _feature_size(pitch: float) -> int:
     return min(max(2 * int(pitch / 2 + 0.1), 16), 24)

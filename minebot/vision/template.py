@@ -52,7 +52,7 @@ class Comparison(NamedTuple):
 
 
 class Template:
-    """A look as a features sees it through a mask (`visible`: 1 or 0 for each pixel)."""
+    """A look in feature space, through a mask (`visible`: 1 or 0 for each pixel)."""
 
     def __init__(self, picture: Floats, features: Features, visible: Floats | None) -> None:
         zones = _zones(features.size)
@@ -96,7 +96,7 @@ class Template:
 class _Zones(NamedTuple):
     core: Floats
     in_core: Floats
-    """The core as a features sees it."""
+    """The core in feature space."""
     ring: Mask
     """Where the bare tile shows, between the glyph and the rim."""
 

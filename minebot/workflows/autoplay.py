@@ -9,9 +9,7 @@ from itertools import count
 
 from minebot.board import Tile
 from minebot.brain import warm_up
-from minebot.core.settings import key_name
 from minebot.core.text import counted
-from minebot.desktop.brake import Brake
 from minebot.desktop.system import using_desktop
 from minebot.errors import Interrupted, MinebotError
 from minebot.eyes import Observation, SearchOptions
@@ -68,7 +66,7 @@ def play_on_screen(search: SearchOptions, run: Run) -> None:
 def autoplay(run: Run, tracker: BoardTracker, hands: Hands) -> None:
     """Play the board that `tracker` has found."""
     brake, seen = hands.brake, tracker.look()
-    _refuse_clashing_keys(seen, brake)
+    hands.check_keys(seen.skin.controls.restart + seen.skin.controls.dismiss)
     _check_rules(seen, run)
     rules = run.rules
     warm_up(rules.rules_for(seen.board, seen.skin), rules.strategy, run.say, rules.style)
@@ -139,24 +137,12 @@ def _check_rules(seen: Observation, run: Run) -> None:
         run.say("Flags has no chords, so --style efficient does nothing.")
 
 
-def _refuse_clashing_keys(seen: Observation, brake: Brake) -> None:
-    controls = seen.skin.controls
-    chords = [
-        gesture for gesture in controls.restart + controls.dismiss if isinstance(gesture, str)
-    ]
-    pressed = {key_name(key) for chord in chords for key in chord.split("+")}
-    for option, key in (("--panic-key", brake.panic_key), ("--pause-key", brake.pause_key)):
-        if key in pressed:
-            raise MinebotError(
-                f"minebot itself presses {key.upper()} in this game: choose another {option}."
-            )
-
-
 def _offer_to_keep(skin: Skin, hands: Hands, run: Run) -> None:
     """A game that was learnt while playing need not be learnt again."""
     brake = hands.brake
     if (
         skin.origin
+        or not hands.is_attached
         or not (skin.is_usable and 0 in skin.tiles)
         or brake.is_pulled
         or run.consent.yes

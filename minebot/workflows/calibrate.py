@@ -111,7 +111,9 @@ def _starting_skin(options: CalibrationOptions, add: bool) -> Skin:
 def _from_images(skin: Skin, options: CalibrationOptions) -> Skin:
     pictures = [(str(path), load_picture(path)) for path in options.images]
     for (_, frame), text in zip(pictures, options.boards, strict=False):
-        skin = calibrate_labelled(skin, frame, _board_from(text), options.region)
+        board = _board_from(text)
+        board = Board(board.tiles, options.mines or board.mine_count)
+        skin = calibrate_labelled(skin, frame, board, options.region)
     unlabelled = dict(pictures[len(options.boards) :])
     return (
         learn_from_pictures(skin, unlabelled, options.region, options.mines) if unlabelled else skin

@@ -17,7 +17,7 @@ from minebot.desktop.ports import Desktop
 from minebot.desktop.simulated import SimulatedDesktop
 from minebot.desktop.system import NoDisplay, on_wayland, require_tk, using_desktop
 from minebot.display.advice import AdviceOptions, advice_on, score_line, without_advice
-from minebot.display.feedback import exploded_cell, feedback, infer_move
+from minebot.display.feedback import feedback, infer_move
 from minebot.display.overlay import Overlay, overlay_here
 from minebot.errors import BoardError
 from minebot.eyes import BoardReader, Observation, SearchOptions
@@ -28,6 +28,7 @@ from minebot.playing.events import Event, GameEnded, Step
 from minebot.playing.tracker import BoardTracker
 from minebot.rules import Flags, Level
 from minebot.skins.store import pick_skins
+from minebot.vision.cells import exploded_cell
 from minebot.workflows.autoplay import Run, autoplay
 from minebot.workflows.compiling import Compiler, compiling_ahead, get_ready
 from minebot.workflows.consent import ConsentOptions, controlling

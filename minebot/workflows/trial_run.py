@@ -37,7 +37,7 @@ def try_out(desktop: Desktop, panic_key: str | None, say: Callable[[str], None])
 
 
 def _click_once(tracker: BoardTracker, hands: Hands) -> str:
-    hands.hold(tracker.reader.grid, tracker.reader.skin.controls)
+    hands.attach(tracker.reader.grid, tracker.reader.skin.controls)
     board = tracker.look().board
     if board.tiles.shape != (9, 9) or not board.covered.all() or board.mine_count != 10:
         raise MinebotError(

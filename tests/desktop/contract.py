@@ -169,7 +169,7 @@ def test_the_focus_and_the_state_of_windows_are_followed(desktop, probe, open_pr
 
 def test_a_dialog_is_in_the_way(desktop, probe, mouse, brake):
     hands = Hands(mouse, desktop.windows, brake)
-    hands.hold(Grid.even(probe.box, 3, 3), Controls())
+    hands.attach(Grid.even(probe.box, 3, 3), Controls())
     assert hands.obstacle() is None
     probe.order("dialog")
     soon(lambda: desktop.windows.at(probe.box.centre) != probe.window, "the dialog")

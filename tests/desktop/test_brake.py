@@ -73,7 +73,7 @@ def test_consent_takes_the_right_key_however_soon_it_comes(key, expected):
 def test_a_prompt_shows_its_time_limit():
     brake, said = Brake(), []
     brake.say = said.append
-    brake.next_key(0.05, "Press a key.")
+    brake.await_answer(["f9"], 0.05, "Press a key.")
     assert said == ["Press a key. You have 0.05 s."]
 
 

@@ -190,7 +190,9 @@ def test_a_win_under_a_banner_is_still_a_win():
                 pixels[box.top : box.bottom, box.left : box.right] = 200, 0, 200
             return pixels
 
-    assert outcomes(Session(no_guess_table(ShowsABanner)).play(2)) == ["won", "won"]
+    results = Session(no_guess_table(ShowsABanner)).play(2)
+    assert [(result.outcome, result.inferred) for result in results] == [("won", True)] * 2
+    assert not Session(no_guess_table()).play()[0].inferred
 
 
 def test_a_loss_is_told_by_a_skin_that_never_saw_a_mine():
@@ -283,7 +285,7 @@ def test_a_lost_board_that_never_stops_blinking_still_ends_the_game():
 def test_a_pause_lets_go_of_a_long_press_away_from_the_cell():
     table = no_guess_table()
     session = Session(table)
-    session.hands.hold(table.grid, built_in_skin().controls)
+    session.hands.attach(table.grid, built_in_skin().controls)
     session.desk.button_down = lambda *_: session.brake.key_pressed("f9")
     with pytest.raises(OffTarget):
         session.hands.perform(Action("mark", (2, 2)), "long-press")
