@@ -65,4 +65,9 @@ class RealScreen:
             shot = self._mss.grab(units._asdict())
         except mss.ScreenShotError as error:
             raise DisplayLost from error
-        return cast(Pixels, cv2.cvtColor(np.asarray(shot), cv2.COLOR_BGRA2BGR))
+        pixels = cast(Pixels, cv2.cvtColor(np.asarray(shot), cv2.COLOR_BGRA2BGR))
+        if sys.platform == "darwin":
+            from minebot.desktop.displays_macos import in_srgb
+
+            pixels = in_srgb(pixels, units)
+        return pixels

@@ -9,6 +9,7 @@ import AppKit
 import Quartz
 
 from minebot.core.geometry import Box, Point
+from minebot.desktop.displays_macos import displays
 from minebot.desktop.ports import Button, Pointer, Window
 
 _BUTTON_NUMBERS: dict[Button, int] = {"left": 0, "right": 1}
@@ -17,7 +18,6 @@ _MODAL_PANEL, _DOCK, _MENU, _ASSISTIVE = 8, 20, 101, 1500
 _TALLEST_BAR = 100
 """In points. The toolbar of a full-screen browser is a window of its own, 81 high."""
 _WIDEST_BORDER = 24
-_MOST_DISPLAYS = 32
 _FRESH_SECONDS = 0.005
 """A list is slow to make, and one check asks about some twenty points."""
 
@@ -84,7 +84,8 @@ class MacWindows:
         """The system's layers that span a screen do, and the borders that tiling tools draw."""
         box = one.window.box
         if one.layer >= _DOCK:
-            return any(box & display == display for display in self._displays())
+            screens = (self._in_pixels(*bounds) for bounds in displays().values())
+            return any(box & screen == screen for screen in screens)
         reach = round(_WIDEST_BORDER * self._scale)
         framed = (other.window.box for other in listed if other.process != one.process)
         if not any(box & inner == inner and box & inner.grown(reach) == box for inner in framed):
@@ -92,13 +93,6 @@ class MacWindows:
         program = _program(one.process)
         regular = AppKit.NSApplicationActivationPolicyRegular
         return program is None or program.activationPolicy() != regular
-
-    def _displays(self) -> list[Box]:
-        _, displays, _ = Quartz.CGGetActiveDisplayList(_MOST_DISPLAYS, None, None)
-        return [
-            self._in_pixels(each.origin.x, each.origin.y, each.size.width, each.size.height)
-            for each in map(Quartz.CGDisplayBounds, displays)
-        ]
 
     def _process_of(self, window: Window) -> int | None:
         for facts in _window_list(Quartz.kCGWindowListOptionAll):

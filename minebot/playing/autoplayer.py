@@ -316,7 +316,9 @@ class Autoplayer:
             self._lost_marks + sum(kind == "mark" for kind, _ in lost)
         ) * seen.shows_same(before)
         is_over = self._analysis is not None and only_mines_are_left(self._analysis)
-        if lost and not (is_over or self._supervisor.is_familiar or seen.skin.controls.press_ms):
+        # It may be only a look-alike of the skin's game, until it has answered a short click.
+        is_known = self._supervisor.is_familiar and self._played_at is not None
+        if lost and not (is_over or is_known or seen.skin.controls.press_ms):
             self._supervisor.adapt(press_ms=_PRESS_MS)
         pace = min(2 * hands.delay + 0.001, _SLOWEST_PACE) if lost else 0.8 * hands.delay
         hands.delay = max(pace, self._least_delay)

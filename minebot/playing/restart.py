@@ -29,7 +29,7 @@ from minebot.vision.buttons import (
     read_labels,
 )
 
-_RELOADS = ("f5", "ctrl+r")
+_RELOADS = ("f5", "ctrl+r", "cmd+r")
 _TRY_SECONDS = (1.5, 4.0, 8.0)
 """How long each round of tries waits. A game may ignore input while it shows its ending."""
 _RELOAD_SECONDS = 30.0
@@ -260,7 +260,7 @@ class Restarter:
                 # In a shared window, another tab or page may have taken the game's place by now.
                 if not (supervisor.is_games_own or is_in_place(self._tracker.look(), finished)):
                     raise Interrupted("The game is no longer in its window.")
-                self._hands.gesture(gesture)
+                self._hands.gesture("cmd+r" if reloads and sys.platform == "darwin" else gesture)
                 break
             except Interrupted as interruption:
                 supervisor.regain(interruption, needs_board=not supervisor.is_games_own)

@@ -27,8 +27,8 @@ from minebot.errors import MinebotError, Stopped
 _STEP = 12
 _SETTINGS = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "XDG_CURRENT_DESKTOP", "TERM")
 _OURS = re.compile(
-    "click|filelock|jeepney|llvmlite|ms.toollib|mss|numba|numpy|opencv|pillow|platformdirs|pyautogui"
-    "|pynput|pyobjc-core|python3?.xlib|pyyaml|rich|ruamel"
+    "click|filelock|flask|jeepney|llvmlite|ms.toollib|mss|numba|numpy|opencv|pillow|platformdirs"
+    "|pyautogui|pynput|pyobjc-core|python3?.xlib|pyyaml|rich|ruamel|waitress"
 )
 
 

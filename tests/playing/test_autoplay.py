@@ -1,5 +1,7 @@
+import time
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,10 +9,11 @@ import pytest
 from minebot.board import Tile, cells_of
 from minebot.core.controls import Action
 from minebot.desktop.ports import Window
+from minebot.desktop.simulated import SimulatedDesktop
 from minebot.errors import MinebotError, OffTarget, Stopped
 from minebot.game.artwork import classic_tile
 from minebot.game.table import Table
-from minebot.playing import autoplayer, supervisor
+from minebot.playing import autoplayer, restart, supervisor
 from minebot.playing.events import GameEnded, GameStarted, Step
 from minebot.rules import LEVELS, Classic, Level
 from tests.support.faulty_game import DropsClicks, IgnoresACell, LaidBare, Shifts
@@ -112,6 +115,38 @@ def test_dropped_clicks_are_sent_again():
     (result,) = Session(table).play()
     assert result.outcome == "won"
     assert result.clicks > table.verdicts[0]["clicks"]
+
+
+def test_a_game_that_polls_the_mouse_gets_clicks_that_last():
+    class Polled(SimulatedDesktop):
+        def click(self, point, button):
+            """Over between two of the game's frames."""
+
+        def button_down(self, point, button):
+            self.pressed_at = time.monotonic()
+
+        def button_up(self, point, button):
+            if time.monotonic() - self.pressed_at > 1 / 30:
+                super().click(point, button)
+
+    table = no_guess_table()
+    assert outcomes(Session(table, desk=Polled(table)).play()) == ["won"]
+
+
+def test_a_macs_browser_is_reloaded_with_cmd_r(monkeypatch):
+    class Safari(SimulatedDesktop):
+        def focused(self):
+            return super().focused()._replace(program="safari")
+
+        def key_down(self, key):
+            keys.append(key)
+            if keys[-2:] == ["cmd", "r"]:
+                super().key_down("f2")
+
+    monkeypatch.setattr(restart, "sys", SimpleNamespace(platform="darwin"))
+    table, keys = no_guess_table(), []
+    session = Session(table, built_in_skin(restart=("f5",)), desk=Safari(table))
+    assert (len(session.play(2)), keys) == (2, ["cmd", "r"])
 
 
 def test_an_ignored_cell_is_played_around_and_then_named():

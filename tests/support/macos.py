@@ -22,6 +22,7 @@ import os
 import queue
 import runpy
 import signal
+import struct
 import sys
 import sysconfig
 import threading
@@ -34,12 +35,18 @@ import cv2
 import mss
 import numpy as np
 import Xlib.threaded  # noqa: F401
+from PIL import ImageCms
 from Xlib import XK, X, display, error
 from Xlib.ext import record
 from Xlib.protocol import event, rq
 
 FAULTS = os.environ.get("MAC_FAULTS", "").split()
 TRACE_TRAP = 133
+P3_PRIMARIES = {
+    b"rXYZ": (0.5151, 0.2412, -0.0011),
+    b"gXYZ": (0.2920, 0.6922, 0.0419),
+    b"bXYZ": (0.1571, 0.0666, 0.7841),
+}
 SRGB_TO_P3 = np.array([[0.8225, 0.1775, 0], [0.0332, 0.9668, 0], [0.0171, 0.0724, 0.9105]])
 KEYS = dict(enumerate("asdfhgzxcv bqweryt123465=97-80]ou[ip lj'k;\\,/nm")) | {
     0x24: "Return",
@@ -74,6 +81,15 @@ def in_display_p3(pixels):
     return (255 * coded).round().clip(0, 255).astype(np.uint8)
 
 
+def display_p3_profile():
+    """sRGB's ICC profile, with the primaries of Display P3 in place of its own."""
+    profile = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
+    for tag, primary in P3_PRIMARIES.items():
+        (start,) = struct.unpack_from(">I", profile, profile.index(tag) + 4)
+        struct.pack_into(">3i", profile, start + 8, *(round(65536 * each) for each in primary))
+    return bytes(profile)
+
+
 def connect():
     with contextlib.redirect_stdout(io.StringIO()):
         return display.Display()
@@ -97,7 +113,7 @@ class Quartz:
     CGRequestScreenCaptureAccess = CGRequestListenEventAccess = CGEventTapEnable = mock.Mock()
 
     def __init__(self):
-        self._x = connect()
+        self._x, self._profile = connect(), display_p3_profile()
         self._x.set_error_handler(lambda *_: None)
         self._root = self._x.screen().root
         self._size = self._x.screen().width_in_pixels, self._x.screen().height_in_pixels
@@ -125,6 +141,12 @@ class Quartz:
     def CGDisplayBounds(self, number):
         width, height = self._size
         return SimpleNamespace(origin=Point(0, 0), size=SimpleNamespace(width=width, height=height))
+
+    def CGDisplayCopyColorSpace(self, number):
+        return SimpleNamespace(profile=self._profile)
+
+    def CGColorSpaceCopyICCData(self, space):
+        return memoryview(space.profile)
 
     def CGDisplayPixelsWide(self, number):
         return self._size[0]
