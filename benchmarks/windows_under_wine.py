@@ -92,9 +92,10 @@ def check_doctor(display, game):
 
 
 def check_demo(display, game):
-    demo = "demo", "--yes", "--json", "--level", "beginner", "--seed", 1
-    assert json.loads(finished(start_windows_minebot(display, game, *demo)))["won"] == 1
-    return "won"
+    demo = "demo", "--yes", "--json", "--level", "beginner", "--seed", 1, "--games", 3
+    summary = json.loads(finished(start_windows_minebot(display, game, *demo)))
+    assert summary["won"] and not summary["lost_on_safe"], summary
+    return f"won {summary['won']} of 3"
 
 
 def check_play(display, game):

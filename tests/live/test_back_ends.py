@@ -33,7 +33,7 @@ def test_the_contract_holds(display, system):
 
 
 def test_the_demo_sees_and_wins_its_own_game_on_a_mac(display):
-    demo = "demo", "--yes", "--json", "--level", "beginner", "--seed", 1
+    demo = "demo", "--yes", "--json", "--level", "beginner", "--no-guess", "--delay", 0
     status, output, messages = finish(start(display, ON_A_MAC, "minebot", *demo))
     assert status == 0, messages
     assert json.loads(output)["won"] == 1
