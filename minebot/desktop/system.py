@@ -92,6 +92,11 @@ def scale_of(desktop: Desktop) -> float:
     return float(getattr(desktop.screen, "scale", 1))
 
 
+def lag_of(desktop: Desktop) -> float:
+    """The seconds by which a capture may be behind the game."""
+    return float(getattr(desktop.screen, "lag", 0))
+
+
 def ui_scale() -> float:
     """How much larger Windows wants things drawn. Elsewhere the system does the enlarging."""
     if sys.platform == "win32":
@@ -119,6 +124,8 @@ def prepare() -> None:
 
 
 def require_tk() -> None:
+    if on_wayland() and not os.environ.get("DISPLAY"):
+        raise NoDisplay("This desktop has no Xwayland for minebot's own windows: install it.")
     try:
         import tkinter  # noqa: F401
     except ImportError as error:

@@ -80,6 +80,13 @@ class X11Windows:
         held = frozenset(button for button, mask in _BUTTON_MASKS.items() if state.mask & mask)
         return Pointer((state.root_x, state.root_y), held)
 
+    def listed(self) -> set[int]:
+        """The programs' windows that the window manager has put up."""
+        with reporting_lost_display():
+            atom = self._display.get_atom("_NET_CLIENT_LIST")
+            clients = self._root.get_full_property(atom, Xatom.WINDOW)
+        return set(clients.value if clients else ())
+
     def _recall(self, part: Any) -> Window:
         """The top-level window that `part` is, or lies in."""
         for _ in range(self._display.pending_events()):

@@ -12,7 +12,7 @@ from typing import Any
 from minebot.board import Tile, count_around
 from minebot.core.controls import Action
 from minebot.core.geometry import Box, Frame
-from minebot.desktop.system import DisplayLost
+from minebot.desktop.system import DisplayLost, lag_of
 from minebot.errors import Interrupted, MinebotError, Resumed
 from minebot.eyes import Observation, doubtful_cells
 from minebot.hands import Hands
@@ -113,7 +113,8 @@ class Supervisor:
     ) -> Observation:
         """The board, once it is complete and has stood for `at_least`, or else stops changing."""
         usual = max(self.settle_seconds, min(self._answer_seconds, _SLOWEST_ANSWER))
-        patience = max(_LEAST_PATIENCE, 3 * usual) * patience_factor
+        least = _LEAST_PATIENCE + lag_of(self.tracker.desktop)
+        patience = max(least, 3 * usual) * patience_factor
         began = time.monotonic()
         complete = unclear = parked = False
 

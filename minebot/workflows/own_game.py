@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import subprocess
+import time
 from collections.abc import Callable, Iterator, Sequence
 
 from minebot.core.geometry import Grid
 from minebot.desktop.ports import Desktop
-from minebot.desktop.system import on_wayland
+from minebot.desktop.system import on_wayland, prepare
 from minebot.errors import MinebotError
 from minebot.eyes import SearchOptions, find_board
 from minebot.playing.tracker import BoardTracker
@@ -39,11 +40,27 @@ def own_game(
         if game.poll() is not None:
             raise MinebotError("The built-in game ended early: run `minebot game` to see why.")
 
-    if not on_wayland():  # where the person shows us which window it is
+    if on_wayland():  # where the person shows us which window it is
+        has_opened = _watch_for_a_window()
+    else:
         with contextlib.suppress(MinebotError):
             find_board(desktop.screen.grab(), search, note)
     say("Opening the built-in game. Keep its window in view.")
     with python_child("-m", "minebot", "game", "--no-record", *options) as game:
+        # The dialog lists only the windows that are open by then.
+        deadline = time.monotonic() + _START_SECONDS
+        while on_wayland() and not has_opened() and time.monotonic() < deadline:
+            sleep_while_it_runs(0.1)
         tracker = BoardTracker(desktop, search, say, sleep_while_it_runs, not_in=frozenset(theirs))
         tracker.wait_for_board(_START_SECONDS, announce=False)
         yield game, tracker
+
+
+def _watch_for_a_window() -> Callable[[], bool]:
+    """Tk's windows are Xwayland's, so X11 tells when one has opened."""
+    from minebot.desktop.windows_x11 import X11Windows
+
+    prepare()
+    windows = X11Windows()
+    before = windows.listed()
+    return lambda: bool(windows.listed() - before)

@@ -27,7 +27,8 @@ def controlling(desktop: Desktop, brake: Brake) -> Iterator[tuple[PortalMouse, C
         contextlib.closing(PortalMouse(share, brake)) as mouse,
     ):
         brake.shortcut = bound.get("stop")
-        brake.hears = "terminal" if restore_terminal or "pause" in bound else "nowhere"
+        if restore_terminal or "pause" not in bound:
+            brake.hears = "terminal" if restore_terminal else "nowhere"
         brake.say(_brakes(bound))
         yield mouse, restore_terminal or (lambda: None)
 

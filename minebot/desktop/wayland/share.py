@@ -34,6 +34,9 @@ _WITHOUT = f"use `minebot advise --watch FOLDER` on screenshots, or {_XEPHYR}"
 class Share:
     """The person is asked at the first look. Only one that `plays` asks for mouse and keyboard."""
 
+    lag = 1.0
+    """A busy compositor has been seen to send a frame this late."""
+
     def __init__(self, say: Callable[[str], None], plays: bool, remembers: bool) -> None:
         self.session = ""
         self.node = 0
