@@ -3,7 +3,6 @@
 python -m benchmarks.first_run c1ea6a6 HEAD HEAD+uv
 
 Each starts with no .venv and with empty caches, and advises on a running game that has a safe cell.
-The demo is then timed to its first click, with the libraries installed but nothing compiled.
 """
 
 import json
@@ -15,9 +14,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.support.commands import ROOT, wait_for
-from tests.support.display import Display, end
-from tests.support.input_log import InputLog
+from tests.support.commands import ROOT
+from tests.support.display import Display
 from tests.support.real_games import start_game
 
 
@@ -35,27 +33,29 @@ def fresh_checkout(variant, folder):
     return checkout / "run", env | {"XDG_CACHE_HOME": str(folder / "cache")}
 
 
+def cpu_seconds():
+    """Of the processes that have ended. On a busy machine it says more than the clock."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def measure(variant, folder):
     run, env = fresh_checkout(variant, folder)
     with Display(folder) as display:
-        game = start_game(display, "minebot", "intermediate", "--seed", 1)
+        game = start_game(display, "minebot", "intermediate", "--seed", 1, "--first-click=opening")
         display.click(display.window_box(game.window).centre)
-        began = time.time()
+        began, cpu = time.time(), cpu_seconds()
         advise = display.start([run, "advise", "--once", "--json"], env, stdout=subprocess.PIPE)
         assert json.loads(advise.stdout.readline())["safe"]
         advised = time.time() - began
-        installed = (run.parent / ".venv" / "installed").stat().st_mtime - began
-        end(advise)
-    with Display(folder) as display:
-        log, began = InputLog(display), time.time()
-        display.start([run, "demo", "--yes"], env | {"NUMBA_CACHE_DIR": str(folder / "kernels")})
-        wait_for(lambda: log.clicks, "the first click", 600)
-        clicked = time.time() - began
+        advise.wait()
+        cpu = cpu_seconds() - cpu
+    installed = (run.parent / ".venv" / "installed").stat().st_mtime - began
     files = (path for path in (run.parent / ".venv" / "lib").rglob("*") if path.is_file())
     size = sum(path.stat().st_size for path in files) / 1e6
     return (
-        f"{size:.0f} MB, installed after {installed:.0f} s, first advice after {advised:.0f} s;"
-        f" the demo's first click {clicked:.0f} s after its start"
+        f"{size:.0f} MB, installed after {installed:.0f} s, first advice after {advised:.0f} s"
+        f" and {cpu:.0f} CPU s (load {os.getloadavg()[1]:.1f})"
     )
 
 

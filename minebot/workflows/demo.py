@@ -29,9 +29,11 @@ from minebot.playing.tracker import BoardTracker
 from minebot.rules import Flags, Level
 from minebot.skins.store import pick_skins
 from minebot.vision.cells import exploded_cell
+from minebot.solver.jit import on_cache_miss
 from minebot.workflows.autoplay import Run, autoplay
 from minebot.workflows.compiling import Compiler, compiling_ahead, get_ready
 from minebot.workflows.consent import ConsentOptions, controlling
+from minebot.workflows.game import check_no_guess
 from minebot.workflows.own_game import own_game
 
 _SKINS = {"classic": "minebot", "flags": "minebot-flags"}
@@ -86,6 +88,9 @@ def _demonstrate(show: DemoOptions, run: Run, compiler: Compiler) -> None:
 def _play_on_screen(
     show: DemoOptions, run: Run, search: SearchOptions, desktop: Desktop, compiler: Compiler
 ) -> None:
+    if show.no_guess:  # the game would compile its dealer in silence, and be given up for lost
+        with on_cache_miss(lambda: False):
+            check_no_guess(show.level, run.say)
     with contextlib.ExitStack() as stage, controlling(desktop, run.consent, run.say) as hands:
         compiler.sleep = hands.brake.idle
         if run.rules.rules_name == "flags":

@@ -16,7 +16,6 @@ from minebot.playing.tracker import BoardTracker
 from minebot.workflows.children import python_child
 
 _START_SECONDS = 90
-"""A game that deals no-guess boards compiles its dealer the first time that it runs."""
 
 
 @contextlib.contextmanager
