@@ -200,8 +200,19 @@ class VideoStream:
         strides = chunk.stride or 4 * width, 4, 1
         whole: Pixels = np.ndarray((height, width, 4), np.uint8, memory, chunk.offset, strides)
         crop = Box(*_meta(buffer, _CROP, "=iiII") or (0, 0, 0, 0)) & Box(0, 0, width, height)
-        part = whole[crop.top : crop.bottom, crop.left : crop.right] if crop.area else whole
+        crop = _mended(crop, whole[..., 3]) if crop.area else Box(0, 0, width, height)
+        part = whole[crop.top : crop.bottom, crop.left : crop.right]
         return Picture(cast(Pixels, cv2.cvtColor(part, cv2.COLOR_BGRA2BGR)), _solid(part[..., 3]))
+
+
+def _mended(crop: Box, alpha: Pixels) -> Box:
+    """Under fractional scaling, GNOME 43 enlarges an X11 program's picture but not its crop."""
+    height, width = alpha.shape
+    for factor in (1, 2, 3):
+        larger = Box(*(factor * value for value in crop)) & Box(0, 0, width, height)
+        if larger.right < width and not alpha[larger.centre[1], larger.right]:
+            return larger
+    return crop
 
 
 def _solid(alpha: Pixels) -> Box:
