@@ -236,9 +236,10 @@ def _with_fewest_clicks(analysis: Analysis, advice: Advice) -> Advice:
     mines = tuple(near for near in board.neighbours(cell) if near in advice.mines)
     opened = tuple(near for near in board.neighbours(cell) if near in advice.safe)
     first = f"Flag {listed(flags.values())}, and then chord" if flags else "Chord"
+    shaded = "shaded cell" if len(opened) == 1 else f"{len(opened)} shaded cells"
     text = (
         f"{'Its mine is' if len(mines) == 1 else 'Its mines are'} proved, so this opens the"
-        f" {counted(len(opened), 'shaded cell')} in {counted(len(marks) + 1, 'click')}."
+        f" {shaded} in {counted(len(marks) + 1, 'click')}."
     )
     step = ProofStep(text, (cell,), mines, opened, opened)
     why = Explanation(

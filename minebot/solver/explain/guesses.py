@@ -69,10 +69,10 @@ def explain_guess(board: Board, guess: Guess, odds: Odds) -> Explanation:
     """The guess beside its rivals, by risk, by chance of progress and by chance to win."""
     move, is_exact = guess.cell, guess.kind == "endgame" and board.mine_count is not None
     clues = tuple(cell for cell in board.neighbours(move) if board.tiles[cell] <= 8)
-    summary = (
-        f"Nothing is proved safe, so guess {name_cell(move)}: a risk of"
-        f" {percent(odds.chances[move])}."
-    )
+
+    def summary(name: str) -> str:
+        return f"Nothing is proved safe, so guess {name}: a risk of {percent(odds.chances[move])}."
+
     twins = _forced_fifty_fifty(board, move, odds)
     if twins or guess.kind == "coin-flip":
         sealed = "No later clue can remove this risk, so it has to be taken some time."
@@ -80,7 +80,9 @@ def explain_guess(board: Board, guess: Guess, odds: Odds) -> Explanation:
         chosen = _weigh(board, move, odds)
         gain = "" if chosen.is_dead else ", and its number may help"
         steps.append(ProofStep(f"Take it now: waiting gains nothing{gain}."))
-        return Explanation(summary, clues, steps=tuple(steps), candidates=(chosen,))
+        return Explanation(
+            summary(name_cell(move)), clues, steps=tuple(steps), candidates=(chosen,)
+        )
     candidates = compare_guesses(board, guess, odds, _CANDIDATES)
     labels = dict(zip((each.cell for each in candidates), CELL_LETTERS, strict=False))
     win = "clears this area" if guess.kind == "sealed" else "win" if is_exact else "win about"
@@ -89,7 +91,8 @@ def explain_guess(board: Board, guess: Guess, odds: Odds) -> Explanation:
         lines.append("Progress is the chance to survive and then have a safe cell.")
     lines.insert(0, _verdict(candidates, labels))
     steps = [ProofStep(line) for line in lines]
-    return Explanation(summary, clues, "guess", tuple(steps), labels, candidates=tuple(candidates))
+    lettered = summary(f"{labels[move]}, at {name_cell(move)}")
+    return Explanation(lettered, clues, "guess", tuple(steps), labels, candidates=tuple(candidates))
 
 
 def compare_guesses(board: Board, guess: Guess, odds: Odds, count: int) -> list[Candidate]:

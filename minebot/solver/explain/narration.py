@@ -182,8 +182,8 @@ class _Narrator:
         one, middle, other = step.clues
         a, b, c = map(self._letters.clue, step.clues)
         why = (
-            f"{b} can have only {counted(one.need, 'mine')} in the cells that it shares with {a},"
-            f" and {other.need} in those that it shares with {c}."
+            f"{b} can have at most {counted(one.need, 'mine')} in the cells that it shares with"
+            f" {a}, and {other.need} in those that it shares with {c}."
         )
         own = len(step.mines)
         why += f" With just {counted(own, 'other cell')}, it" if own else " With no other cell, it"
