@@ -1,4 +1,4 @@
-"""Remake the value network of the Flags player, by TD(lambda) learning.
+"""Remake the value network of the Flags player, by TD(lambda) learning. It needs PyTorch.
 
     python -m training.flags
 
@@ -13,8 +13,10 @@ from pathlib import Path
 
 import click
 import numpy as np
+import torch
+from torch.nn.functional import binary_cross_entropy_with_logits
 
-from minebot.solver.flags.value_network import MY_TURN, WEIGHTS_FILE, Batch, ValueNetwork, as_batch
+from minebot.solver.flags.value_network import MY_TURN, WEIGHTS_FILE, ValueNetwork, as_batch
 from training.flags.games import Record, play_for_record
 
 WIDTHS = (48, 16, 1)
@@ -71,37 +73,40 @@ class Dataset:
 
 
 def fit(network, dataset, passes, rng):
-    """Adam on the cross-entropy, with fresh targets for each pass."""
+    """AdamW on the cross-entropy, with fresh targets for each pass."""
     seen, weights = dataset.reached, network.weights
-    names = [name for name in weights if name[0] in "wb"]
-    means = {name: np.zeros_like(weights[name]) for name in names}
-    squares = {name: np.full_like(weights[name], 1e-5) for name in names}
+    inputs = torch.from_numpy(network.scaled(seen.inputs))
+    heuristic = torch.from_numpy(seen.heuristic).float()
+    # The tensors share their memory with the network, which so learns as they do.
+    sides = [
+        {
+            key: torch.from_numpy(weights[key][turn]).requires_grad_()
+            for key in weights
+            if key[0] in "wb"
+        }
+        for turn in (0, 1)
+    ]
+    variables = [variable for side in sides for variable in side.values()]
+    optimiser = torch.optim.AdamW(variables, 2e-3, weight_decay=DECAY)
+    schedule = torch.optim.lr_scheduler.ExponentialLR(optimiser, 0.05 ** (1 / (passes - 1)))
     for done in range(passes):
         if done % 2 == 0:
-            targets, _ = dataset.targets(network, TRACE)
-        rate = 2e-3 * 0.05 ** (done / (passes - 1))
-        for turn in (0, 1):
-            usable = (seen.my_turn == turn) & np.isnan(seen.result) & ~np.isnan(targets)
-            order = rng.permutation(np.flatnonzero(usable))
-            for batch in np.array_split(order, len(order) // BATCH + 1):
-                for name, gradient in gradients(network, seen, targets, batch, turn):
-                    mean, square = means[name][turn], squares[name][turn]
-                    mean += 0.1 * (gradient - mean)
-                    square += 0.002 * (gradient**2 - square)
-                    weights[name][turn] *= 1 - rate * DECAY
-                    weights[name][turn] -= rate * mean / (np.sqrt(square) + 1e-8)
+            targets = torch.from_numpy(dataset.targets(network, TRACE)[0]).float()
+        for turn, side in enumerate(sides):
+            usable = (seen.my_turn == turn) & np.isnan(seen.result) & ~np.isnan(targets.numpy())
+            for batch in torch.from_numpy(rng.permutation(np.flatnonzero(usable))).split(BATCH):
+                logits = heuristic[batch] + corrections(side, inputs[batch])
+                optimiser.zero_grad()
+                binary_cross_entropy_with_logits(logits, targets[batch]).backward()
+                optimiser.step()
+        schedule.step()
 
 
-def gradients(network, seen: Batch, targets, batch, turn):
-    values = network.layers(seen.inputs[batch], turn)
-    estimate = 1 / (1 + np.exp(-seen.heuristic[batch] - values[-1][:, 0]))
-    error = ((estimate - targets[batch]) / len(batch)).astype(np.float32)[:, None]
-    for layer in range(len(WIDTHS), 0, -1):
-        below = values[layer - 1]
-        passed_down = error @ network.weights[f"w{layer}"][turn].T * (1 - below**2)
-        yield f"w{layer}", below.T @ error
-        yield f"b{layer}", error.sum(axis=0)
-        error = passed_down
+def corrections(weights, values):
+    """As `ValueNetwork.corrections`."""
+    for layer in "12":
+        values = torch.tanh(values @ weights["w" + layer] + weights["b" + layer])
+    return (values @ weights["w3"] + weights["b3"])[:, 0]
 
 
 def report(records, network):
@@ -120,6 +125,7 @@ def report(records, network):
 @click.option("--out", type=Path, default=WEIGHTS_FILE)
 @click.option("--keep", type=Path, help="A folder in which to save each round, and resume from.")
 def main(rounds, out, keep):
+    torch.set_num_threads(1)
     rng = np.random.default_rng(0)
     network, records = untrained_network(rng), []
     for number, games in enumerate(map(int, rounds.split(","))):

@@ -2,7 +2,7 @@
 
     python -m training.guessing
 
-It takes about 100 CPU minutes on two threads, and several GB. Remake the opening book afterwards.
+It needs PyTorch, some CPU hours and several GB. Remake the opening book afterwards.
 """
 
 import math
@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 import click
 import numpy as np
+import torch
 
-from minebot.solver.guessing.search_state import ENDING, NETWORK_FILE
+from minebot.solver.guessing.search_state import ENDING, NETWORK, NETWORK_FILE
 from training.guessing.self_play import play
 from training.guessing.trainer import Trainer
 
@@ -38,37 +39,53 @@ PASSES = 6
 
 
 def trained(
-    schedule: list[Round], start: np.ndarray | None = None, log_layouts: float = math.inf
+    schedule: list[Round], start: np.ndarray | None, log_layouts: float = math.inf
 ) -> np.ndarray:
     """While one round is learnt, the next is played."""
-    trainer, rounds, rate = Trainer(seed=0), [], 2e-3 if start is None else 1e-4
+    rounds, rate = [], 2e-3 if start is None else 1e-4
 
     def play_round(number: int, network: np.ndarray):
         positions, trace, *_ = schedule[number]
         return player.submit(play, network, positions, number, trace, log_layouts)
 
     with ThreadPoolExecutor(1) as player:
-        coming = play_round(0, trainer.export() if start is None else start)
+        coming = play_round(0, _blank_network() if start is None else start)
+        trainer = Trainer(coming.result(), start)
         for number, (positions, _, kept, last_rate) in enumerate(schedule, 1):
             rounds = [*rounds, coming.result()][-kept:]
-            if number == 1:
-                trainer.standardise(rounds[0])
-            if number == 1 and start is not None:
-                trainer.adopt(start)
             if number < len(schedule):
-                coming = play_round(number, trainer.export())
+                coming = play_round(number, trainer.export(rounds[-1]))
             error, regret = trainer.measure(rounds[-1])
             trainer.fit(rounds, PASSES * positions, (rate, last_rate))
             rate = last_rate
             print(f"round {number} of {len(schedule)}: {error=:.4f} {regret=:.4f}", flush=True)
-    return trainer.export()
+    return trainer.export(rounds[-1])
+
+
+def _blank_network() -> np.ndarray:
+    """It gives every position the same chance, so it guesses by cost alone."""
+    network = np.zeros(1, NETWORK)
+    network["last"]["numbers"][0, -1, 0] = -0.6
+    return network.view(np.float32)
 
 
 @click.command()
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), default=NETWORK_FILE)
-def main(out: Path) -> None:
-    general = trained(WHOLE_GAMES)
-    np.save(out, [general, trained(ENDINGS, general, ENDING + 4)])
+@click.option(
+    "--scale",
+    type=click.FloatRange(0, min_open=True),
+    default=1.0,
+    help="Multiplies the positions in each round.",
+)
+def main(out: Path, scale: float) -> None:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    whole_games, endings = (
+        [each._replace(positions=max(round(scale * each.positions), 200)) for each in schedule]
+        for schedule in (WHOLE_GAMES, ENDINGS)
+    )
+    general = trained(whole_games, None)
+    np.save(out, [general, trained(endings, general, ENDING + 4)])
 
 
 if __name__ == "__main__":

@@ -3,12 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
 from minebot.solver.guessing.search_state import KINDS
-from minebot.solver.guessing.simd import LANES, VECTOR, mul, read, scalar_at, sub, write
+from minebot.solver.guessing.simd import LANES, read, scalar_at, write
 from minebot.solver.jit import inner
 
 NODE_SCALE = 65535.0
@@ -33,6 +30,22 @@ class Samples(NamedTuple):
     positions: np.ndarray
     nodes: np.ndarray
     links: np.ndarray
+
+
+class Batch(NamedTuple):
+    """Positions joined into one graph. Links and moves count its nodes from 1; 0 is no node."""
+
+    nodes: np.ndarray
+    """Sorted by kind."""
+    kind_sizes: list[int]
+    owners: np.ndarray
+    """The position of each node."""
+    links: np.ndarray
+    moves: np.ndarray
+    move_counts: np.ndarray
+    graphs: np.ndarray
+    labels: np.ndarray
+    weights: np.ndarray
 
 
 def room_for(positions: int, nodes: int) -> Samples:
@@ -63,27 +76,25 @@ def store_sample(search, samples, count, weight):
     return count + 1
 
 
-@inner
-def restore(search, samples, position, scale, shift):
-    """Load a stored position's features, with each kind of node scaled and shifted."""
-    write(search.graph, 0, read(position.graph, 0))
-    for kind in range(KINDS + 1):
-        search.starts[kind] = position.starts[kind]
-    for kind in range(KINDS):
-        for node in range(search.starts[kind], search.starts[kind + 1]):
-            place = position.first_node + node
-            scaled = mul(_as_floats(samples.nodes, place), read(scale, kind))
-            write(search.nodes, node, sub(scaled, read(shift, kind)))
-            for index in range(8):
-                search.links[node, index] = samples.links[place, index]
-
-
-@intrinsic
-def _as_floats(_, nodes, place):
-    def emit(context, builder, signature, values):
-        start = context.make_array(nodes)(context, builder, values[0]).data
-        first = builder.bitcast(start, ir.VectorType(ir.IntType(16), LANES).as_pointer())
-        whole_numbers = builder.load(builder.gep(first, [values[1]]), align=2)
-        return builder.uitofp(whole_numbers, ir.VectorType(ir.FloatType(), LANES))
-
-    return VECTOR(nodes, types.intp), emit
+def batch_of(samples: Samples, chosen: np.ndarray) -> Batch:
+    positions = samples.positions[chosen]
+    counts = np.diff(positions["starts"])
+    sizes = counts.sum(1)
+    owners, before = np.arange(len(chosen)).repeat(sizes), sizes.cumsum() - sizes
+    places = (positions["first_node"] - before)[owners] + np.arange(1, len(owners) + 1)
+    kinds = np.tile(np.arange(KINDS, dtype=np.int8), len(chosen)).repeat(counts.ravel())
+    order = np.argsort(kinds, kind="stable")
+    rows = np.zeros(len(order) + 1, np.int32)
+    rows[order + 1] = np.arange(1, len(rows))
+    owners, places = owners[order], places[order]
+    links, moves = samples.links[places], positions["moves"].copy()
+    links = np.where(links, rows[before[owners, None] + links], 0)
+    moves["node"] = rows.take(before[:, None] + moves["node"], mode="clip")
+    return Batch(
+        samples.nodes[places] / np.float32(NODE_SCALE),
+        counts.sum(0).tolist(),
+        owners,
+        np.pad(links, ((1, 0), (0, 0))),
+        moves,
+        *(positions[name].copy() for name in ("move_count", "graph", "label", "weight")),
+    )

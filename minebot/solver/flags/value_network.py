@@ -65,19 +65,18 @@ class ValueNetwork:
         logits = batch.heuristic.copy()
         for turn in (0, 1):
             chosen = batch.my_turn == turn
-            logits[chosen] += self.layers(batch.inputs[chosen], turn)[-1][:, 0]
+            logits[chosen] += self.corrections(batch.inputs[chosen], turn)
         estimate = 1 / (1 + np.exp(-logits.clip(-30, 30)))
         return np.where(np.isnan(batch.result), estimate, batch.result)
 
-    def layers(self, inputs: NDArray[np.float32], turn: int) -> list[Floats]:
-        """Each layer's values, from the scaled inputs to the correction."""
-        weights = self.weights
-        scaled = (inputs - weights["centre"]) / weights["scale"]
-        values = [scaled.clip(-5, 5)]
-        for layer in "123":
-            sums = values[-1] @ weights["w" + layer][turn] + weights["b" + layer][turn]
-            values.append(sums if layer == "3" else np.tanh(sums))
-        return values
+    def scaled(self, inputs: NDArray[np.float32]) -> Floats:
+        return ((inputs - self.weights["centre"]) / self.weights["scale"]).clip(-5, 5)
+
+    def corrections(self, inputs: NDArray[np.float32], turn: int) -> Floats:
+        weights, values = self.weights, self.scaled(inputs)
+        for layer in "12":
+            values = np.tanh(values @ weights["w" + layer][turn] + weights["b" + layer][turn])
+        return np.asarray(values @ weights["w3"][turn] + weights["b3"][turn])[:, 0]
 
 
 @cache
