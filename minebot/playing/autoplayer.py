@@ -241,8 +241,9 @@ class Autoplayer:
         return True
 
     def _note_answer(self, before: Observation, seen: Observation) -> None:
-        grid = seen.grid
-        if grid != self._played_at and len(unanswered(before, seen, self._sent)) < len(self._sent):
+        # A slow game may answer a click that was given up for lost.
+        grid, sent = seen.grid, [*self._sent, *(Action("open", cell) for cell in self._ignored)]
+        if grid != self._played_at and len(unanswered(before, seen, sent)) < len(sent):
             # Zooming or hiding a picture changes the clicked cell too, but its margins with it.
             is_game = (
                 seen.grid != before.grid
