@@ -28,8 +28,8 @@ from minebot.playing.events import Event, GameEnded, Step
 from minebot.playing.tracker import BoardTracker
 from minebot.rules import Flags, Level
 from minebot.skins.store import pick_skins
-from minebot.vision.cells import exploded_cell
 from minebot.solver.jit import on_cache_miss
+from minebot.vision.cells import exploded_cell
 from minebot.workflows.autoplay import Run, autoplay
 from minebot.workflows.compiling import Compiler, compiling_ahead, get_ready
 from minebot.workflows.consent import ConsentOptions, controlling

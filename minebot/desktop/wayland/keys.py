@@ -7,6 +7,7 @@ import os
 import queue
 import re
 import select
+import sys
 import termios
 import threading
 import time
@@ -78,7 +79,7 @@ def shortcuts(
 @contextlib.contextmanager
 def terminal_keys(on_key: Callable[[str], None]) -> Iterator[Callable[[], None] | None]:
     """Hear what is typed into our terminal. Yields a way to restore it, or None if we have none."""
-    if not is_in_terminal():
+    if sys.platform == "win32" or not is_in_terminal():
         yield None
         return
 

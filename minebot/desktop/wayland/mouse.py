@@ -26,6 +26,7 @@ _SPARE_BUTTON = 0x117
 _ECHO_SECONDS = 1.5
 _COVERED_SECONDS = 5
 _MEASUREMENTS = 3
+_SAME_RATIO = 0.05
 _INSIDE, _OUTSIDE = 8, 24
 """How far from a window's edge it is probed. Its shadow takes clicks too, for resizing."""
 _COVERED = "The game is covered by another window or by its own dialog, or is out of sight."
@@ -99,7 +100,9 @@ class PortalMouse:
         (x, y), scale = self._aim_at(point), self._measured()
         if _is_echo(self._share.cursor, (x, y), scale.echo):
             x += 3 / scale.echo  # or an old report would pass for the answer
-        if self._echo((x, y), lambda cursor: _is_echo(cursor, (x, y), scale.echo)):
+        self._go((x, y))
+        with contextlib.suppress(TimeoutError):
+            self._await(lambda cursor: _is_echo(cursor, (x, y), scale.echo))
             self._covered_since = math.inf
             return
         self._covered_since = min(self._covered_since, time.monotonic())
@@ -107,21 +110,18 @@ class PortalMouse:
             raise MinebotError(f"{_COVERED} Play has stopped: bring it back and start again.")
         raise Interrupted(_COVERED)
 
-    def _echo(self, aim: Aim, is_answer: Callable[[Point | None], bool]) -> Point | None:
-        """Move, and return the first new report that answers the move. None if none does."""
-        share, deadline = self._share, time.monotonic() + _ECHO_SECONDS
-        earlier = share.reports
-        if not self._go(aim):
-            return None
-        while time.monotonic() < deadline:
-            is_new, cursor = share.reports > earlier, share.cursor
-            share.check()
+    def _await(self, is_answer: Callable[[Point | None], bool]) -> Point | None:
+        """The cursor, once a report answers our move. Raises TimeoutError if none does."""
+        deadline = time.monotonic() + _ECHO_SECONDS
+        while True:
+            self._share.check()
             if self._brake.is_pulled:
                 self._brake.check()
-            if is_new and is_answer(cursor):
+            if is_answer(cursor := self._share.cursor):
                 return cursor
+            if time.monotonic() > deadline:
+                raise TimeoutError
             time.sleep(0.0005)
-        return None
 
     def _aim_at(self, point: Point) -> Aim:
         scale = self._measured()
@@ -136,9 +136,10 @@ class PortalMouse:
         self._brake.release_mouse()
         for _ in range(_MEASUREMENTS):
             self._measured_on = self._share.grab().box
-            if scale := self._measure(self._share.picture.solid):
-                self._scale = scale
-                return scale
+            with contextlib.suppress(TimeoutError):  # silence proves nothing
+                self._scale = self._measure(self._share.picture.solid)
+            if self._scale:
+                return self._scale
         raise MinebotError(
             "The display's scale is in doubt, so minebot will not click: uncover the game's whole"
             " window, keep it on one monitor and the mouse still, and start again."
@@ -150,31 +151,26 @@ class PortalMouse:
         No portal tells it, and an echo counts either pixels or the units of moves.
         """
         home = window.left + _INSIDE, window.top + 100  # within the window under any scale
-        at_home = self._echo(home, lambda cursor: _is_in_line(cursor, home))
-        if not at_home:
-            return None
+        self._go(home)
+        at_home = self._await(lambda cursor: _ratio(cursor, home) > 0)
+        rough = _ratio(at_home, home)
 
-        def probe(x: float, y: float) -> Point | None:
-            cursor = self._echo((x, y), lambda cursor: cursor != at_home)
-            if not self._echo(home, lambda cursor: cursor == at_home):
-                raise Interrupted(_COVERED)
-            return cursor
+        def probe(aim: Aim) -> float:
+            """The echo's ratio, or 0 for a point that is off the window."""
+            if not self._go(aim):
+                return 0
+            ratio = _ratio(self._await(lambda cursor: cursor != at_home), aim)
+            self._go(home)
+            self._await(lambda cursor: cursor == at_home)
+            return ratio if abs(ratio - rough) < _SAME_RATIO else 0
 
-        rough = at_home[1] / home[1]
-        with contextlib.suppress(Interrupted):
-            for pixels in (1, 2, 3, 4) if abs(rough - 1) < 0.05 else (rough,):
-                right, bottom = window.right / pixels, window.bottom / pixels
-                x, y = right - _INSIDE, bottom - _INSIDE
-                corner = probe(x, y)
-                if not (
-                    corner and _is_in_line(corner, (x, y)) and abs(corner[1] / y - rough) < 0.05
-                ):
-                    continue
-                echo = max(corner) / max(x, y)
-                echo = round(echo) if abs(echo - round(echo)) < 0.01 else echo
-                beyond = (right + _OUTSIDE, y), (x, bottom + _OUTSIDE)
-                if any(_is_echo(probe(*aim), aim, echo) for aim in beyond):
+        for pixels in (1, 2, 3, 4) if abs(rough - 1) < _SAME_RATIO else (rough,):
+            right, bottom = window.right / pixels, window.bottom / pixels
+            x, y = right - _INSIDE, bottom - _INSIDE
+            if echo := probe((x, y)):
+                if probe((right + _OUTSIDE, y)) or probe((x, bottom + _OUTSIDE)):
                     return None
+                echo = round(echo) if abs(echo - round(echo)) < 0.01 else echo
                 return Scale(pixels if echo == 1 else echo, echo)
         return None
 
@@ -212,6 +208,7 @@ def _is_echo(cursor: Point | None, aim: Aim, ratio: float) -> bool:
     return cursor is not None and math.dist(cursor, (aim[0] * ratio, aim[1] * ratio)) < 1.5
 
 
-def _is_in_line(cursor: Point | None, aim: Aim) -> bool:
-    """Whether it is the echo under some scale."""
-    return cursor is not None and max(cursor) > 0 and _is_echo(cursor, aim, max(cursor) / max(aim))
+def _ratio(cursor: Point | None, aim: Aim) -> float:
+    """The ratio under which the cursor is the echo of a move. 0 if there is none."""
+    ratio = max(cursor) / max(aim) if cursor else 0
+    return ratio if _is_echo(cursor, aim, ratio) else 0

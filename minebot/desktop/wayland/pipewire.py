@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import struct
+import time
 from collections.abc import Callable, Iterator, Sequence
 from ctypes import CFUNCTYPE, POINTER, Structure, c_char_p, c_int, c_int32, c_uint32, c_void_p
 from functools import cache
@@ -25,6 +26,7 @@ _BUFFER_COUNT, _DATA_TYPE, _MEM_PTR, _MEM_FD = 1, 6, 1, 2
 _META_TYPE, _META_SIZE, _CROP, _CURSOR = 1, 2, 2, 5
 _INPUT, _AUTOCONNECT, _MAP_BUFFERS = 0, 1, 4
 _STATE_ERROR, _CORRUPTED = -1, 1
+_RESTART_SECONDS = 0.2
 _CURSOR_BYTES, _MOST_CURSOR_BYTES = 28, 48 + 4 * 1024 * 1024
 
 
@@ -155,6 +157,14 @@ class VideoStream:
         self._lib.pw_stream_destroy(self._stream)
         self._lib.pw_context_destroy(self._context)
         self._lib.pw_thread_loop_destroy(self._loop)
+
+    def restart(self) -> None:
+        """A stream sends a picture as it starts, which is lost if we were not ready for it."""
+        for is_active in (False, True):
+            self._lib.pw_thread_loop_lock(self._loop)
+            self._lib.pw_stream_set_active(self._stream, is_active)
+            self._lib.pw_thread_loop_unlock(self._loop)
+            time.sleep(_RESTART_SECONDS)
 
     def _state_changed(self, _: int, old: int, new: int, error: bytes | None) -> None:
         if new == _STATE_ERROR or new == 0 < old:

@@ -25,7 +25,7 @@ _MONITOR, _WINDOW = 1, 2
 _KEYBOARD_AND_POINTER = 3
 _CURSOR_AS_METADATA = 4
 _UNTIL_REVOKED = 2
-_FIRST_FRAME_SECONDS = 20
+_FIRST_FRAME_SECONDS, _RESTART_SECONDS = 30, 3
 _ENDED = "you stopped the sharing, or closed the game."
 _XEPHYR = "run the game and minebot inside Xephyr (see docs/wayland.md)."
 _WITHOUT = f"use `minebot advise --watch FOLDER` on screenshots, or {_XEPHYR}"
@@ -42,7 +42,6 @@ class Share:
         self.node = 0
         self.cursor: Point | None = None
         """The last report, in the compositor's units. None while it is not on the window."""
-        self.reports = 0
         self.on_cursor: Callable[[Point], None] = self.note_pointer
         self._pointer: Point = -1, -1
         self._say, self._plays = say, plays
@@ -146,8 +145,12 @@ class Share:
             raise MinebotError(f"The game could not be shared ({error}): {_WITHOUT}") from error
         self._cleanups.callback(stream.close)
         deadline = time.monotonic() + _FIRST_FRAME_SECONDS
+        restart_at = time.monotonic() + _RESTART_SECONDS
         while stream.picture is None:
             self.check()
+            if time.monotonic() > restart_at:
+                stream.restart()
+                restart_at = time.monotonic() + _RESTART_SECONDS
             if stream.failure or time.monotonic() > deadline:
                 self.forget()
                 raise MinebotError(
@@ -218,4 +221,3 @@ class Share:
         if cursor and cursor != self.cursor:
             self.on_cursor(cursor)
         self.cursor = cursor
-        self.reports += 1
