@@ -149,20 +149,24 @@ class Hands:
         """Press one of the skin's keys, or click one of its spots."""
         if isinstance(gesture, Spot):
             self._click(gesture.on(self._grid), dialogs_too=True)
-            return
+        else:
+            self.check_keys([gesture])
+            self.press_keys(gesture)
+
+    def press_keys(self, chord: str) -> None:
+        """Any keys, even the panic key, which `doctor` tries out."""
         if not self._may_send_keys:
             raise MinebotError(
                 "This may be only a picture of a finished game, so no key was pressed: start a new"
                 " game yourself, or leave out --yes and confirm the board."
             )
-        self.check_keys([gesture])
         self._check_person()
         if not self._game_has_focus():
             self._ask_for_focus()
             raise Interrupted(self.obstacle() or "The game does not have the keyboard's focus.")
         if (dialog := self.dialog()) and dialog != self._windows.focused():
             self._windows.activate(dialog)  # with no window manager, nobody else does
-        with self._holding(gesture.split("+")):
+        with self._holding(chord.split("+")):
             pass
 
     def check_keys(self, gestures: Sequence[Gesture]) -> None:

@@ -62,7 +62,7 @@ class Judge:
             board = self._tracker.reader.second_opinion(seen, vouched).board
         if seen.skin.rules == "classic" and was_uncovered_by_a_loss(before.board, sent, board):
             mines = ~board.opened & before.board.showing(Tile.COVERED) & ~seen.board.covered
-            shown = np.where(mines & ~is_obscured(mines), Tile.MINE, board.tiles)
+            shown = np.where(mines & (not is_obscured(mines)), Tile.MINE, board.tiles)
             return self._tracker.learn_tiles(seen, Board(shown)), "lost"
         if not (is_obscured(before.board.opened & is_new) or self._hands.has_dialog()):
             seen = self._tracker.learn_tiles(seen, board)

@@ -33,22 +33,28 @@ def try_out(desktop: Desktop, panic_key: str | None, say: Callable[[str], None])
     ):
         tracker.commit()
         opened = _click_once(tracker, hands)
-        return f"read a 9x9 game, opened {opened} with one click, and {_hear_panic_key(hands)}"
+        return f"read a 9x9 game, opened {opened}, and {_hear_panic_key(hands)}"
 
 
 def _click_once(tracker: BoardTracker, hands: Hands) -> str:
     hands.attach(tracker.reader.grid, tracker.reader.skin.controls)
-    board = tracker.look().board
+    hands.park()  # as play does: a window may miss a click that comes with the pointer's arrival
+    board = tracker.settle(lambda _: 0.5, _CLICK_SECONDS).board
     if board.tiles.shape != (9, 9) or not board.covered.all() or board.mine_count != 10:
         raise MinebotError(
             "The new game was misread: turn off any colour filter or magnifier, and try again."
         )
-    hands.perform(Action("open", _CELL))
-    hands.park()
-    seen = tracker.settle(
-        lambda seen: 0.2 if seen.board.opened[_CELL] else _CLICK_SECONDS, _CLICK_SECONDS
-    )
-    if not seen.board.opened[_CELL]:
+    # The click that brings a window forward need not reach it.
+    for tries in "one click", "a second click":
+        hands.perform(Action("open", _CELL))
+        hands.park()
+        seen = tracker.settle(
+            lambda seen: 0.2 if seen.board.opened[_CELL] else _CLICK_SECONDS, _CLICK_SECONDS
+        )
+        if seen.board.opened[_CELL]:
+            opened = f"{counted(int(seen.board.opened.sum()), 'cell')} with {tries}"
+            break
+    else:
         raise MinebotError(
             "The click did not reach its cell: close any program that remaps or guards the mouse,"
             " and try again."
@@ -57,7 +63,7 @@ def _click_once(tracker: BoardTracker, hands: Hands) -> str:
         raise MinebotError(
             "The opened cells cannot be read: turn off any colour filter, and try again."
         )
-    return counted(int(seen.board.opened.sum()), "cell")
+    return opened
 
 
 def _hear_panic_key(hands: Hands) -> str:
@@ -73,7 +79,7 @@ def _hear_panic_key(hands: Hands) -> str:
             brake.say(f"Press the panic key, {name}. You have {_PERSON_SECONDS} s.")
         else:
             hands.trust(clicks=False)
-            hands.gesture(key)
+            hands.press_keys(key)
         brake.idle(_PERSON_SECONDS if is_attended else _KEY_SECONDS)
     except Stopped:
         if not brake.was_panic_key:
