@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -6,6 +7,8 @@ from hypothesis import HealthCheck, settings
 from tests.support.display import Display
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+collect_ignore = [] if sys.platform == "linux" else ["live/test_wayland.py"]
 
 settings.register_profile(
     "seeded",
