@@ -44,10 +44,15 @@ function Install-Libraries {
     if (-not (Test-Path -LiteralPath $python) -and -not (Invoke-Aside ($base + "-m", "venv", $venv))) { exit 1 }
     $uv = "uv", "pip", "install", "--python", $python, "--editable", $PSScriptRoot,
         "--only-binary", "numba,llvmlite,numpy,opencv-python,pillow"
-    $pip = $python, "-m", "pip", "install", "--prefer-binary", "--no-compile", "--editable", $PSScriptRoot
+    $pip = $python, "-m", "pip", "install", "--prefer-binary", "--no-compile"
     # uv does not read pip's settings, so pip may reach a mirror that it cannot.
     $hasUv = Get-Command uv -ErrorAction SilentlyContinue
-    if (-not (($hasUv -and (Invoke-Aside $uv)) -or (Invoke-Aside $pip))) { exit 1 }
+    $isDone = $hasUv -and (Invoke-Aside $uv)
+    # Several small libraries come as source, and pip would install the build tools anew for each.
+    if (-not $isDone -and (Invoke-Aside ($pip + "setuptools>=77", "hatchling", "editables"))) {
+        $isDone = Invoke-Aside ($pip + "--no-build-isolation", "--editable", $PSScriptRoot)
+    }
+    if (-not ($isDone -or (Invoke-Aside ($pip + "--editable", $PSScriptRoot)))) { exit 1 }
     Copy-Item -LiteralPath $project $stamp
     [IO.File]::WriteAllText($finished, "")
     Tell "Where a message or the manual gives a command as minebot, use run.ps1 in its place."
