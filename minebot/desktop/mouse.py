@@ -40,7 +40,12 @@ class PyAutoGuiMouse:
         self._gui.moveTo(*self._in_units(point), _pause=False)
 
     def click(self, point: Point, button: Button) -> None:
-        self._gui.click(*self._in_units(point), button=_BUTTONS.get(button, button), _pause=False)
+        if sys.platform == "win32":
+            # pyautogui's click is one event for both. Under Wine that often leaves the button down.
+            self.button_down(point, button)
+            self.button_up(point, button)
+        else:
+            self._gui.click(*self._in_units(point), button=button, _pause=False)
 
     def button_down(self, point: Point, button: Button) -> None:
         self._gui.mouseDown(*self._in_units(point), _BUTTONS.get(button, button), _pause=False)

@@ -38,7 +38,7 @@ def try_out(desktop: Desktop, panic_key: str | None, say: Callable[[str], None])
 
 def _click_once(tracker: BoardTracker, hands: Hands) -> str:
     hands.attach(tracker.reader.grid, tracker.reader.skin.controls)
-    hands.park()  # as play does: a window may miss a click that comes with the pointer's arrival
+    hands.park()
     board = tracker.settle(lambda _: 0.5, _CLICK_SECONDS).board
     if board.tiles.shape != (9, 9) or not board.covered.all() or board.mine_count != 10:
         raise MinebotError(
