@@ -8,7 +8,7 @@ turns each `Frame` of that place into an `Observation`, cheaply, as often as the
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import or_
 from typing import NamedTuple
@@ -25,7 +25,7 @@ from minebot.skins.store import is_shipped
 from minebot.vision.cell_reader import CellReader, trusted_tiles
 from minebot.vision.cells import exploded_cell
 from minebot.vision.consistency import broken_clues, pressed_cells
-from minebot.vision.counter import CounterReader
+from minebot.vision.counter import CounterReader, find_total
 from minebot.vision.identify import identify, with_found_counter
 from minebot.vision.labelling import Labels, Names, label_cells
 from minebot.vision.lattice import find_grids, snapped
@@ -206,9 +206,20 @@ def read_picture(frame: Frame, search: SearchOptions) -> Observation:
     if labels:
         seen = reader.observe(frame, labels.board.tiles.copy(), labels.confidence)
     if seen.board.mine_count is None and not seen.is_over:
-        reader = BoardReader(with_found_counter(skin, frame, grid, seen.board), grid)
-        seen = reader.observe(frame, seen.board.tiles.copy(), seen.confidence)
+        seen = _with_shown_total(seen)
     return seen
+
+
+def _with_shown_total(seen: Observation) -> Observation:
+    """With the total that the game shows near the board: certain, or else only assumed."""
+    total = find_total(seen.frame, seen.grid, seen.board)
+    if total is None:
+        return seen
+    if total.is_certain:
+        return replace(seen, board=Board(seen.board.tiles, total.mines), total_source="counter")
+    return replace(
+        seen, board=Board(seen.board.tiles, assumed_mines=total.mines), total_source="level"
+    )
 
 
 def find_board(

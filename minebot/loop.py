@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from minebot.board import Cell
+from minebot.board import Board, Cell
 from minebot.brain import Analysis, analyze
 from minebot.core.controls import Action
 from minebot.errors import ImpossibleBoard
@@ -96,7 +96,7 @@ class Loop:
             sent.extend(role.act(seen, analysis) if analysis else ())
         finally:
             # What went out before a stop belongs in the recording too.
-            self._game.add(seen_at, analysis, sent)
+            self._game.add(seen_at, seen.board, analysis, sent)
             number, seconds = len(self.results) + 1, seen_at - self._began
             self.emit(Step(number, seconds, seen, analysis, tuple(sent)))
         return True
@@ -121,16 +121,22 @@ class _Score:
     started: float = 0
     last_seen: float = 0
     took_no_risk: bool = False
-    """Whether the latest clicks were all on cells that were called safe."""
+    """Whether the latest clicks to be answered were all on cells that were called safe."""
+    unanswered: tuple[Board, bool] | None = None
+    """The board that was last clicked on, and the same of those clicks."""
 
-    def add(self, seen_at: float, analysis: Analysis | None, sent: Sequence[Action]) -> None:
+    def add(
+        self, seen_at: float, board: Board, analysis: Analysis | None, sent: Sequence[Action]
+    ) -> None:
+        if self.unanswered and self.unanswered[0].rows != board.rows:
+            self.took_no_risk, self.unanswered = self.unanswered[1], None
         if not self.started or (sent and not self.clicks):
             self.started = seen_at
         self.last_seen = seen_at
         self.clicks += len(sent)
         opened = [cell for kind, cell in sent if kind != "mark"]
         if analysis and opened:
-            self.took_no_risk = isinstance(analysis.rules, Classic) and bool(analysis.safe)
+            self.unanswered = board, isinstance(analysis.rules, Classic) and bool(analysis.safe)
             if not _is_free_click(analysis):
                 self.guesses |= {cell for cell in opened if 0 < analysis.probabilities[cell] < 1}
 

@@ -28,6 +28,8 @@ from minebot.vision.buttons import announced_outcome, read_labels
 from minebot.vision.labelling import Names
 from minebot.vision.occlusion import is_obscured
 
+_SILENCES_AFTER_A_LOSS = 3
+
 
 class Move(NamedTuple):
     """The input that was `sent`, and what it was decided on."""
@@ -46,6 +48,9 @@ class Judge:
         self._tactics = tactics
         self._safely_opened: set[Cell] = set()
         self._held: set[Cell] = set()
+        self._guess: Cell | None = None
+        """The last cell to answer, if it was not proved safe."""
+        self._silences = 0
 
     def judge(
         self, move: Move, seen: Observation, around: Frame | None = None
@@ -64,6 +69,11 @@ class Judge:
             mines = ~board.opened & before.board.showing(Tile.COVERED) & ~seen.board.covered
             shown = np.where(mines & (not is_obscured(mines)), Tile.MINE, board.tiles)
             return self._tracker.learn_tiles(seen, Board(shown)), "lost"
+        if fatal := self._fatal_cell(move, board):
+            tiles = np.where(is_obscured(is_new), seen.board.tiles, board.tiles)
+            tiles[fatal] = Tile.UNREADABLE if is_obscured(is_new) else Tile.MINE
+            learnt = self._tracker.learn_tiles(seen, Board(tiles))
+            return learnt if is_new.any() else seen, "lost"
         if not (is_obscured(before.board.opened & is_new) or self._hands.has_dialog()):
             seen = self._tracker.learn_tiles(seen, board)
         seen = self._with_lone_zeros(move, seen)
@@ -95,6 +105,23 @@ class Judge:
             announced = announced or "lost"
         is_final = bool(dialog) and not self._hands.has_right_clicked
         return hidden_ending(analysis, move.sent, announced, is_final)
+
+    def _fatal_cell(self, move: Move, now: Board) -> Cell | None:
+        """A cell that our click left unreadable, if it was a mine or the game has since stopped."""
+        analysis, unreadable = move.analysis, now.showing(Tile.UNREADABLE)
+        opened = [cell for kind, cell in move.sent if kind == "open"]
+        if not (analysis and opened and isinstance(analysis.rules, Classic)):
+            return None
+        if any(now.tiles[cell] != Tile.COVERED for cell in opened):
+            self._guess = None if analysis.probabilities[opened[0]] == 0 else opened[0]
+            self._silences = 0
+        else:
+            self._silences += 1
+        guess = self._guess
+        if guess is None or not unreadable[guess] or unreadable.mean() > 0.3:
+            return None
+        is_mine = opened == [guess] and guess in analysis.mines
+        return guess if is_mine or self._silences >= _SILENCES_AFTER_A_LOSS else None
 
     def _with_proved_digits(self, move: Move, now: Board, tiles: Names) -> Names:
         """A safe cell that we opened earlier shows a digit, which its proved neighbours give."""

@@ -21,13 +21,14 @@ from minebot.playing.supervisor import Supervisor
 from minebot.playing.trust import is_host
 from minebot.skins.model import Area
 from minebot.vision.buttons import (
+    LABEL_GAP,
     Button,
     announced_outcome,
     find_buttons,
     find_icons,
     has_a_plate,
-    read_labels,
 )
+from minebot.vision.text import join_lines, read_text
 
 _RELOADS = ("f5", "ctrl+r", "cmd+r")
 _TRY_SECONDS = (1.5, 4.0, 8.0)
@@ -178,8 +179,13 @@ class Restarter:
         is_there = not dialog and self._shows_board(finished)
         if dialog:
             frame = self._tracker.desktop.screen.grab(dialog.content)
-        lines = read_labels(frame)
+        words = read_text(frame, frame.box)
+        lines = join_lines(words, LABEL_GAP)
         buttons = find_buttons(lines, grid)
+        if not (dialog or is_host(hands.window)):
+            # Buttons that touch each other read as one line.
+            singles = (each for each in find_buttons(words, grid) if each.label == "restart")
+            buttons += [each for each in singles if not _is_among(each, buttons)]
         if is_host(hands.window) and not dialog:
             buttons = [each for each in buttons if has_a_plate(frame, each.box)]
         vouched = self._tracker.reader.skin.controls.buttons

@@ -23,6 +23,7 @@ from minebot.playing.trust import is_games_own, is_host
 
 REGAIN_SECONDS = 5.0
 _LEAST_PATIENCE = 0.25
+_FIRST_PATIENCE = 8
 _SLOWEST_ANSWER = 0.3
 _UNCLEAR_PATIENCE = 0.7
 _LONGEST_ANIMATION = 5.0
@@ -162,7 +163,9 @@ class Supervisor:
             answered = not unanswered(before, seen, sent)
             return answered and not _is_flooding(before, seen) and not is_unclear(seen)
 
-        return self.settle(is_complete, is_unclear, at_least, 2**tries)
+        # A board gets only two clicks to prove itself a game, so a slow one is given time.
+        patience = _FIRST_PATIENCE if sent and not self.hands.is_trusted else 2**tries
+        return self.settle(is_complete, is_unclear, at_least, patience)
 
     def still(self) -> Observation:
         """The board, once it is at rest."""

@@ -34,6 +34,8 @@ _VERDICTS: dict[Literal["won", "lost"], str] = {
     r"|newbest|\|w[io]n\|",
     "lost": r"youlos[et]|havelost|gamelost|gameover|boom|defeat|exploded|dead|\|los[et]\|",
 }
+LABEL_GAP = 0.8
+"""The widest space within a label, in heights."""
 _LONG_LABEL, _LEGIBLE = 7, 0.9
 _PANEL_CELLS, _PANEL_PIXELS = 4, 110
 
@@ -47,7 +49,7 @@ class Button(NamedTuple):
 
 
 def read_labels(frame: Frame) -> list[Word]:
-    return join_lines(read_lines(frame, find_lines(frame)), 0.8)
+    return join_lines(read_lines(frame, find_lines(frame)), LABEL_GAP)
 
 
 def find_buttons(lines: Sequence[Word], grid: Grid) -> list[Button]:

@@ -12,7 +12,7 @@ from minebot.board import Mask, Tile
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.skins.model import Skin
 from minebot.vision.cells import Patch, cell_boxes, cut
-from minebot.vision.classifier import SIDE, classify_tiles
+from minebot.vision.classifier import SIDE, classify_tiles, magnified
 from minebot.vision.features import Floats
 from minebot.vision.matching import matcher_for
 
@@ -26,6 +26,7 @@ class CellReader:
     def __init__(self, skin: Skin, grid: Grid) -> None:
         self._matcher = matcher_for(skin.looks, grid.cell_size)
         self._hovered = np.array([look.hovered for look in skin.looks])
+        self._lacks_digits = not skin.tiles >= set(range(1, 7))
         self._box = grid.box
         self._boxes = cell_boxes(grid)
         self._lefts = np.array([round(x) - self._box.left for x in grid.x_edges[:-1]])
@@ -60,7 +61,9 @@ class CellReader:
             hovered = self._hovered[matches.look] & (matches.tiles == 0)
             tiles = np.where(hovered, _HOVERED, matches.tiles)
             confidence = matches.confidence
-            doubtful = np.flatnonzero((tiles > 0) & (tiles <= Tile.FLAG) & (confidence < _CLEARLY))
+            # To a skin that has not seen them all, a tiny digit may pass clearly for another.
+            is_unsure = (confidence < _CLEARLY) | (self._lacks_digits & (tiles <= 8))
+            doubtful = np.flatnonzero((tiles > 0) & (tiles <= Tile.FLAG) & is_unsure)
             if len(doubtful):
                 boxes_now = list(new.values())
                 vetoed = doubtful[
@@ -103,9 +106,15 @@ def trusted_tiles(skin: Skin, tiles: NDArray[np.int8], confidence: Floats) -> ND
 def _are_other_glyphs(frame: Frame, boxes: list[Box], tiles: NDArray[np.intp]) -> Mask:
     """Whether the tile network plainly sees another digit than a template that barely fits."""
     patches = [cut(frame, box) for box in boxes]
-    size = SIDE, SIDE
+    views = [magnified(patch.pixels) for patch in patches]
     pixels = np.array(
-        [cv2.resize(p.pixels, size, interpolation=cv2.INTER_AREA) for p in patches], np.uint8
+        [
+            cv2.resize(patch.pixels, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+            if view is None
+            else view
+            for patch, view in zip(patches, views, strict=True)
+        ],
+        np.uint8,
     )
     digits = classify_tiles(pixels, np.ones(len(boxes), np.float32)).glyphs[:, 1:9]
     is_whole = np.array([patch.hidden is None for patch in patches])

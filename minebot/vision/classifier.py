@@ -15,6 +15,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from minebot.board import cells_of
 from minebot.core.geometry import Frame, Grid, Pixels
 from minebot.vision.network import Floats, Network, relu, softmax
 
@@ -23,6 +24,7 @@ SIDE = 24
 NETWORK = Network(Path(__file__).with_name("classifier.npz"))
 STRIDES = (2, 1, 2, 1, 2)
 _BATCH = 64
+_INK, _SURE = 40, 0.98
 
 
 class Glyph(IntEnum):
@@ -101,6 +103,47 @@ def classify_tiles(pixels: Pixels, visible: Floats) -> Tiles:
     phases = NETWORK.dense("offsets", embeddings)
     offsets = (phases[..., ::2] + 1j * phases[..., 1::2]).astype(np.complex64)
     return Tiles(pixels, visible, embeddings, softmax(NETWORK.dense("glyphs", embeddings)), offsets)
+
+
+def with_small_digits_magnified(frame: Frame, grid: Grid, tiles: Tiles) -> Tiles:
+    """A second look at glyphs that are tiny or squeezed at `SIDE` pixels, as on large buttons."""
+    if max(grid.cell_width, grid.cell_height) < 1.2 * SIDE:
+        return tiles
+    best = tiles.glyphs.max(axis=2)
+    middles = tiles.pixels[:, :, 6:-6, 6:-6, 1]
+    is_unsure = (
+        (best < _SURE) | (tiles.glyphs[..., Glyph.BLANK] > 0.5) | (tiles.glyphs[..., 1] > 0.5)
+    )
+    cells = cells_of(is_unsure & (np.ptp(middles, axis=(2, 3)) > _INK) & (tiles.visible == 1))
+    views = {
+        cell: view
+        for cell in cells
+        if (view := magnified(frame.crop(grid.cell_box(cell)).pixels)) is not None
+    }
+    if not views:
+        return tiles
+    closer = classify_tiles(np.array(list(views.values())), np.ones(len(views), np.float32))
+    is_digit = closer.glyphs[:, [*range(1, 9), Glyph.ZERO]].max(axis=1) > 0.8
+    places = tuple(np.array(list(views))[is_digit].T)
+    embeddings, glyphs = tiles.embeddings.copy(), tiles.glyphs.copy()
+    embeddings[places], glyphs[places] = closer.embeddings[is_digit], closer.glyphs[is_digit]
+    return tiles._replace(embeddings=embeddings, glyphs=glyphs)
+
+
+def magnified(cell: Pixels) -> Pixels | None:
+    """The square around a small glyph, at `SIDE` pixels. None if the cell has no such glyph."""
+    height, width = cell.shape[:2]
+    inner = cell[height // 8 : height - height // 8, width // 8 : width - width // 8]
+    ground = np.median(inner[::3, ::3], axis=(0, 1))
+    left, top, wide, tall = cv2.boundingRect(
+        (np.abs(inner - ground).max(axis=2) > _INK).view(np.uint8)
+    )
+    if not (6 <= tall < 0.42 * max(height, width) and wide <= 1.1 * tall):
+        return None
+    side, middle = round(tall / 0.55), (left + (wide - 1) / 2, top + (tall - 1) / 2)
+    view = cv2.getRectSubPix(np.ascontiguousarray(inner), (side, side), middle)
+    method = cv2.INTER_AREA if side > SIDE else cv2.INTER_LINEAR
+    return np.asarray(cv2.resize(view, (SIDE, SIDE), interpolation=method), np.uint8)
 
 
 def classify_kinds(tiles: Tiles) -> Floats:

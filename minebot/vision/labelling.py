@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebot.board import Board, Mask, Tile
-from minebot.rules import FLAGS_LEVEL, RulesName
+from minebot.rules import RulesName
 from minebot.vision.classifier import Glyph, Kind, thumbnails
 from minebot.vision.consistency import propagate
 from minebot.vision.locating import Proposal
@@ -30,7 +30,7 @@ _SURE_OF_COVER = 0.7
 """Enough where the doubt is not of a digit: to take a cell for covered proves nothing of it."""
 _STRAY_SHAPE = 0.25
 _SAME_PIXELS = 26
-_SAME_GROUND = 16
+_SAME_GROUND, _SAME_INK = 16, 7
 _SLACK = 2e-4
 """The least chance that any name keeps, so that the rules can overrule the networks."""
 _FIT_EVIDENCE = 0.5
@@ -116,10 +116,16 @@ def _tile_chances(proposal: Proposal) -> Floats:
         Tile.BLUE: Glyph.BLUE_FLAG,
     }
     shapes = glyphs[..., list(marks.values())] + 0.01
+    if not (kinds[..., Kind.MARK] * glyphs[..., Glyph.MINE] > 0.5).any():
+        shapes[..., list(marks).index(Tile.WRONG_FLAG)] *= 0.02  # only a lost game shows them
     # A plain flag or question mark is a mark, unless most covered cells bear the like.
     signs = glyphs[..., Glyph.FLAG : Glyph.QUESTION + 1].sum(axis=2)
     usual = np.average(signs, weights=kinds[..., Kind.COVERED] + 1e-6)
     marked = kinds[..., Kind.COVERED] * (signs > 0.8) * (usual < 0.3)
+    # With nothing drawn on it, a cell is marked by its colour only if the board network is sure.
+    marked -= (
+        kinds[..., Kind.MARK] * (glyphs[..., Glyph.BLANK] > 0.9) * (kinds[..., Kind.MARK] < 0.85)
+    )
     chances[..., Tile.COVERED] -= marked
     marked += kinds[..., Kind.MARK]
     chances[..., list(marks)] = marked[..., None] * shapes / shapes.sum(2, keepdims=True)
@@ -134,6 +140,8 @@ def _group(proposal: Proposal, wanted: Mask) -> list[_Group]:
     glyphs = proposal.tiles.glyphs.reshape(wanted.size, -1)
     is_drawn = glyphs[:, Glyph.BLANK] < 0.5
     middles = thumbnails(proposal.tiles.pixels, 6)[:, :, 1:5, 1:5].reshape(wanted.size, -1)
+    # A token's colour is all its meaning, so a pixel's shift must not part it from its like.
+    inks = thumbnails(proposal.tiles.pixels, 6)[:, :, 1:5, 1:5].mean(axis=(2, 3)).reshape(-1, 3)
     groups, waiting = [], np.flatnonzero(wanted)
     waiting = waiting[np.argsort(-chances[waiting].max(axis=1), kind="stable")]
     while len(waiting):
@@ -143,6 +151,8 @@ def _group(proposal: Proposal, wanted: Mask) -> list[_Group]:
         gaps = np.abs(seen[waiting] - seen[leader])
         same = gaps.max(axis=1) < _SAME_PIXELS * (1 if is_drawn[leader] else 0.5)
         same &= gaps.mean(axis=1) < (8 if is_drawn[leader] else 2.5)
+        if glyphs[leader, Glyph.TOKEN] > 0.8:
+            same |= np.abs(inks[waiting] - inks[leader]).max(axis=1) < _SAME_INK
         same &= np.abs(glyphs[waiting] - glyphs[leader]).max(axis=1) < 0.75
         members, waiting = waiting[same], waiting[~same]
         cells = np.isin(np.arange(wanted.size), members).reshape(wanted.shape)
@@ -158,14 +168,14 @@ def _has_two_colours(proposal: Proposal, groups: list[_Group]) -> bool:
     """Whether there are red flags and blue ones, as only the two-player game has."""
     warmths, counts = [], []
     for tile in (Tile.RED, Tile.BLUE):
-        cells = [group.cells for group in groups if group.chances[tile] > 0.8]
+        cells = [group.cells for group in groups if group.chances[tile] > 0.7]
         if not cells:
             return False
         blue, _, red = proposal.tiles.pixels[np.any(cells, axis=0)].mean(axis=(0, 1, 2))
         warmths.append(red - blue)
         counts.append(np.sum(cells))
     # A few blue flags among many red ones are some games' question marks.
-    is_a_match = proposal.grid.shape == FLAGS_LEVEL[:2] or min(counts) > 0.2 * max(counts)
+    is_a_match = min(counts) >= max(counts) // 5
     return bool(warmths[0] - warmths[1] > 8 and is_a_match)
 
 

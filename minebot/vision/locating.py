@@ -14,7 +14,14 @@ from numpy.typing import NDArray
 
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.vision.autocorrelation import EdgeMap, Seed, find_seeds
-from minebot.vision.classifier import Kind, Tiles, classify_kinds, classify_tiles, sample_cells
+from minebot.vision.classifier import (
+    Kind,
+    Tiles,
+    classify_kinds,
+    classify_tiles,
+    sample_cells,
+    with_small_digits_magnified,
+)
 from minebot.vision.lattice import edges_of, find_grids
 from minebot.vision.network import Floats
 from minebot.vision.spacing import resized
@@ -25,7 +32,7 @@ _LEAST_CELL = 8.5
 _MARGIN = 2
 """Cells that the board network is shown around what is taken for the board."""
 _MOST_GRIDS, _MOST_SEEDS, _MOST_PASSES = 6, 8, 9
-_LEAST_LIKELY, _SURE = 0.6, 0.9
+_LEAST_LIKELY, _SURE = 0.7, 0.9
 _LINES_EVIDENCE = 1.3
 _OFF_CENTRE = 0.11
 """How far off, in cells, the networks have learnt to read a cell."""
@@ -44,23 +51,36 @@ class Proposal(NamedTuple):
         return 1 - float(self.kinds[..., Kind.OUTSIDE].mean())
 
     @property
+    def has_digits(self) -> bool:
+        return bool(self.kinds[..., Kind.DIGIT].sum() >= 1)
+
+    @property
     def merit(self) -> float:
-        """Digits vouch for a lattice. Without them, a multiple of it may look as good."""
+        """Digits vouch for a lattice. Without them its multiples look as good: the finer wins."""
         digits = self.kinds[..., Kind.DIGIT] * self.tiles.glyphs[..., 1:9].max(axis=2)
-        return float(self.grid.box.area * self.likelihood**6 * (1 + min(digits.sum() / 4, 2)))
+        fineness = digits.size**0.5 / self.grid.box.area**0.5
+        vouched = 1 + min(digits.sum() / 4, 2)
+        return float(self.grid.box.area * fineness * self.likelihood**6 * vouched)
 
 
 def locate_boards(frame: Frame, grids: list[Grid], is_lenient: bool = False) -> list[Proposal]:
     """The boards in a picture, best first. `grids` are its grids of square cells."""
     found: list[Proposal] = []
 
-    def is_explained(box: Box) -> bool:
-        return any(each.likelihood > _SURE and share_in(box, each.grid.box) > 0.6 for each in found)
+    def is_explained(grid: Grid) -> bool:
+        return any(
+            each.likelihood > _SURE
+            and share_in(grid.box, each.grid.box) > 0.6
+            and (each.has_digits or np.prod(grid.shape) < 1.5 * np.prod(each.grid.shape))
+            for each in found
+        )
 
     def consider(grid: Grid, is_rough: bool = False) -> None:
         is_sized = grid.cell_size >= _LEAST_CELL and np.prod(grid.shape) <= MOST_CELLS
-        proposal = is_sized and not is_explained(grid.box) and _grow(frame, grid, is_rough)
-        if proposal and proposal.likelihood > _LEAST_LIKELY:
+        proposal = is_sized and not is_explained(grid) and _grow(frame, grid, is_rough)
+        # With neither lines nor digits to vouch for it, the networks must be sure.
+        is_bare = proposal and is_rough and not proposal.has_digits
+        if proposal and proposal.likelihood > (_SURE if is_bare else _LEAST_LIKELY):
             found.append(proposal)
 
     for grid in grids[:_MOST_GRIDS]:
@@ -83,7 +103,7 @@ def locate_boards(frame: Frame, grids: list[Grid], is_lenient: bool = False) -> 
 def propose(frame: Frame, grid: Grid) -> Proposal:
     """The networks' view of a board whose place is known."""
     window, inner = _window(frame, grid, _MARGIN)
-    tiles = classify_tiles(*sample_cells(frame, window))
+    tiles = with_small_digits_magnified(frame, window, classify_tiles(*sample_cells(frame, window)))
     return _part(window, tiles, classify_kinds(tiles), inner)
 
 
@@ -116,6 +136,7 @@ def _grow(frame: Frame, grid: Grid, is_rough: bool) -> Proposal | None:
             grid, more = _recentred(grid, offsets, terms[inner])
             skew, corrections, is_rough = skew + more, corrections + 1, True
             continue
+        tiles = tiles if skew.any() else with_small_digits_magnified(frame, window, tiles)
         kinds = classify_kinds(tiles)
         scores = np.clip(_logit(1 - kinds[..., Kind.OUTSIDE]), -4, 4)
         rows, columns = _best_rectangle(scores + _prior(window, traced))

@@ -31,6 +31,7 @@ _SAME_BORDER = 22
 _FAINTEST_EDGE = 4
 _MOST_UNREADABLE = 0.3
 _LEAST_VISIBLE = 0.7
+_LONG_RUN = 6
 _SCREEN_SCALES = (1, 2)
 _ALIKE = 0.92
 _WORTH_ANOTHER_TRY = 0.7
@@ -64,7 +65,8 @@ def occlusion_of_proposal(
     kinds, grid = proposal.kinds.argmax(axis=2), proposal.grid
     hidden = (kinds == Kind.HIDDEN) | (proposal.tiles.visible < _LEAST_VISIBLE)
     for side, edge in zip(SIDES, _edges(hidden), strict=True):
-        if edge.mean() > 0.6:
+        # Something long along an edge may hide further rows.
+        if edge.mean() > 0.6 or np.convolve(edge, np.ones(_LONG_RUN)).max() == _LONG_RUN:
             return Occlusion(side)
     if is_obscured(hidden) or board.showing(Tile.UNREADABLE).mean() > _MOST_UNREADABLE:
         return Occlusion()

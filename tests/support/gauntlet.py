@@ -51,7 +51,7 @@ def start(display, name):
     display.start(["sh", launcher], {"GAME_HOME": str(downloads() / game)})
     title = re.search(r"title: (\S+)", launcher.read_text())
     window = wait_for(lambda: display.windows(title[1] if title else "^game: "), name, 240)[-1]
-    box = display.window_box(window).grown(-4)
+    box = display.window_box(window).grown(-4) & display.capture().box
     wait_for(lambda: display.capture().crop(box).pixels.std() > 8, f"{name} to draw itself", 120)
     time.sleep(2)  # some go on laying themselves out, and some have a clock that never stops
     tells = "game: playing" in launcher.read_text()

@@ -37,7 +37,7 @@ def random_position(
 ) -> np.ndarray:
     draw = np.random.default_rng(lot.getrandbits(32))
     stage = lot.choices(
-        ["fresh", "playing", "lost", "won", "bared", "flags"], [19 * may_be_fresh, 56, 12, 4, 4, 9]
+        ["fresh", "playing", "lost", "won", "bared", "flags"], [19 * may_be_fresh, 54, 12, 4, 4, 11]
     )[0]
     density = lot.uniform(0.25, 0.8) if lot.random() < 0.1 else lot.uniform(0.08, 0.24)
     mines = draw.random((rows, columns)) < density
@@ -104,7 +104,7 @@ def game_scene(lot: random.Random, specimen: bool = False) -> Scene:
     )
     for _ in range(2 if specimen else lot.choice([0, 0, 1, 2, 4])):
         _add_pointer(lot, scene, margin, size)
-    if not specimen and chance() < 0.12:
+    if not specimen and chance() < 0.14:
         _add_dialog(lot, scene, margin, size)
     if not specimen:
         _crop(lot, scene, margin, size)
@@ -166,6 +166,10 @@ def _draw_board(
         cv2.rectangle(
             board, (x, y), (x + size - 1, y + size - 1), random_colour(lot), 1 + size // 20
         )
+    if not specimen and lot.random() < 0.04:  # a pale veil, as over the aim of a bomb
+        x, y, reach = lot.randrange(columns) * size, lot.randrange(rows) * size, lot.choice([3, 5])
+        veiled = board[y : y + reach * size, x : x + reach * size]
+        veiled += lot.uniform(0.15, 0.45) * (255 - veiled)
     if not specimen and style.kind == "terminal" and lot.random() < 0.5:  # its cursor
         x, y = lot.randrange(columns) * size, lot.randrange(rows) * size
         inset = lot.choice([0, size // 4])
@@ -399,6 +403,7 @@ def other_scene(lot: random.Random) -> Scene:
             "keys",
             "text",
             "photo",
+            "panel",
         ]
     )
     rows, columns = (9, 9) if kind == "sudoku" else _random_shape(lot)
@@ -450,6 +455,7 @@ def other_scene(lot: random.Random) -> Scene:
             else None
         ),
         "photo": lambda: None,
+        "panel": lambda: None,
     }[kind]
     sprites = [drawn() for _ in range(lot.choice([1, 1, 2]) if kind == "motif" else 30)]
     cells = np.array(
@@ -472,6 +478,8 @@ def other_scene(lot: random.Random) -> Scene:
     board = picked.swapaxes(1, 2).reshape(rows * size, columns * size, 3)
     if kind == "photo":
         board = low + uniform(5, 50) * noise(lot, board.shape[:2], size * uniform(0.2, 2))
+    if kind == "panel":
+        _window(lot, board, 0, 0, *board.shape[1::-1], round(size * uniform(1, 3)))
     pixels = _page(lot, style, board, size, MARGIN)
     shape = rows + 2 * MARGIN, columns + 2 * MARGIN
     scene = Scene(

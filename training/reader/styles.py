@@ -107,6 +107,31 @@ class Style:
                     np.subtract(colour, self.opened)
                 )
 
+        if lot.random() < 0.14 and self.kind not in ("terminal", "seamless"):
+            self.faces = self.faces[0], over(self.faces[1], self._pattern() * plate)
+
+    def _pattern(self) -> np.ndarray:
+        """What every covered tile bears alike: ripples, grass, stripes or grain."""
+        lot, uniform = self.lot, self.lot.uniform
+        kind = lot.choice(["dashes", "dashes", "stripes", "grain"])
+        if kind == "dashes":
+            turn, weight = lot.choice([0, 0, np.pi / 2, uniform(0, np.pi)]), uniform(0.04, 0.12)
+            starts = [
+                (uniform(0.05, 0.85), uniform(0.05, 0.9), uniform(0.03, 0.3))
+                for _ in range(lot.randint(3, 12))
+            ]
+            dashes = [
+                glyphs.line(x, y, x + k * np.cos(turn), y + k * np.sin(turn), weight)
+                for x, y, k in starts
+            ]
+            mask = cv2.blur(np.max(dashes, axis=0), (lot.choice([1, 3, 5]),) * 2)
+        elif kind == "stripes":
+            mask = np.sin(uniform(15, 45) * (_DOWN + lot.choice([0, 1, -1]) * _ACROSS)).clip(0, 1)
+        else:
+            mask = noise(lot, (SIDE, SIDE), uniform(3, 10))[..., 0].clip(0, 1)
+        ink = lot.choice([(255, 255, 255), lit(self.covered, uniform(-70, 90))])
+        return inked(mask.astype(np.float32) * uniform(0.35, 0.9), ink)
+
     def tile(self, tile: int, stressed: bool = False) -> tuple[np.ndarray, int]:
         """A cell's picture and its glyph. A `stressed` one has gone off, or is pointed at."""
         lot = self.lot

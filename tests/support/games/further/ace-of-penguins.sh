@@ -1,5 +1,5 @@
 #!/bin/sh
-# Debian ace-of-penguins, GPL 2 (X11); 30x16, 99 mines; restart: F2 or the penguin; it tells no verdict
+# Debian ace-of-penguins, GPL 2 (X11); 32x32; restart: F2 or the penguin; it tells no verdict
 # title: [Mm]inesweeper
 set -eu
 mkdir -p "${GAME_HOME:?}"
