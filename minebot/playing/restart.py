@@ -287,7 +287,8 @@ class Restarter:
             seen = self._tracker.look()
             if self._is_unplayed(seen, finished):
                 return True
-            has_moved = searches and (was_gone or is_displaced(seen, finished))
+            is_unclear = seen.grid != finished.grid and seen.board.count(Tile.UNREADABLE)
+            has_moved = searches and (was_gone or is_unclear or is_displaced(seen, finished))
             if (
                 has_moved
                 and seen.frame is not looked_at
