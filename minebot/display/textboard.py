@@ -201,12 +201,14 @@ class _Cells:
     def legend(self) -> str:
         advice, wide = self._advice, self._width > 2
         safe, mine = ("x no mine", "M sure mine") if advice.mines_wanted else ("S safe", "M mine")
+        is_lettered = bool(self._clues) and self._clues <= advice.labels.keys()
         entries = {
             "[ ] move" if self._width == 4 else "@ move": advice.move is not None,
             safe: bool(advice.safe),
             mine: bool(advice.mines),
             "F! wrong flag": bool(advice.wrong_flags),
-            "( ) clue" if wide else "( clue": bool(self._clues),
+            "( ) clue" if wide else "( clue": bool(self._clues) and (wide or not is_lettered),
+            "A1 clue A, a 1": is_lettered and not wide,
             "~ shaded": bool(self._shared),
             ": bomb area": advice.bomb_area is not None,
             "07 mine chance in %": advice.probabilities is not None and self._width < 4,
