@@ -10,16 +10,9 @@ import numpy as np
 
 from minebot.board import Cell, Tile
 from minebot.solver import KNOWN_SAFE, Floats, Tiles
-from minebot.solver.clicks import (
-    COVER,
-    WEIGHTS,
-    Cells,
-    Cover,
-    Weights,
-    best_click,
-    neighbour_steps,
-    plain_clicks,
-)
+from minebot.solver.clicks import neighbour_steps, plain_clicks
+from minebot.solver.clicks.cover import COVER, Cells, Cover
+from minebot.solver.clicks.network import Weights, best_click, trained_weights
 from minebot.solver.counting.totals import adopt_proofs, chance_of, count
 from minebot.solver.counting.workspace import (
     COUNTED,
@@ -35,19 +28,22 @@ from minebot.solver.jit import inner, kernel
 _COVERED, _FLAG = int(Tile.COVERED), int(Tile.FLAG)
 
 
-def count_clicks(
-    digits: Tiles, guesses: Sequence[Cell], efficient: bool, weights: Weights = WEIGHTS
-) -> tuple[int, int]:
+def count_clicks(digits: Tiles, guesses: Sequence[Cell], efficient: bool) -> tuple[int, int]:
     """The 3BV, and the clicks up to the first guess that is missing. A mine's digit is negative."""
+    return _replay(*set_up(digits, guesses), trained_weights(), efficient)
+
+
+def set_up(
+    digits: Tiles, guesses: Sequence[Cell]
+) -> tuple[Workspace, Tiles, Tiles, int, Cells, Cells, Cover]:
+    """The first arguments of a kernel that plays a game again."""
     height, width = digits.shape
     hidden, shown = np.full((2, height + 2, width + 2), KNOWN_SAFE, np.int8)
     hidden[1:-1, 1:-1], shown[1:-1, 1:-1] = digits, _COVERED
     indices = np.array([(row + 1) * (width + 2) + column + 1 for row, column in guesses], np.int64)
-    cover = np.zeros(hidden.size if efficient else 0, COVER)
     mines, around = int(np.count_nonzero(digits < 0)), neighbour_steps(width)
-    return _replay(
-        thread_workspace(), hidden.ravel(), shown, mines, around, indices, cover, weights
-    )
+    cover = np.zeros(hidden.size, COVER)
+    return thread_workspace(), hidden.ravel(), shown, mines, around, indices, cover
 
 
 @kernel
@@ -60,6 +56,7 @@ def _replay(
     guesses: Cells,
     cover: Cover,
     weights: Weights,
+    efficient: bool,
 ) -> tuple[int, int]:
     work, tiles, chances = space[0], board.ravel(), np.zeros(len(digits))
     cells, opened = np.empty(len(digits), np.int64), np.empty(len(digits), np.int64)
@@ -67,8 +64,8 @@ def _replay(
     load(work, board[1:-1, 1:-1], mines)
     clicks = guessed = 0
     while True:
-        _find_chances(work, board, mines, chances)
-        if len(cover):
+        find_chances(work, board, mines, chances)
+        if efficient:
             cells[0] = best_click(tiles, chances, around, cells, cover, weights)
             listed = int(cells[0] > 0)
         else:
@@ -79,21 +76,27 @@ def _replay(
             cells[0], listed = guesses[guessed], int(tiles[guesses[guessed]] > 8)
             guessed += 1
         for place in range(listed):
-            cell, end = cells[place], 0
-            if len(cover) and tiles[cell] <= 8:
-                for near in around:
-                    if tiles[cell + near] == _COVERED and chances[cell + near] == 1:
-                        tiles[cell + near] = _FLAG
-                        clicks += 1
-                    end = _reveal(digits, tiles, around, cell + near, opened, end)
-            end = _reveal(digits, tiles, around, cell, opened, end)
-            clicks += 1
-            for index in range(end):
-                open_cell(work, opened[index], digits[opened[index]])
+            is_wasted = not efficient and tiles[cells[place]] <= 8  # a zero has cleared it
+            clicks += 1 if is_wasted else click(work, digits, tiles, around, cells[place], opened)
 
 
 @inner
-def _find_chances(work: Work, board: Tiles, mines: int, chances: Floats) -> None:
+def click(work: Work, digits: Tiles, tiles: Tiles, around: Cells, cell: int, opened: Cells) -> int:
+    """Open a cell, or flag a digit's mines and chord on it. Gives the clicks that it takes."""
+    clicks, end = 1, 0
+    for index in range(8 if tiles[cell] <= 8 else 0):
+        near = cell + around[index]
+        if tiles[near] == _COVERED and digits[near] < 0:
+            tiles[near] = _FLAG
+            clicks += 1
+        end = _reveal(digits, tiles, around, near, opened, end)
+    for index in range(_reveal(digits, tiles, around, cell, opened, end)):
+        open_cell(work, opened[index], digits[opened[index]])
+    return clicks
+
+
+@inner
+def find_chances(work: Work, board: Tiles, mines: int, chances: Floats) -> None:
     is_counted = count(work) == COUNTED
     if not is_counted:  # a long game fills the counter's stacks
         load(work, board[1:-1, 1:-1], mines)
