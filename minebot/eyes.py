@@ -24,6 +24,7 @@ from minebot.skins.model import Skin
 from minebot.skins.store import is_shipped
 from minebot.vision.cell_reader import CellReader, trusted_tiles
 from minebot.vision.cells import exploded_cell
+from minebot.vision.classifier import Kind
 from minebot.vision.consistency import broken_clues, pressed_cells
 from minebot.vision.counter import CounterReader, find_total
 from minebot.vision.identify import identify, with_found_counter
@@ -281,6 +282,9 @@ def _search(
             if is_settled or not is_eligible(grid):
                 continue
             labels = label_cells(proposal, search.rules)
+            is_hidden = proposal.kinds[..., Kind.HIDDEN].mean() > 0.1
+            if labels.board.showing(Tile.UNREADABLE).mean() > 0.4 and not (is_hidden or rivals):
+                continue  # the rules allow no reading, so it is no game
             skin = identify(frame, proposal, labels, search.skins, not search.is_in_play)
             if skin and skin.rules != labels.rules:
                 labels = label_cells(proposal, skin.rules)

@@ -31,7 +31,7 @@ _LEGIBLE, _SURE = 0.8, 0.9
 
 # Points of evidence. A total needs _ASSUMED to be given, and _CERTAIN and a _LEAD to be relied on.
 _ASSUMED, _CERTAIN, _LEAD = 2, 4, 2
-_USUAL_LEVEL = 3
+_USUAL_LEVEL = 2.5
 _DENSITIES = (0.04, 0.36)
 
 _USUAL = {

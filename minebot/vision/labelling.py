@@ -189,11 +189,15 @@ def _odd_flags(proposal: Proposal, tiles: Names) -> Mask:
     usual = np.vstack([grounds[tiles == Tile.COVERED], np.median(grounds[flags], axis=0)])
     gaps = np.abs(grounds[flags][:, None] - usual).max(axis=2).min(axis=1)
     spread = np.median(np.abs(grounds[flags] - usual[-1]).max(axis=1))
-    cloths = proposal.tiles.glyphs[flags][:, Glyph.FLAG : Glyph.BLUE_FLAG + 1]
-    shapes, (_, red, blue) = cloths.sum(axis=1), cloths.T
-    odd[flags] = gaps > _SAME_GROUND + 3 * spread
-    odd[flags] |= (blue > 0.8) & (np.median(red) > 0.8)
-    odd[flags] |= (shapes < 0.85) & (np.quantile(shapes, 0.25) > 0.98)
+    shapes = proposal.tiles.embeddings[flags]
+    typical = np.median(shapes, axis=0)
+    strangeness = np.linalg.norm(shapes - typical, axis=1) / np.linalg.norm(typical)
+    red, blue = proposal.tiles.glyphs[flags][:, [Glyph.RED_FLAG, Glyph.BLUE_FLAG]].T
+    odd[flags] = (
+        (gaps > _SAME_GROUND + 3 * spread)
+        | (strangeness > 0.3 + 3 * np.median(strangeness))
+        | ((blue > 0.8) & (np.median(red) > 0.8))
+    )
     return odd
 
 
@@ -230,9 +234,9 @@ def _overruled(tiles: Names, groups: list[_Group]) -> list[_Group]:
         if (clashing & worst.cells).sum() < max(2, 0.1 * worst.size):
             break
         named_alike = tiles == tiles[worst.cells][0]
-        # If most cells of a digit are wrong, then so is the shape, and the rest go with them.
+        # If most cells of a digit are wrong, the shapes mislead, and the rarer ones may too.
         is_typical = 2 * worst.size > named_alike.sum()
-        cells = named_alike if is_typical else worst.cells
+        cells = named_alike | ((tiles > 1) & (tiles <= 8)) if is_typical else worst.cells
         overruled += [group for group in groups if cells[group.cells].all()]
         common = [group for group in common if not cells[group.cells].any()]
         tiles[cells] = Tile.UNREADABLE

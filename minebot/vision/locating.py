@@ -20,6 +20,7 @@ from minebot.vision.classifier import (
     classify_kinds,
     classify_tiles,
     sample_cells,
+    thumbnails,
     with_small_digits_magnified,
 )
 from minebot.vision.lattice import edges_of, find_grids
@@ -27,13 +28,15 @@ from minebot.vision.network import Floats
 from minebot.vision.spacing import resized
 
 MOST_CELLS = 5000
-_LEAST_SIDE = 4
+_LEAST_SIDE = 5
 _LEAST_CELL = 8.5
 _MARGIN = 2
 """Cells that the board network is shown around what is taken for the board."""
 _MOST_GRIDS, _MOST_SEEDS, _MOST_PASSES = 6, 8, 9
 _LEAST_LIKELY, _SURE = 0.7, 0.9
+_WAVERING = 0.4
 _LINES_EVIDENCE = 1.3
+_MOST_CHEQUER, _LEAST_CHANGE, _MANY_DIGITS = 32, 10, 8
 _OFF_CENTRE = 0.11
 """How far off, in cells, the networks have learnt to read a cell."""
 
@@ -66,6 +69,7 @@ class Proposal(NamedTuple):
 def locate_boards(frame: Frame, grids: list[Grid], is_lenient: bool = False) -> list[Proposal]:
     """The boards in a picture, best first. `grids` are its grids of square cells."""
     found: list[Proposal] = []
+    rejected: dict[Grid, float] = {}
 
     def is_explained(grid: Grid) -> bool:
         return any(
@@ -80,8 +84,11 @@ def locate_boards(frame: Frame, grids: list[Grid], is_lenient: bool = False) -> 
         proposal = is_sized and not is_explained(grid) and _grow(frame, grid, is_rough)
         # With neither lines nor digits to vouch for it, the networks must be sure.
         is_bare = proposal and is_rough and not proposal.has_digits
-        if proposal and proposal.likelihood > (_SURE if is_bare else _LEAST_LIKELY):
+        likelihood = proposal.likelihood if proposal and _is_like_a_game(proposal) else 0
+        if proposal and likelihood > (_SURE if is_bare else _LEAST_LIKELY):
             found.append(proposal)
+        elif is_sized and not is_rough and not is_explained(grid):
+            rejected[grid] = likelihood
 
     for grid in grids[:_MOST_GRIDS]:
         consider(grid)
@@ -97,7 +104,42 @@ def locate_boards(frame: Frame, grids: list[Grid], is_lenient: bool = False) -> 
     for proposal in sorted(found, key=lambda each: -each.merit):
         if all(share_in(proposal.grid.box, other.grid.box) < 0.2 for other in best):
             best.append(proposal)
-    return best
+    return [finest for each in best if (finest := _finest(frame, each, rejected))]
+
+
+def _is_like_a_game(proposal: Proposal) -> bool:
+    """Two things that no game does: a chessboard's contrast, and figures on a sheet of paper."""
+    kinds = proposal.kinds.argmax(axis=2)
+    covered, digits = kinds == Kind.COVERED, kinds == Kind.DIGIT
+    small = thumbnails(proposal.tiles.pixels, 8)
+    if not proposal.has_digits:
+        steps = np.abs(np.diff(small.mean(axis=(2, 3)), axis=1)).max(axis=2)
+        return bool(np.median(steps) < _MOST_CHEQUER)
+    if digits.sum() < _MANY_DIGITS or not covered.any() or (kinds == Kind.ZERO).any():
+        return True
+    # Opening a cell changes more than its middle, unless there was a sign on it.
+    cover, opened = (np.median(small[each], axis=0) for each in (covered, digits))
+    change = np.abs(cover - opened)
+    change[1:-1, 2:-2] = 0
+    return bool(
+        change.max() > _LEAST_CHANGE or np.ptp(cover[2:-2, 2:-2], axis=(0, 1)).max() > _LEAST_CHANGE
+    )
+
+
+def _finest(frame: Frame, proposal: Proposal, rejected: dict[Grid, float]) -> Proposal | None:
+    """A grid with no digits may look like a board by its every second row, or column.
+
+    But no game draws a line across its cells, so the finer grid is the board, or there is none.
+    """
+    if proposal.has_digits:
+        return proposal
+    box, shape = proposal.grid.box, proposal.grid.shape
+    for grid, likelihood in rejected.items():
+        ratios = np.sort(np.divide(grid.shape, shape))
+        is_in_its_place = min(share_in(box, grid.box), share_in(grid.box, box)) > 0.85
+        if is_in_its_place and ratios[0] < 1.2 and ratios[1] > 1.7:
+            return _as_a_board(frame, grid) if likelihood > _WAVERING else None
+    return proposal
 
 
 def propose(frame: Frame, grid: Grid) -> Proposal:

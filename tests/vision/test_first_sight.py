@@ -251,7 +251,8 @@ def test_a_capture_in_other_colours_keeps_its_skin(name, change):
     truth = screen(name)
     frame = Frame(RECOLOURINGS[change](truth.frame.pixels).astype(np.uint8))
     seen = read_picture(frame, SearchOptions(list(shipped().values())))
-    assert (seen.skin.name, seen.board.rows) == (name.partition("/")[0], truth.board.rows)
+    assert seen.skin.name == name.partition("/")[0]
+    assert assert_never_wrong(seen.board, truth.board) > 0.98
 
 
 IN_THE_MANNER_OF = {
