@@ -176,7 +176,8 @@ def test_no_spelling_of_a_real_position_is_misread():
         except BoardError as error:
             assert "may be" in str(error)
         else:
-            assert parsed[0] == rows
+            # Whole columns of spaces at the right are only line ends, and hold no clue.
+            assert [row.ljust(7, "0") if zero == " " else row for row in parsed[0]] == rows
             read += 1
     assert read > 350
 

@@ -51,7 +51,7 @@ _ROW_LABEL = re.compile(r"[ |]*(\d{1,3}|[A-Z])(?: *[:)|,]|\.(?= )|(?= |$)) ?")
 _JSON_ROWS = ("rows", "board", "grid", "cells")
 _JSON_TOTALS = ("mine_count", "mines", "total_mines")
 _OWN_LEGEND = re.compile(r"(\[ \]|@) move|S safe|M (sure )?mine")
-_OWN_FACE = re.compile(r"[ (]*(?:[\[@](?=F)|[A-Z](?=[1-8]))?(?P<tile>[1-8F*XRB!]?)!?[ )\]]*")
+_OWN_FACE = re.compile(r"[ (]*(?:[\[@~](?=F)|[A-Z](?=[1-8]))?(?P<tile>[1-8F*XRB!]?)!?[ )\]~]*")
 """A tile as `advise` draws it, perhaps as a lettered clue or a wrong flag. All else is covered."""
 
 
