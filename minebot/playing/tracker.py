@@ -200,7 +200,7 @@ class BoardTracker:
         if old and found.skin is old.skin and _same_place(found.grid, old.grid):
             self._as_found = self._as_found[0], old.grid
             return old  # it keeps what it has learnt about these very pixels
-        if found.skin.is_unnamed and not (old and old.skin.is_unnamed):
+        if found.skin.is_unnamed and self.search.skins and not (old and old.skin.is_unnamed):
             self.say("No skin knows this game, so it is learnt as it is seen.")
         return self._adopt(found)
 

@@ -49,7 +49,7 @@ def test_a_tile_is_corrected_by_clicking_it_on_the_sheet(display):
     box = display.window_box(window)
     display.click((box.left + 58, box.top + 90))
     display.wait_for_window("^!menu")
-    display.xdotool("key", "--delay", 50, *["Down"] * 10, "Return")
+    display.xdotool("key", "--delay", 50, *["Down"] * 9, "Return")
     display.wait_until_still()
     display.click((box.right - 30, box.bottom - 18))
     assert process.wait(60) == 0

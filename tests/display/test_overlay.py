@@ -144,6 +144,7 @@ def test_without_click_through_the_advice_stands_beside_the_game(display):
     words = [sys.executable, "-c", WITHOUT_SHAPES, "advise", "--overlay", "--json", "--no-record"]
     process = display.start(words, **pipes)
     lines_of(process)
+    assert "steps through the help" in process.stderr.readline()
     assert "beside the game" in process.stderr.readline()
     window = display.window_box(display.wait_for_window("Advice from minebot"))
     assert not (window & display.window_box(game.window)).area

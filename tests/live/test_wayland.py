@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 import termios
@@ -137,7 +138,9 @@ def test_a_covering_window_gets_at_most_one_click(gnome, person):
     bot, mines = start_playing(gnome, person)
     window = cover(gnome, gnome.window_box(mines.window).grown(60))
     status, _, messages = finish(bot)
-    assert (status, "covered by another window" in messages) == (1, True), messages
+    # GNOME Mines pauses as it loses the focus, and that may be seen first.
+    assert status == 1
+    assert re.search("covered by another window|paused", messages), messages
     person.click(gnome.window_box(mines.window).centre, button="right")
     stray = list(itertools.takewhile(lambda line: "num=3" not in line, window.stdout))
     assert window.poll() is None  # so it did report the person's click
