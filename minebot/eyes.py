@@ -282,7 +282,7 @@ def _search(
             if is_settled or not is_eligible(grid):
                 continue
             labels = label_cells(proposal, search.rules)
-            is_hidden = proposal.kinds[..., Kind.HIDDEN].mean() > 0.1
+            is_hidden = proposal.likelihood > 0.8 and proposal.kinds[..., Kind.HIDDEN].mean() > 0.1
             if labels.board.showing(Tile.UNREADABLE).mean() > 0.4 and not (is_hidden or rivals):
                 continue  # the rules allow no reading, so it is no game
             skin = identify(frame, proposal, labels, search.skins, not search.is_in_play)

@@ -67,9 +67,12 @@ def label_cells(proposal: Proposal, rules: RulesName | None, known: Names | None
     tiles = (
         np.full(proposal.grid.shape, Tile.UNREADABLE, np.int8) if known is None else known.copy()
     )
+    colours = None if rules == "classic" else _flag_colours(proposal)
+    rules = rules or ("classic" if colours is None else "flags")
+    if colours is not None:
+        tiles = np.where(tiles == Tile.UNREADABLE, colours, tiles)
     is_given = tiles != Tile.UNREADABLE
     groups = _group(proposal, ~is_given)
-    rules = rules or ("flags" if _has_two_colours(proposal, groups) else "classic")
     confidence = is_given.astype(np.float32)
     doubtful = []
     for group in groups:
@@ -90,7 +93,8 @@ def label_cells(proposal: Proposal, rules: RulesName | None, known: Names | None
         for group, (name, chance) in zip(batch, _search(tiles, batch), strict=True):
             if chance >= _SURE:
                 tiles[group.cells], confidence[group.cells] = _tile(group, name, rules), 0.75
-    tiles[_odd_flags(proposal, tiles) & ~is_given] = Tile.UNREADABLE
+    is_odd = _odd_flags(proposal, tiles) | _odd_covers(proposal, tiles)
+    tiles[is_odd & ~is_given] = Tile.UNREADABLE
     confidence[tiles == Tile.UNREADABLE] = 0
     return Labels(Board(tiles), confidence, rules)
 
@@ -164,19 +168,29 @@ def _group(proposal: Proposal, wanted: Mask) -> list[_Group]:
     return groups
 
 
-def _has_two_colours(proposal: Proposal, groups: list[_Group]) -> bool:
-    """Whether there are red flags and blue ones, as only the two-player game has."""
-    warmths, counts = [], []
-    for tile in (Tile.RED, Tile.BLUE):
-        cells = [group.cells for group in groups if group.chances[tile] > 0.7]
-        if not cells:
-            return False
-        blue, _, red = proposal.tiles.pixels[np.any(cells, axis=0)].mean(axis=(0, 1, 2))
-        warmths.append(red - blue)
-        counts.append(np.sum(cells))
+def _flag_colours(proposal: Proposal) -> Names | None:
+    """Each flag's colour, if there are red ones and blue ones, as only the two-player game has."""
+    glyphs = proposal.tiles.glyphs
+    # A blurred flag may look like a cross, but not like a mine or a question mark.
+    others = glyphs[..., [Glyph.MINE, Glyph.QUESTION]].sum(axis=2)
+    flags = (proposal.kinds[..., Kind.MARK] > 0.8) & (others < 0.3)
+    if flags.sum() < 2:
+        return None
+    cloths = proposal.tiles.pixels[flags][:, 3:-3, 3:-3].astype(np.int16)
+    warmths = np.quantile(cloths[..., 2] - cloths[..., 0], [0.05, 0.95], axis=(1, 2)).sum(axis=0)
+    ranked = np.sort(warmths)
+    widest = np.diff(ranked).argmax()
+    is_red = warmths > ranked[widest]
     # A few blue flags among many red ones are some games' question marks.
-    is_a_match = min(counts) >= max(counts) // 5
-    return bool(warmths[0] - warmths[1] > 8 and is_a_match)
+    counts = np.bincount(is_red)
+    if ranked[widest + 1] - ranked[widest] < _SAME_GROUND or counts.min() < counts.max() // 5:
+        return None
+    red, blue = glyphs[flags][:, [Glyph.RED_FLAG, Glyph.BLUE_FLAG]].T
+    if red[is_red].mean() < 0.7 or blue[~is_red].mean() < 2 * red[~is_red].mean() + 0.1:
+        return None
+    colours = np.full(flags.shape, Tile.UNREADABLE, np.int8)
+    colours[flags] = np.where(is_red, Tile.RED, Tile.BLUE)
+    return colours
 
 
 def _odd_flags(proposal: Proposal, tiles: Names) -> Mask:
@@ -199,6 +213,14 @@ def _odd_flags(proposal: Proposal, tiles: Names) -> Mask:
         | ((blue > 0.8) & (np.median(red) > 0.8))
     )
     return odd
+
+
+def _odd_covers(proposal: Proposal, tiles: Names) -> Mask:
+    """Covered cells that bear what most do not, such as a digit or a faint mark."""
+    covered, glyphs = tiles == Tile.COVERED, proposal.tiles.glyphs
+    may_be_marked = (proposal.kinds[..., Kind.COVERED] < 0.8) & (glyphs[..., Glyph.BLANK] < 0.9)
+    odd = covered & (may_be_marked | (glyphs[..., 1:9].max(axis=2) > 0.99))
+    return np.asarray(odd & (odd.sum() < 0.1 * covered.sum()))
 
 
 def _tile(group: _Group, name: int, rules: RulesName) -> int:

@@ -36,7 +36,7 @@ _MOST_GRIDS, _MOST_SEEDS, _MOST_PASSES = 6, 8, 9
 _LEAST_LIKELY, _SURE = 0.7, 0.9
 _WAVERING = 0.4
 _LINES_EVIDENCE = 1.3
-_MOST_CHEQUER, _LEAST_CHANGE, _MANY_DIGITS = 32, 10, 8
+_MOST_CHEQUER, _MOST_UNLIKE, _LEAST_CHANGE, _MANY_DIGITS = 32, 18, 10, 8
 _OFF_CENTRE = 0.11
 """How far off, in cells, the networks have learnt to read a cell."""
 
@@ -84,7 +84,7 @@ def locate_boards(frame: Frame, grids: list[Grid], is_lenient: bool = False) -> 
         proposal = is_sized and not is_explained(grid) and _grow(frame, grid, is_rough)
         # With neither lines nor digits to vouch for it, the networks must be sure.
         is_bare = proposal and is_rough and not proposal.has_digits
-        likelihood = proposal.likelihood if proposal and _is_like_a_game(proposal) else 0
+        likelihood = proposal.likelihood if proposal and _is_like_a_game(proposal, is_rough) else 0
         if proposal and likelihood > (_SURE if is_bare else _LEAST_LIKELY):
             found.append(proposal)
         elif is_sized and not is_rough and not is_explained(grid):
@@ -92,7 +92,8 @@ def locate_boards(frame: Frame, grids: list[Grid], is_lenient: bool = False) -> 
 
     for grid in grids[:_MOST_GRIDS]:
         consider(grid)
-    if not any(each.likelihood > _SURE for each in found):
+    # What looks like a fresh board may be the open area of one with oblong cells.
+    if not any(each.likelihood > _SURE and each.has_digits for each in found):
         for grid in find_grids(frame, square=False)[:_MOST_GRIDS]:
             consider(grid)
     if not any(each.likelihood > _SURE for each in found):
@@ -107,14 +108,17 @@ def locate_boards(frame: Frame, grids: list[Grid], is_lenient: bool = False) -> 
     return [finest for each in best if (finest := _finest(frame, each, rejected))]
 
 
-def _is_like_a_game(proposal: Proposal) -> bool:
-    """Two things that no game does: a chessboard's contrast, and figures on a sheet of paper."""
+def _is_like_a_game(proposal: Proposal, is_rough: bool) -> bool:
+    """No game has a chessboard's contrast, unlike covers, or figures on a sheet of paper."""
     kinds = proposal.kinds.argmax(axis=2)
     covered, digits = kinds == Kind.COVERED, kinds == Kind.DIGIT
     small = thumbnails(proposal.tiles.pixels, 8)
     if not proposal.has_digits:
         steps = np.abs(np.diff(small.mean(axis=(2, 3)), axis=1)).max(axis=2)
-        return bool(np.median(steps) < _MOST_CHEQUER)
+        middles = small if is_rough else small[:, :, 1:-1, 2:-2]  # lines fall unevenly on pixels
+        patterns = middles - middles.mean(axis=(2, 3), keepdims=True)
+        unlikeness = np.abs(patterns[:, 2:] - patterns[:, :-2]).mean(axis=4).max(axis=(2, 3))
+        return bool(np.median(steps) < _MOST_CHEQUER and np.median(unlikeness) < _MOST_UNLIKE)
     if digits.sum() < _MANY_DIGITS or not covered.any() or (kinds == Kind.ZERO).any():
         return True
     # Opening a cell changes more than its middle, unless there was a sign on it.
@@ -133,11 +137,9 @@ def _finest(frame: Frame, proposal: Proposal, rejected: dict[Grid, float]) -> Pr
     """
     if proposal.has_digits:
         return proposal
-    box, shape = proposal.grid.box, proposal.grid.shape
     for grid, likelihood in rejected.items():
-        ratios = np.sort(np.divide(grid.shape, shape))
-        is_in_its_place = min(share_in(box, grid.box), share_in(grid.box, box)) > 0.85
-        if is_in_its_place and ratios[0] < 1.2 and ratios[1] > 1.7:
+        ratios = np.sort(np.divide(grid.shape, proposal.grid.shape))
+        if _same_place(grid, proposal.grid) and ratios[0] < 1.2 and ratios[1] > 1.7:
             return _as_a_board(frame, grid) if likelihood > _WAVERING else None
     return proposal
 
@@ -159,6 +161,10 @@ def _as_a_board(frame: Frame, grid: Grid) -> Proposal:
 
 def share_in(box: Box, other: Box) -> float:
     return (box & other).area / max(box.area, 1)
+
+
+def _same_place(grid: Grid, other: Grid) -> bool:
+    return min(share_in(grid.box, other.box), share_in(other.box, grid.box)) > 0.85
 
 
 def _grow(frame: Frame, grid: Grid, is_rough: bool) -> Proposal | None:

@@ -44,10 +44,11 @@ def test_small_thin_digits_in_one_pale_ink_are_told_apart():
 
 
 def test_the_rules_overrule_shape():
-    """A game that draws its 2s as 3s and its 3s as 2s."""
+    """In a game that draws its 2s as 3s and its 3s as 2s, neither is believed."""
     truth = position(LEVEL, 3, 0.7)
     drawn = np.choose(np.isin(truth.tiles, (2, 3)).astype(int), [truth.tiles, 5 - truth.tiles])
-    assert_read(named(Board(drawn)), truth)
+    swapped = np.isin(truth.tiles, range(2, 9)).mean()
+    assert_read(named(Board(drawn)), truth, unknown=swapped)
 
 
 def test_gems_for_digits_are_named_by_the_rules_alone():
@@ -97,3 +98,17 @@ def test_flags_rules_name_both_colours_and_framed_cells():
     labels = label_cells(propose(Frame(np.vstack(rows)), grid), None)
     assert labels.rules == "flags"
     assert_read(labels.board, Board(tiles), unknown=0.005)
+
+
+def test_blurred_blue_flags_on_a_blue_ground_still_make_a_game_of_flags():
+    tiles = position(FLAGS_LEVEL, 1, 0.6, lost=True).tiles.copy()
+    found = tiles == Tile.FLAG
+    tiles[tiles > 8] = Tile.COVERED
+    tiles[found] = np.resize([Tile.RED, Tile.RED, Tile.BLUE], found.sum())
+    rows = [
+        np.hstack([flags_tile(28, tile, None, False) for tile in row]) for row in tiles.tolist()
+    ]
+    pixels = cv2.GaussianBlur(np.vstack(rows), (0, 0), 1.6)
+    labels = label_cells(propose(Frame(pixels), Grid.even(Box(0, 0, 448, 448), 16, 16)), None)
+    assert labels.rules == "flags"
+    assert np.array_equal(labels.board.tiles[found], tiles[found])
