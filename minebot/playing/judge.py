@@ -65,6 +65,9 @@ class Judge:
         has_news = is_new.any() or (vouched != Tile.UNREADABLE).any()
         if has_news or (0 not in seen.skin.tiles and sent) or self._opened_unseen(move, seen):
             board = self._tracker.reader.second_opinion(seen, vouched).board
+            if zeros := _flood_source(move, seen, board):
+                seen = self._tracker.learn_tiles(seen, zeros)
+                board = self._tracker.reader.second_opinion(seen, vouched).board
         if seen.skin.rules == "classic" and was_uncovered_by_a_loss(before.board, sent, board):
             mines = ~board.opened & before.board.showing(Tile.COVERED) & ~seen.board.covered
             shown = np.where(mines & (not is_obscured(mines)), Tile.MINE, board.tiles)
@@ -170,3 +173,17 @@ def _vouched(move: Move, now: Board) -> Names:
             if kind == "mark" and is_new[cell] and before.tiles[cell] == Tile.COVERED:
                 tiles[cell] = Tile.FLAG
     return tiles
+
+
+def _flood_source(move: Move, seen: Observation, now: Board) -> Board | None:
+    """A click that opened other cells has met a 0, however much that looks like a covered cell."""
+    if len(move.sent) != 1 or move.sent[0].kind != "open":
+        return None
+    cell = move.sent[0].cell
+    has_flooded = (now.opened & move.before.board.covered).sum() > 2
+    may_be_lost = now.count(Tile.MINE) or now.covered.mean() < 0.4
+    if may_be_lost or not (has_flooded and now.tiles[cell] == Tile.COVERED):
+        return None
+    tiles = np.full_like(now.tiles, Tile.UNREADABLE)
+    tiles[cell] = 0
+    return Board(tiles) if seen.board.tiles[cell] == Tile.UNREADABLE else None

@@ -20,6 +20,7 @@ from minebot.playing.changes import is_displaced, is_gone, is_in_place, is_new_g
 from minebot.playing.supervisor import Supervisor
 from minebot.playing.trust import is_host
 from minebot.skins.model import Area
+from minebot.skins.store import is_shipped
 from minebot.vision.buttons import (
     LABEL_GAP,
     Button,
@@ -80,7 +81,7 @@ class Restarter:
         skin = self._tracker.reader.skin
         # An end-of-game dialog may still be on its way, and would swallow the key.
         self._hands.brake.sleep(2 * self._supervisor.settle_seconds)
-        if skin.controls.deals_by_clock or not self._supervisor.is_familiar:
+        if skin.controls.deals_by_clock or not (self._supervisor.is_familiar and is_shipped(skin)):
             # Or we would lose the same game in the same way, again and again.
             self._hands.brake.sleep(min(math.ceil(self._dealt_by) - time.time(), 1))
         is_plain = self._supervisor.is_familiar and not skin.controls.buttons

@@ -31,7 +31,7 @@ _LEVEL_WORDS = ("easy|beginner|novice", "medium|intermediate|normal", "hard|expe
 _OFFERS_A_GAME = "again|newgame|another"
 _VERDICTS: dict[Literal["won", "lost"], str] = {
     "won": r"youw[ilo]n|havewon|gamewon|victory|congrat|cleared|winner|welldone|success|newrecord"
-    r"|newbest|\|w[io]n\|",
+    r"|newbest|newhighscore|\|w[io]n\|",
     "lost": r"youlos[et]|havelost|gamelost|gameover|boom|defeat|exploded|dead|\|los[et]\|",
 }
 LABEL_GAP = 0.8

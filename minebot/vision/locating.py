@@ -6,6 +6,7 @@ board network which of them belong to a board.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ from minebot.vision.classifier import (
 from minebot.vision.lattice import edges_of, find_grids
 from minebot.vision.network import Floats
 from minebot.vision.spacing import resized
+from minebot.vision.text import read_text
 
 MOST_CELLS = 5000
 _LEAST_SIDE = 5
@@ -34,7 +36,8 @@ _MARGIN = 2
 """Cells that the board network is shown around what is taken for the board."""
 _MOST_GRIDS, _MOST_SEEDS, _MOST_PASSES = 6, 8, 9
 _LEAST_LIKELY, _SURE = 0.7, 0.9
-_WAVERING = 0.4
+_WAVERING = 0.3
+_CAPTION, _CAPTION_CELLS = re.compile(r"sweeper|\b(mines|bombs|flags)\b"), 6
 _LINES_EVIDENCE = 1.3
 _MOST_CHEQUER, _MOST_UNLIKE, _LEAST_CHANGE, _MANY_DIGITS = 32, 18, 10, 8
 _OFF_CENTRE = 0.11
@@ -99,6 +102,10 @@ def locate_boards(frame: Frame, grids: list[Grid], is_lenient: bool = False) -> 
     if not any(each.likelihood > _SURE for each in found):
         for grid in _lineless_grids(frame):
             consider(grid, is_rough=True)
+    if not found:
+        # Bare buttons and an empty table look alike, so the words around them decide.
+        wavering = (grid for grid in rejected if rejected[grid] > _WAVERING)
+        found += [_as_a_board(frame, grid) for grid in wavering if _is_captioned(frame, grid)]
     if is_lenient and not found:
         return [_as_a_board(frame, grid) for grid in (find_grids(frame, square=False) or grids)[:1]]
     best: list[Proposal] = []
@@ -118,7 +125,11 @@ def _is_like_a_game(proposal: Proposal, is_rough: bool) -> bool:
         middles = small if is_rough else small[:, :, 1:-1, 2:-2]  # lines fall unevenly on pixels
         patterns = middles - middles.mean(axis=(2, 3), keepdims=True)
         unlikeness = np.abs(patterns[:, 2:] - patterns[:, :-2]).mean(axis=4).max(axis=(2, 3))
-        return bool(np.median(steps) < _MOST_CHEQUER and np.median(unlikeness) < _MOST_UNLIKE)
+        inks = proposal.tiles.pixels[..., 1].std(axis=(2, 3))  # which a slight shift does not alter
+        are_alike = (
+            np.median(unlikeness) < _MOST_UNLIKE or np.median(abs(inks[:, 2:] - inks[:, :-2])) < 1
+        )
+        return bool(np.median(steps) < _MOST_CHEQUER and are_alike)
     if digits.sum() < _MANY_DIGITS or not covered.any() or (kinds == Kind.ZERO).any():
         return True
     # Opening a cell changes more than its middle, unless there was a sign on it.
@@ -128,6 +139,11 @@ def _is_like_a_game(proposal: Proposal, is_rough: bool) -> bool:
     return bool(
         change.max() > _LEAST_CHANGE or np.ptp(cover[2:-2, 2:-2], axis=(0, 1)).max() > _LEAST_CHANGE
     )
+
+
+def _is_captioned(frame: Frame, grid: Grid) -> bool:
+    near = frame.crop(grid.box.grown(round(_CAPTION_CELLS * grid.cell_size)))
+    return any(_CAPTION.search(word.text) for word in read_text(near, near.box))
 
 
 def _finest(frame: Frame, proposal: Proposal, rejected: dict[Grid, float]) -> Proposal | None:
