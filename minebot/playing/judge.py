@@ -88,7 +88,8 @@ class Judge:
         if not (analysis and unreadable.any()):
             return seen, None
         outcome = infer_ending(analysis, sent, seen.board)
-        if is_obscured(unreadable):
+        # What a guess has brought to light may be mines that no skin knows: the game may say so.
+        if is_obscured(unreadable) or (not analysis.safe and not seen.skin.tiles >= {Tile.MINE}):
             return seen, outcome or self.hidden_ending(move, around, board)
         still_needs_flags = seen.skin.controls.win_needs_flags and seen.board.count(Tile.COVERED)
         return seen, None if outcome == "won" and still_needs_flags else outcome

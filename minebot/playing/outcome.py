@@ -144,7 +144,9 @@ def _shows_strange_mines(before: Board, now: Board, strange: Mask, clicked: Mask
     far_off = strange & before.covered & ~clicked & (count_around(clicked) == 0)
     scattered = far_off & (count_around(strange) < 3)
     has_opened = (now.opened & ~before.opened).any()
-    return bool(before.opened.any() and not has_opened and scattered.sum() > 1)
+    if not before.opened.any():  # every digit may be strange yet, but none stands all alone
+        return bool((far_off & (count_around(strange) == 0)).sum() > 2)
+    return bool(not has_opened and scattered.sum() > 1)
 
 
 def _was_last_click(analysis: Analysis, now: Board, clicked: Mask) -> bool:

@@ -19,14 +19,15 @@ Purpose = Literal["restart", "dismiss", "level", "menu"]
 
 LABELS: dict[Purpose, str] = {
     "restart": (
-        "playagain|tryagain|newgame|startover|restart|restartgame|reset|resetgame"
-        "|retry|replay|again|new"
+        "newgame|playagain|new|tryagain|startover|restart|restartgame|reset|resetgame"
+        "|retry|replay|again"
     ),
     "dismiss": "ok|done|close|continue|cancel|no|nothanks|forget|skip|back|mainmenu|submit",
     "level": "easy|beginner|novice|medium|intermediate|normal|hard|expert|play|start|startgame",
     "menu": "game|menu",
 }
-"""Whole labels, by what they do, in lower case and without spaces. The first is tried first."""
+"""Whole labels, by what they do, in lower case and without spaces. The first is tried first:
+beside "New", "Restart" deals the same board again."""
 _LEVEL_WORDS = ("easy|beginner|novice", "medium|intermediate|normal", "hard|expert")
 _OFFERS_A_GAME = "again|newgame|another"
 _VERDICTS: dict[Literal["won", "lost"], str] = {
