@@ -187,6 +187,11 @@ class Hands:
         self.brake.expect_pointer(point)
         self._mouse.move(point)
 
+    def scroll_down(self) -> None:
+        point = self._beside_board(self._grid.box.centre[1])
+        self._get_ready(point)
+        self._mouse.scroll_down(point)
+
     def has_dialog(self) -> bool:
         return self.dialog() is not None
 

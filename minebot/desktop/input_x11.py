@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from minebot.desktop.listening import Ears
 
 _BUTTONS = {"left": 1, "right": 3}
+_WHEEL_DOWN = 5
 _FIRST_NAMED, _KEYPAD = 0xFF00, range(0xFF80, 0xFFBE)
 _NAMED: list[tuple[str, int]] = [
     (usual_name(name.removeprefix("XK_").removeprefix("KP_")), keysym)
@@ -61,6 +62,14 @@ class X11Mouse:
 
     def button_up(self, point: Point, button: Button) -> None:
         self._point(point, button, X.ButtonRelease)
+
+    def scroll_down(self, point: Point) -> None:
+        self.move(point)
+        with reporting_lost_display():
+            number = self._display.get_pointer_mapping().index(_WHEEL_DOWN) + 1
+            for event in X.ButtonPress, X.ButtonRelease:
+                self._display.xtest_fake_input(event, number)
+            self._display.sync()
 
     def key_down(self, key: str) -> None:
         with reporting_lost_display():

@@ -53,6 +53,11 @@ class PyAutoGuiMouse:
     def button_up(self, point: Point, button: Button) -> None:
         self._gui.mouseUp(*self._in_units(point), _BUTTONS.get(button, button), _pause=False)
 
+    def scroll_down(self, point: Point) -> None:
+        self.move(point)
+        # pyautogui counts in 120ths of a notch on Windows, and in lines on a Mac.
+        self._gui.scroll(-120 if sys.platform == "win32" else -3, _pause=False)
+
     def key_down(self, key: str) -> None:
         self._keys_down.add(key)
         self._send_key(key, is_down=True)

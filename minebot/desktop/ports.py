@@ -63,6 +63,9 @@ class Mouse(Protocol):
 
     def button_up(self, point: Point, button: Button) -> None: ...
 
+    def scroll_down(self, point: Point) -> None:
+        """One notch of the wheel."""
+
     def key_down(self, key: str) -> None: ...
 
     def key_up(self, key: str) -> None: ...

@@ -62,6 +62,9 @@ class SimulatedDesktop:
     def button_up(self, point: Point, button: Button) -> None:
         self.click(point, button)
 
+    def scroll_down(self, point: Point) -> None:
+        self.move(point)
+
     def key_down(self, key: str) -> None:
         self.program.key(key)
 

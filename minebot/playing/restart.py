@@ -41,6 +41,8 @@ _BUTTON_SECONDS = 9.0
 _WEAK_SECONDS, _MESSAGE_SECONDS = 1.5, 6.0
 """How long a screen must have stood before the weaker kinds of control are tried."""
 _MOST_STEPS = 8
+_NOTCH = 120
+"""The most pixels that a notch of the wheel scrolls a page."""
 _MESSAGE = "message"
 """Stands for the label of a screen that only waits for a click."""
 _CLOSE_BOX = "closebox"
@@ -112,7 +114,7 @@ class Restarter:
         """Step through the game's dialogs and menus. The path is kept if it leads to a new game."""
         tried: list[Button] = []
         path: list[Button] = []
-        has_used_skin, waiting_since = False, time.monotonic()
+        has_used_skin, may_scroll, waiting_since = False, True, time.monotonic()
         while len(tried) < _MOST_STEPS and time.monotonic() < waiting_since + _BUTTON_SECONDS:
             self._supervisor.follow_window()
             self._supervisor.take_back_focus()
@@ -124,6 +126,8 @@ class Restarter:
                 tried.append(offered[0])
                 is_done = self._use_button(tried, path, finished)
                 waiting_since, has_used_skin = time.monotonic(), has_used_skin and is_clear
+            elif is_clear and may_scroll and waited > _WEAK_SECONDS:
+                may_scroll, is_done, finished = False, False, self._scrolled(finished)
             else:
                 # A search is slow, so a game is given time to bring up its buttons first.
                 searches = waited > _MESSAGE_SECONDS or bool(tried)
@@ -132,6 +136,17 @@ class Restarter:
                 self._remember(path)
                 return True
         return False
+
+    def _scrolled(self, finished: Observation) -> Observation:
+        """A page's message may have pushed its button out of the window, just below the board."""
+        window, board = self._hands.window, finished.grid.box
+        is_low = window.content.bottom - board.bottom < _NOTCH
+        has_room = board.top - window.content.top > 3 * _NOTCH
+        if not (is_host(window) and self._hands.is_trusted and is_low and has_room):
+            return finished
+        self._hands.scroll_down()
+        self._hands.brake.sleep(_SEARCH_SECONDS)
+        return self._tracker.look() if self._supervisor.relocate() else finished
 
     def _use_button(self, tried: list[Button], path: list[Button], finished: Observation) -> bool:
         """Click the last that is `tried`, and add it to the `path` if it had any effect."""

@@ -68,6 +68,11 @@ class PortalMouse:
         finally:
             self._set("PointerButton", _BUTTONS[button], False)
 
+    def scroll_down(self, point: Point) -> None:
+        self._reach(point)
+        with contextlib.suppress(PortalError):  # the next click reports a session that has ended
+            self._notify("PointerAxisDiscrete", "ui", 0, 1)
+
     def key_down(self, key: str) -> None:
         code = keysym(key)
         if not self._held:
