@@ -28,7 +28,7 @@ from minebot.vision.classifier import Kind
 from minebot.vision.consistency import broken_clues, pressed_cells
 from minebot.vision.counter import CounterReader, find_total
 from minebot.vision.identify import identify, with_found_counter
-from minebot.vision.labelling import Labels, Names, label_cells
+from minebot.vision.labelling import Labels, Names, label_cells, with_open_cells
 from minebot.vision.lattice import find_grids, snapped
 from minebot.vision.locating import locate_boards, propose, share_in
 from minebot.vision.network import Floats
@@ -133,12 +133,17 @@ class BoardReader:
         """The cells that look like a 0 where none can be, and so were called unreadable."""
         return np.asarray((self._cells.read(seen.frame)[0] == 0) & (seen.board.tiles != 0))
 
-    def second_opinion(self, seen: Observation, vouched: Names | None = None) -> Labels:
-        """The board with what the networks and the rules can add. `vouched` comes from clicks."""
+    def second_opinion(
+        self, seen: Observation, vouched: Names | None = None, opened: Mask | None = None
+    ) -> Labels:
+        """The board with what the networks and the rules can add, and what clicks have shown."""
         known = trusted_tiles(self.skin, seen.board.tiles, seen.confidence)
         if vouched is not None:
             known = np.where(vouched == Tile.UNREADABLE, known, vouched)
-        return label_cells(propose(seen.frame, self.grid), self.skin.rules, known)
+        proposal = propose(seen.frame, self.grid)
+        if opened is not None and self.skin.rules == "classic":
+            proposal = with_open_cells(proposal, opened | seen.board.opened)
+        return label_cells(proposal, self.skin.rules, known)
 
     def taught(self, seen: Observation, board: Board) -> BoardReader | None:
         """A reader that also knows what `board` adds to a reading. None if it adds nothing."""

@@ -19,6 +19,7 @@ from minebot.eyes import Observation, doubtful_cells
 from minebot.hands import Hands
 from minebot.playing.changes import (
     Turn,
+    has_moved,
     is_displaced,
     is_new_game,
     margin_changes,
@@ -266,7 +267,7 @@ class Autoplayer:
         return is_in_place and not (changed & before.board.opened).any()
 
     def _note_move(self, before: Observation, seen: Observation) -> None:
-        if seen.grid != before.grid and not seen.skin.controls.cells_move:
+        if has_moved(seen, before) and not seen.skin.controls.cells_move:
             is_stretched = (
                 abs(
                     seen.grid.cell_width / seen.grid.cell_height
@@ -304,6 +305,8 @@ class Autoplayer:
     def _doubtful(self, before: Observation, seen: Observation) -> list[Cell]:
         """Play goes on past a few unreadable cells, but not on a board that is largely so."""
         unreadable = newly_unreadable(seen.board, before.board)
+        if 0 in seen.board.tiles[self._judge.opened & ~before.board.opened]:
+            unreadable &= ~self._judge.opened  # an opening, whose digits are yet to be learnt
         is_obscured = unreadable.sum() > max(len(self._sent) + 3, unreadable.size / 8)
         return doubtful_cells(seen, before) or cells_of(unreadable & is_obscured)
 

@@ -66,6 +66,11 @@ def is_displaced(now: Observation, before: Observation) -> bool:
     return (left and right) or (top and bottom)
 
 
+def has_moved(now: Observation, before: Observation) -> bool:
+    """By more than two searches of one board may differ."""
+    return bool(np.abs(np.subtract(now.grid.box, before.grid.box)).max() > 2)
+
+
 def is_gone(seen: Observation) -> bool:
     return bool(seen.board.showing(Tile.UNREADABLE).mean() > 0.5)
 
@@ -82,14 +87,14 @@ def is_in_place(now: Observation, before: Observation) -> bool:
     if now.shows_same(before):
         return True
     box = now.frame.box & before.frame.box
-    if now.grid != before.grid or not box.area:
+    if has_moved(now, before) or not box.area:
         return False
     was, edges = (
         cv2.Laplacian(seen.frame.crop(box).pixels[..., 1], cv2.CV_16S) for seen in (before, now)
     )
     strong = np.abs(was) > 12
-    # In another picture, as many edges have the opposite sign as the same.
-    return bool(strong.any() and (np.sign(was) * np.sign(edges))[strong].mean() > 0.25)
+    # In another picture, as many edges have the opposite sign as the same. A new ground turns most.
+    return bool(strong.any() and abs((np.sign(was) * np.sign(edges))[strong].mean()) > 0.25)
 
 
 def _share_changed(frame: Frame, other: Frame, box: Box) -> float:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from minebot.board import Board, Cell, Tile, cells_of
+from minebot.board import Board, Cell, Mask, Tile, cells_of
 from minebot.brain import Analysis
 from minebot.core.controls import Action
 from minebot.core.geometry import Frame
@@ -47,6 +48,8 @@ class Judge:
         self._tracker, self._hands = supervisor.tracker, supervisor.hands
         self._tactics = tactics
         self._safely_opened: set[Cell] = set()
+        self.opened: Mask = np.zeros((), np.bool_)
+        """The cells that our clicks have opened in this game, readable or not."""
         self._held: set[Cell] = set()
         self._guess: Cell | None = None
         """The last cell to answer, if it was not proved safe."""
@@ -62,12 +65,10 @@ class Judge:
         before, analysis, sent, _ = move
         board, is_new = seen.board, newly_unreadable(seen.board, before.board)
         vouched = self._with_proved_digits(move, board, _vouched(move, board))
+        opened = self.opened = _opened_by(move, board) | self.opened
         has_news = is_new.any() or (vouched != Tile.UNREADABLE).any()
         if has_news or (0 not in seen.skin.tiles and sent) or self._opened_unseen(move, seen):
-            board = self._tracker.reader.second_opinion(seen, vouched).board
-            if zeros := _flood_source(move, seen, board):
-                seen = self._tracker.learn_tiles(seen, zeros)
-                board = self._tracker.reader.second_opinion(seen, vouched).board
+            board = self._tracker.reader.second_opinion(seen, vouched, opened).board
         if seen.skin.rules == "classic" and was_uncovered_by_a_loss(before.board, sent, board):
             mines = ~board.opened & before.board.showing(Tile.COVERED) & ~seen.board.covered
             shown = np.where(mines & (not is_obscured(mines)), Tile.MINE, board.tiles)
@@ -176,15 +177,12 @@ def _vouched(move: Move, now: Board) -> Names:
     return tiles
 
 
-def _flood_source(move: Move, seen: Observation, now: Board) -> Board | None:
-    """A click that opened other cells has met a 0, however much that looks like a covered cell."""
-    if len(move.sent) != 1 or move.sent[0].kind != "open":
-        return None
-    cell = move.sent[0].cell
-    has_flooded = (now.opened & move.before.board.covered).sum() > 2
-    may_be_lost = now.count(Tile.MINE) or now.covered.mean() < 0.4
-    if may_be_lost or not (has_flooded and now.tiles[cell] == Tile.COVERED):
-        return None
-    tiles = np.full_like(now.tiles, Tile.UNREADABLE)
-    tiles[cell] = 0
-    return Board(tiles) if seen.board.tiles[cell] == Tile.UNREADABLE else None
+def _opened_by(move: Move, now: Board) -> Mask:
+    """The cells that our clicks must have opened: all that changed, if it hangs together."""
+    before, analysis = move.before.board, move.analysis
+    changed = newly_unreadable(now, before) | (now.opened & ~before.opened)
+    clicks = [cell for kind, cell in move.sent if kind == "open"]
+    areas = cv2.connectedComponents(changed.view(np.uint8))[1]
+    clicked = changed & np.isin(areas, [areas[cell] for cell in clicks])
+    is_plain = len(clicks) == len(move.sent) and not (changed & ~(clicked & before.covered)).any()
+    return clicked & bool(is_plain and analysis and not set(clicks) & set(analysis.mines))

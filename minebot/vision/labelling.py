@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot.board import Board, Mask, Tile
+from minebot.board import Board, Mask, Tile, count_around
 from minebot.rules import RulesName
 from minebot.vision.classifier import Glyph, Kind, thumbnails
 from minebot.vision.consistency import propagate
@@ -88,15 +88,32 @@ def label_cells(proposal: Proposal, rules: RulesName | None, known: Names | None
         doubtful.append(group)
     _drop_clashes(tiles, confidence + is_given)
     doubtful.sort(key=lambda group: -group.size)
+    surely_open = np.zeros(tiles.shape, np.bool_)
+    for group in doubtful:
+        surely_open |= group.cells & (group.name_chances[:_CLOSED].sum() > _SURE)
     joint = [group for group in doubtful if group.is_token or group.size > 2][:_MOST_JOINT]
     for batch in (joint, *([group] for group in doubtful if not any(group is j for j in joint))):
-        for group, (name, chance) in zip(batch, _search(tiles, batch), strict=True):
+        for group, (name, chance) in zip(batch, _search(tiles, batch, surely_open), strict=True):
             if chance >= _SURE:
                 tiles[group.cells], confidence[group.cells] = _tile(group, name, rules), 0.75
     is_odd = _odd_flags(proposal, tiles) | _odd_covers(proposal, tiles)
     tiles[is_odd & ~is_given] = Tile.UNREADABLE
     confidence[tiles == Tile.UNREADABLE] = 0
     return Labels(Board(tiles), confidence, rules)
+
+
+def with_open_cells(proposal: Proposal, opened: Mask) -> Proposal:
+    """These cells are open, though a game may draw that as an ornament on the covered tile."""
+    kinds, glyphs = proposal.kinds.copy(), proposal.tiles.glyphs.copy()
+    is_zero = opened & (count_around(~opened) == 0)
+    # A blank cell may only be lit by the pointer, and one click may have met a mine.
+    is_digit = opened & ~is_zero & (glyphs[..., [Glyph.BLANK, Glyph.MINE]].sum(axis=2) < 0.5)
+    closed = [Kind.OUTSIDE, Kind.COVERED, Kind.MARK]
+    is_mistaken = kinds[..., closed].sum(axis=2) > 0.2
+    for cells, kind in ((is_zero, Kind.ZERO), (is_digit, Kind.DIGIT)):
+        kinds[cells & is_mistaken] = np.eye(len(Kind))[kind]
+    glyphs[is_digit & is_mistaken] = np.eye(glyphs.shape[2])[Glyph.CLUTTER]  # any digit
+    return Proposal(proposal.grid, proposal.tiles._replace(glyphs=glyphs), kinds)
 
 
 def _tile_chances(proposal: Proposal) -> Floats:
@@ -146,6 +163,7 @@ def _group(proposal: Proposal, wanted: Mask) -> list[_Group]:
     middles = thumbnails(proposal.tiles.pixels, 6)[:, :, 1:5, 1:5].reshape(wanted.size, -1)
     # A token's colour is all its meaning, so a pixel's shift must not part it from its like.
     inks = thumbnails(proposal.tiles.pixels, 6)[:, :, 1:5, 1:5].mean(axis=(2, 3)).reshape(-1, 3)
+    details = thumbnails(proposal.tiles.pixels, 12)[:, :, 2:-2, 2:-2].reshape(wanted.size, -1)
     groups, waiting = [], np.flatnonzero(wanted)
     waiting = waiting[np.argsort(-chances[waiting].max(axis=1), kind="stable")]
     while len(waiting):
@@ -157,6 +175,8 @@ def _group(proposal: Proposal, wanted: Mask) -> list[_Group]:
         same &= gaps.mean(axis=1) < (8 if is_drawn[leader] else 2.5)
         if glyphs[leader, Glyph.TOKEN] > 0.8:
             same |= np.abs(inks[waiting] - inks[leader]).max(axis=1) < _SAME_INK
+        elif glyphs[leader, Glyph.CLUTTER] > 0.8:  # ornaments may differ only in a detail
+            same &= np.abs(details[waiting] - details[leader]).max(axis=1) < _SAME_PIXELS
         same &= np.abs(glyphs[waiting] - glyphs[leader]).max(axis=1) < 0.75
         members, waiting = waiting[same], waiting[~same]
         cells = np.isin(np.arange(wanted.size), members).reshape(wanted.shape)
@@ -276,11 +296,8 @@ def _drop_clashes(tiles: Names, confidence: Floats) -> None:
         tiles.flat[suspects.argmin()] = Tile.UNREADABLE
 
 
-def _search(tiles: Names, groups: list[_Group]) -> list[tuple[int, float]]:
+def _search(tiles: Names, groups: list[_Group], surely_open: Mask) -> list[tuple[int, float]]:
     """Each group's likeliest name and its chance, by a beam search over what the rules allow."""
-    surely_open = np.zeros(tiles.shape, np.bool_)
-    for group in groups:
-        surely_open |= group.cells & (group.name_chances[:_CLOSED].sum() > _SURE)
     tolerated = int(_clashes(tiles)[0].sum())
     beam: list[tuple[float, float, tuple[int, ...], Names]] = [(0, 0, (), tiles)]
     for at, group in enumerate(groups):

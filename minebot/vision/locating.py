@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from minebot.board import Mask
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.vision.autocorrelation import EdgeMap, Seed, find_seeds
 from minebot.vision.classifier import (
@@ -26,7 +27,7 @@ from minebot.vision.classifier import (
 )
 from minebot.vision.lattice import edges_of, find_grids
 from minebot.vision.network import Floats
-from minebot.vision.spacing import resized
+from minebot.vision.spacing import on_whole_pixels, resized
 from minebot.vision.text import read_text
 
 MOST_CELLS = 5000
@@ -36,6 +37,8 @@ _MARGIN = 2
 """Cells that the board network is shown around what is taken for the board."""
 _MOST_GRIDS, _MOST_SEEDS, _MOST_PASSES = 6, 8, 9
 _LEAST_LIKELY, _SURE = 0.7, 0.9
+_NEEDED = {(False, False): 0.5, (False, True): 0.7, (True, True): 0.9, (True, False): 0.95}
+"""How likely a board must be, by whether it lacks lines and whether it has digits."""
 _WAVERING = 0.3
 _CAPTION, _CAPTION_CELLS = re.compile(r"sweeper|\b(mines|bombs|flags)\b"), 6
 _LINES_EVIDENCE = 1.3
@@ -73,6 +76,7 @@ def locate_boards(frame: Frame, grids: list[Grid], is_lenient: bool = False) -> 
     """The boards in a picture, best first. `grids` are its grids of square cells."""
     found: list[Proposal] = []
     rejected: dict[Grid, float] = {}
+    doubted: list[Grid] = []
 
     def is_explained(grid: Grid) -> bool:
         return any(
@@ -85,13 +89,14 @@ def locate_boards(frame: Frame, grids: list[Grid], is_lenient: bool = False) -> 
     def consider(grid: Grid, is_rough: bool = False) -> None:
         is_sized = grid.cell_size >= _LEAST_CELL and np.prod(grid.shape) <= MOST_CELLS
         proposal = is_sized and not is_explained(grid) and _grow(frame, grid, is_rough)
-        # With neither lines nor digits to vouch for it, the networks must be sure.
-        is_bare = proposal and is_rough and not proposal.has_digits
         likelihood = proposal.likelihood if proposal and _is_like_a_game(proposal, is_rough) else 0
-        if proposal and likelihood > (_SURE if is_bare else _LEAST_LIKELY):
+        if proposal and likelihood > _NEEDED[is_rough, proposal.has_digits]:
             found.append(proposal)
-        elif is_sized and not is_rough and not is_explained(grid):
-            rejected[grid] = likelihood
+        elif is_sized and not is_explained(grid):
+            if proposal and likelihood > (_LEAST_LIKELY if is_rough else _WAVERING):
+                doubted.append(proposal.grid if is_rough else grid)
+            if not is_rough:
+                rejected[grid] = likelihood
 
     for grid in grids[:_MOST_GRIDS]:
         consider(grid)
@@ -103,9 +108,8 @@ def locate_boards(frame: Frame, grids: list[Grid], is_lenient: bool = False) -> 
         for grid in _lineless_grids(frame):
             consider(grid, is_rough=True)
     if not found:
-        # Bare buttons and an empty table look alike, so the words around them decide.
-        wavering = (grid for grid in rejected if rejected[grid] > _WAVERING)
-        found += [_as_a_board(frame, grid) for grid in wavering if _is_captioned(frame, grid)]
+        # Bare buttons look like an empty table, and a lawn like wallpaper: words decide.
+        found += [_as_a_board(frame, grid) for grid in doubted if _is_captioned(frame, grid)]
     if is_lenient and not found:
         return [_as_a_board(frame, grid) for grid in (find_grids(frame, square=False) or grids)[:1]]
     best: list[Proposal] = []
@@ -124,12 +128,12 @@ def _is_like_a_game(proposal: Proposal, is_rough: bool) -> bool:
         steps = np.abs(np.diff(small.mean(axis=(2, 3)), axis=1)).max(axis=2)
         middles = small if is_rough else small[:, :, 1:-1, 2:-2]  # lines fall unevenly on pixels
         patterns = middles - middles.mean(axis=(2, 3), keepdims=True)
-        unlikeness = np.abs(patterns[:, 2:] - patterns[:, :-2]).mean(axis=4).max(axis=(2, 3))
-        inks = proposal.tiles.pixels[..., 1].std(axis=(2, 3))  # which a slight shift does not alter
-        are_alike = (
-            np.median(unlikeness) < _MOST_UNLIKE or np.median(abs(inks[:, 2:] - inks[:, :-2])) < 1
+        far = 2 * (patterns.shape[1] // 4) if is_rough else 2  # a wrong period drifts
+        unlikeness = np.abs(patterns[:, far:] - patterns[:, :-far]).mean(axis=4).max(axis=(2, 3))
+        allowed = (
+            4 + np.abs(np.median(patterns, axis=(0, 1))).max() / 2 if is_rough else _MOST_UNLIKE
         )
-        return bool(np.median(steps) < _MOST_CHEQUER and are_alike)
+        return bool(np.median(steps) < _MOST_CHEQUER and np.median(unlikeness) < allowed)
     if digits.sum() < _MANY_DIGITS or not covered.any() or (kinds == Kind.ZERO).any():
         return True
     # Opening a cell changes more than its middle, unless there was a sign on it.
@@ -203,6 +207,8 @@ def _grow(frame: Frame, grid: Grid, is_rough: bool) -> Proposal | None:
         tiles = tiles if skew.any() else with_small_digits_magnified(frame, window, tiles)
         kinds = classify_kinds(tiles)
         scores = np.clip(_logit(1 - kinds[..., Kind.OUTSIDE]), -4, 4)
+        if kinds[..., Kind.DIGIT].sum() < 1 and scores[inner].mean() > 0:
+            scores = np.where(_like_most(tiles, inner), np.maximum(scores, 2), scores)
         rows, columns = _best_rectangle(scores + _prior(window, traced))
         if min(rows.stop - rows.start, columns.stop - columns.start) < _LEAST_SIDE:
             return proposal
@@ -211,7 +217,17 @@ def _grow(frame: Frame, grid: Grid, is_rough: bool) -> Proposal | None:
         if room.box.grown(-2) & window.box == room.box.grown(-2):
             break
         grid, margin, corrections = proposal.grid, 2 * _MARGIN, min(corrections, 3)
-    return proposal
+    exact = proposal and not skew.any() and on_whole_pixels(frame, proposal.grid)
+    return propose(frame, exact) if exact else proposal
+
+
+def _like_most(tiles: Tiles, inner: tuple[slice, slice]) -> Mask:
+    """The cells with the pattern that most inner ones have: a fresh board goes as far as they."""
+    small = thumbnails(tiles.pixels, 6)
+    patterns = small - small.mean(axis=(2, 3), keepdims=True)
+    usual = np.median(patterns[inner], axis=(0, 1))
+    gaps = np.abs(patterns - usual).max(axis=(2, 3, 4))
+    return np.asarray((gaps < 0.25 * np.abs(usual).max() - 1) & (tiles.visible == 1))
 
 
 def _prior(window: Grid, traced: Box | None) -> Floats:
@@ -338,7 +354,10 @@ def _period(edges: EdgeMap, seed: Seed, axis: int) -> float:
         for each in (axis, 1 - axis)
     )
     profile = edges[across, along].mean(axis=0)
+    profile = np.minimum(profile, np.quantile(profile, 0.9))  # or a frame outweighs a texture
     periods = seed[2 + axis] * np.linspace(0.93, 1.07, 71)
-    spectrum = np.abs(np.fft.rfft(profile - profile.mean(), 1 << 15)) ** 2
+    spectrum = (
+        np.abs(np.fft.rfft((profile - profile.mean()) * np.hanning(len(profile)), 1 << 15)) ** 2
+    )
     harmonics = np.arange(1, 5)[:, None] * (1 << 15) / periods
     return float(periods[spectrum.take(harmonics.round().astype(int), mode="clip").sum(0).argmax()])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot.core.geometry import Grid
+from minebot.core.geometry import Box, Frame, Grid
 
 Line = NDArray[np.float64]
 
@@ -70,3 +70,40 @@ def _fit(shapes: Line, indices: Line, places: Line) -> tuple[Line, Line]:
         miss = np.abs((terms @ mix)[..., 0] - places)
         weights = 1 / np.maximum(miss, 0.5) ** 2
     return (shapes @ mix)[..., 0], np.sqrt((np.minimum(miss, 2) ** 2).mean(axis=1))
+
+
+def on_whole_pixels(frame: Frame, grid: Grid) -> Grid | None:
+    """The grid at the exact period with which the picture repeats, if that corrects it.
+
+    A game stamps its tiles at whole pixels, and alike cells then match to the last detail.
+    """
+    box, reach, lines = grid.box, round(grid.cell_size), []
+    strips = (
+        frame.crop(Box.between(box.left - reach, box.top, box.right + reach, box.bottom)),
+        frame.crop(Box.between(box.left, box.top - reach, box.right, box.bottom + reach)),
+    )
+    for axis, (edges, strip) in enumerate(zip((grid.x_edges, grid.y_edges), strips, strict=True)):
+        image = strip.pixels[..., 1].astype(np.int16).swapaxes(0, 1 - axis)
+        count, origin = len(edges) - 1, strip.box[axis]
+        period = round((edges[-1] - edges[0]) / count)
+        steps, middle = period * (np.arange(count + 1) - count / 2), (edges[0] + edges[-1]) / 2
+        shift = period * (count // 2)
+        if np.abs(middle + steps - edges).max() > 0.15 * period or len(image) <= shift + 1:
+            return None
+        own = image[max(round(edges[0]) - origin, 0) : round(edges[-1]) - origin]
+        before, at, after = (_changes(own, by).mean() for by in (shift - 1, shift, shift + 1))
+        if not at < 0.7 * min(before, after):
+            return None
+        # On a fresh board, the stretch that repeats tells better than any line where cells begin.
+        repeats = np.flatnonzero(_changes(image, period) < 0.05)
+        spare = len(repeats) - (count - 1) * period
+        if 0 <= spare < period / 2 and np.ptp(repeats) < len(repeats):
+            middle = origin + (repeats[0] + repeats[-1] + 1 + period) / 2
+        lines.append(tuple((round(middle + steps[0]) + steps - steps[0]).tolist()))
+    is_new = np.abs(np.subtract(sum(lines, ()), grid.x_edges + grid.y_edges)).max() > 0.05
+    return Grid(*lines) if is_new else None
+
+
+def _changes(image: NDArray[np.int16], shift: int) -> NDArray[np.float64]:
+    """For each row, the share of its pixels that differ from those `shift` rows on."""
+    return np.asarray((np.abs(image[shift:] - image[:-shift]) > 4).mean(axis=1))
