@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from itertools import pairwise
 
 import cv2
@@ -25,6 +26,7 @@ _MOST_REMEMBERED_BYTES = 48_000_000
 class CellReader:
     def __init__(self, skin: Skin, grid: Grid) -> None:
         self._matcher = matcher_for(skin.looks, grid.cell_size)
+        self._looks = skin.looks
         self._hovered = np.array([look.hovered for look in skin.looks])
         self._lacks_digits = not skin.tiles >= set(range(1, 7))
         self._box = grid.box
@@ -66,14 +68,21 @@ class CellReader:
             doubtful = np.flatnonzero((tiles > 0) & (tiles <= Tile.FLAG) & is_unsure)
             if len(doubtful):
                 boxes_now = list(new.values())
-                vetoed = doubtful[
-                    _are_other_glyphs(frame, [boxes_now[at] for at in doubtful], tiles[doubtful])
-                ]
+                patches = [cut(frame, boxes_now[at]) for at in doubtful]
+                is_other = _other_digit_chances(patches, tiles[doubtful]) > _OTHER_DIGIT
+                vetoed = doubtful[is_other & self._are_legible[matches.look[doubtful]]]
                 tiles[vetoed], confidence[vetoed] = Tile.UNREADABLE, 0
             verdicts = zip(tiles.tolist(), confidence.tolist(), strict=True)
             self._known.update(zip(new, verdicts, strict=True))
         found = [self._known[key] for key in keys]
         return [tile for tile, _ in found], [confidence for _, confidence in found]
+
+    @cached_property
+    def _are_legible(self) -> Mask:
+        """The looks that the tile network does not itself take for another digit."""
+        patches = [Patch(look.pixels) for look in self._looks]
+        tiles = np.array([look.tile for look in self._looks])
+        return _other_digit_chances(patches, tiles) < _OTHER_DIGIT / 2
 
     def _changed(self, now: Patch) -> Mask:
         if self._last is None:
@@ -103,9 +112,8 @@ def trusted_tiles(skin: Skin, tiles: NDArray[np.int8], confidence: Floats) -> ND
     return np.where(trusted, tiles, np.int8(Tile.UNREADABLE))
 
 
-def _are_other_glyphs(frame: Frame, boxes: list[Box], tiles: NDArray[np.intp]) -> Mask:
-    """Whether the tile network plainly sees another digit than a template that barely fits."""
-    patches = [cut(frame, box) for box in boxes]
+def _other_digit_chances(patches: list[Patch], tiles: NDArray[np.intp]) -> Floats:
+    """That each shows another digit than a template that barely fits, by the tile network."""
     views = [magnified(patch.pixels) for patch in patches]
     pixels = np.array(
         [
@@ -116,7 +124,7 @@ def _are_other_glyphs(frame: Frame, boxes: list[Box], tiles: NDArray[np.intp]) -
         ],
         np.uint8,
     )
-    digits = classify_tiles(pixels, np.ones(len(boxes), np.float32)).glyphs[:, 1:9]
+    digits = classify_tiles(pixels, np.ones(len(patches), np.float32)).glyphs[:, 1:9]
     is_whole = np.array([patch.hidden is None for patch in patches])
     own = np.where(tiles <= 8, digits[np.arange(len(tiles)), np.minimum(tiles, 8) - 1], 0)
-    return np.asarray(is_whole & (digits.sum(axis=1) - own > _OTHER_DIGIT))
+    return np.asarray(is_whole * (digits.sum(axis=1) - own), np.float32)

@@ -13,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot.board import Mask
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.vision.autocorrelation import EdgeMap, Seed, find_seeds
 from minebot.vision.classifier import (
@@ -36,7 +35,7 @@ _LEAST_CELL = 8.5
 _MARGIN = 2
 """Cells that the board network is shown around what is taken for the board."""
 _MOST_GRIDS, _MOST_SEEDS, _MOST_PASSES = 6, 8, 9
-_LEAST_LIKELY, _SURE = 0.7, 0.9
+_SURE = 0.9
 _NEEDED = {(False, False): 0.5, (False, True): 0.7, (True, True): 0.9, (True, False): 0.95}
 """How likely a board must be, by whether it lacks lines and whether it has digits."""
 _WAVERING = 0.3
@@ -93,7 +92,7 @@ def locate_boards(frame: Frame, grids: list[Grid], is_lenient: bool = False) -> 
         if proposal and likelihood > _NEEDED[is_rough, proposal.has_digits]:
             found.append(proposal)
         elif is_sized and not is_explained(grid):
-            if proposal and likelihood > (_LEAST_LIKELY if is_rough else _WAVERING):
+            if proposal and likelihood > _WAVERING:
                 doubted.append(proposal.grid if is_rough else grid)
             if not is_rough:
                 rejected[grid] = likelihood
@@ -128,12 +127,15 @@ def _is_like_a_game(proposal: Proposal, is_rough: bool) -> bool:
         steps = np.abs(np.diff(small.mean(axis=(2, 3)), axis=1)).max(axis=2)
         middles = small if is_rough else small[:, :, 1:-1, 2:-2]  # lines fall unevenly on pixels
         patterns = middles - middles.mean(axis=(2, 3), keepdims=True)
-        far = 2 * (patterns.shape[1] // 4) if is_rough else 2  # a wrong period drifts
-        unlikeness = np.abs(patterns[:, far:] - patterns[:, :-far]).mean(axis=4).max(axis=(2, 3))
+        unlikeness = 0.0
+        for lines in patterns, patterns.swapaxes(0, 1):
+            far = 2 * (len(lines) // 4) if is_rough else 2  # a wrong period drifts
+            gaps = np.abs(lines[far:] - lines[:-far]).mean(axis=4).max(axis=(2, 3))
+            unlikeness = max(unlikeness, float(np.median(gaps)))
         allowed = (
             4 + np.abs(np.median(patterns, axis=(0, 1))).max() / 2 if is_rough else _MOST_UNLIKE
         )
-        return bool(np.median(steps) < _MOST_CHEQUER and np.median(unlikeness) < allowed)
+        return bool(np.median(steps) < _MOST_CHEQUER and unlikeness < allowed)
     if digits.sum() < _MANY_DIGITS or not covered.any() or (kinds == Kind.ZERO).any():
         return True
     # Opening a cell changes more than its middle, unless there was a sign on it.
@@ -191,6 +193,7 @@ def _grow(frame: Frame, grid: Grid, is_rough: bool) -> Proposal | None:
     """Centre the cells and move the edges of `grid`, until the networks see a whole board in it."""
     skew, margin, corrections = np.zeros((3, 2)), _MARGIN, 0
     proposal, traced = None, None if is_rough else grid.box
+    seed_cell = grid.cell_width, grid.cell_height
     for _ in range(_MOST_PASSES):
         window, inner = _window(frame, grid, margin)
         if np.prod(window.shape) > 1.3 * MOST_CELLS or min(grid.shape) < 3:
@@ -207,8 +210,6 @@ def _grow(frame: Frame, grid: Grid, is_rough: bool) -> Proposal | None:
         tiles = tiles if skew.any() else with_small_digits_magnified(frame, window, tiles)
         kinds = classify_kinds(tiles)
         scores = np.clip(_logit(1 - kinds[..., Kind.OUTSIDE]), -4, 4)
-        if kinds[..., Kind.DIGIT].sum() < 1 and scores[inner].mean() > 0:
-            scores = np.where(_like_most(tiles, inner), np.maximum(scores, 2), scores)
         rows, columns = _best_rectangle(scores + _prior(window, traced))
         if min(rows.stop - rows.start, columns.stop - columns.start) < _LEAST_SIDE:
             return proposal
@@ -217,17 +218,15 @@ def _grow(frame: Frame, grid: Grid, is_rough: bool) -> Proposal | None:
         if room.box.grown(-2) & window.box == room.box.grown(-2):
             break
         grid, margin, corrections = proposal.grid, 2 * _MARGIN, min(corrections, 3)
-    exact = proposal and not skew.any() and on_whole_pixels(frame, proposal.grid)
-    return propose(frame, exact) if exact else proposal
-
-
-def _like_most(tiles: Tiles, inner: tuple[slice, slice]) -> Mask:
-    """The cells with the pattern that most inner ones have: a fresh board goes as far as they."""
-    small = thumbnails(tiles.pixels, 6)
-    patterns = small - small.mean(axis=(2, 3), keepdims=True)
-    usual = np.median(patterns[inner], axis=(0, 1))
-    gaps = np.abs(patterns - usual).max(axis=(2, 3, 4))
-    return np.asarray((gaps < 0.25 * np.abs(usual).max() - 1) & (tiles.visible == 1))
+    if proposal is None:
+        return None
+    grid = proposal.grid
+    if traced is None and not proposal.has_digits:  # a texture misleads the centring
+        size = np.multiply(seed_cell, grid.shape[::-1]).round()
+        box = Box(*np.round([*(grid.box.centre - size / 2), *size]).astype(int).tolist())
+        grid = Grid.even(box, grid.columns, grid.rows)
+    exact = on_whole_pixels(frame, grid) or on_whole_pixels(frame, proposal.grid)
+    return propose(frame, exact) if exact and exact != proposal.grid else proposal
 
 
 def _prior(window: Grid, traced: Box | None) -> Floats:

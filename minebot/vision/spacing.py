@@ -73,11 +73,11 @@ def _fit(shapes: Line, indices: Line, places: Line) -> tuple[Line, Line]:
 
 
 def on_whole_pixels(frame: Frame, grid: Grid) -> Grid | None:
-    """The grid at the exact period with which the picture repeats, if that corrects it.
+    """The grid at the exact period with which the picture repeats, if there is one.
 
     A game stamps its tiles at whole pixels, and alike cells then match to the last detail.
     """
-    box, reach, lines = grid.box, round(grid.cell_size), []
+    box, reach, lines = grid.box, round(3 * grid.cell_size), []
     strips = (
         frame.crop(Box.between(box.left - reach, box.top, box.right + reach, box.bottom)),
         frame.crop(Box.between(box.left, box.top - reach, box.right, box.bottom + reach)),
@@ -94,14 +94,19 @@ def on_whole_pixels(frame: Frame, grid: Grid) -> Grid | None:
         before, at, after = (_changes(own, by).mean() for by in (shift - 1, shift, shift + 1))
         if not at < 0.7 * min(before, after):
             return None
-        # On a fresh board, the stretch that repeats tells better than any line where cells begin.
-        repeats = np.flatnonzero(_changes(image, period) < 0.05)
-        spare = len(repeats) - (count - 1) * period
-        if 0 <= spare < period / 2 and np.ptp(repeats) < len(repeats):
-            middle = origin + (repeats[0] + repeats[-1] + 1 + period) / 2
+        # On a fresh board, the stretch that repeats tells best where its cells begin and end.
+        breaks = np.flatnonzero(np.r_[True, _changes(image, period) > 0.1, True])
+        longest = np.diff(breaks).argmax()
+        start, stop = breaks[longest], breaks[longest + 1] - 1 + period
+        whole, spare = divmod(stop - start, period)
+        if (
+            whole >= count
+            and spare < period / 2
+            and (whole == count or 0 < start < stop < len(image))
+        ):
+            middle, steps = origin + (start + stop) / 2, period * (np.arange(whole + 1) - whole / 2)
         lines.append(tuple((round(middle + steps[0]) + steps - steps[0]).tolist()))
-    is_new = np.abs(np.subtract(sum(lines, ()), grid.x_edges + grid.y_edges)).max() > 0.05
-    return Grid(*lines) if is_new else None
+    return Grid(*lines)
 
 
 def _changes(image: NDArray[np.int16], shift: int) -> NDArray[np.float64]:

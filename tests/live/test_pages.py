@@ -172,3 +172,14 @@ def test_an_image_viewer_that_fits_the_picture_is_not_the_games_own_window(displ
     log = InputLog(display)
     assert display.minebot("play", "--yes").returncode == 1
     assert (log.clicks, log.of_kind("key-down")) == (clicks, [])
+
+
+def test_a_restart_just_below_the_window_is_scrolled_into_view(display):
+    page = """<script src="game.js"></script>
+<div style="height:calc(100vh - 44px);display:flex;align-items:end">
+<minesweeper-game columns="9" rows="9" bombs="10" restart-selector="button"></minesweeper-game>
+</div><button style="margin:40px;font-size:18px" onclick="log('new')">New game</button>"""
+    _, log = open_page(display, {"index.html": LOGGER + page, "game.js": web_game()})
+    wait_until_drawn(display, "^Web mines$")
+    run = display.minebot("calibrate", "low", "--auto", "--yes")
+    assert (run.returncode, "new" in log, log.count("loaded")) == (0, True, 1), run.stderr

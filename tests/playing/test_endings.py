@@ -27,3 +27,13 @@ BEFORE = "5x4x2\n01...\n01...\n01...\n00..."
 def test_a_banner_over_a_board_with_undecided_cells(after, outcome):
     analysis = analyze(Board.from_text(BEFORE))
     assert infer_ending(analysis, [Action("open", (3, 2))], Board.from_text(after, 2)) == outcome
+
+
+@pytest.mark.parametrize(
+    ("after", "outcome"),
+    [("!..!../....../!...!./..!...", "lost"), ("!!!.../!!!.../....../......", None)],
+)
+def test_strange_tiles_after_the_first_click_are_mines_only_if_scattered(after, outcome):
+    analysis = analyze(Board.from_rows(["......"] * 4, 5))
+    board = Board.from_rows(after.split("/"), 5)
+    assert infer_ending(analysis, [Action("open", (0, 0))], board) == outcome

@@ -38,3 +38,7 @@ def test_a_verdict_counts_only_if_it_is_new():
     words = [Word("you", Box(0, 0, 85, 31), 1), Word("win?", Box(112, 0, 91, 31), 1)]
     assert announced_outcome(words, []) == "won"
     assert announced_outcome(words, words) is None
+
+
+def test_a_new_deal_is_tried_before_the_same_one_again():
+    assert offered("restart", "new") == ["new", "restart"]

@@ -281,3 +281,12 @@ def test_the_games_that_most_people_play_are_known_by_name(name, progress):
     seen = read_picture(look.screenshot(truth)[0], SearchOptions(list(shipped().values())))
     assert (seen.skin.name, seen.board.assumed_mines) == (name, level.mines)
     assert assert_never_wrong(seen.board, truth) > 0.97
+
+
+@pytest.mark.parametrize("margin", [0, 3])
+def test_a_fresh_board_with_no_lines_is_placed_to_the_pixel(margin):
+    pixels = meadow(position(LEVELS["beginner"], 7, 0)).pixels[margin:, margin:]
+    image = Image.fromarray(pixels)
+    ImageDraw.Draw(image).text((60, 288 - margin), "Mines: 10", "white", ImageFont.load_default(15))
+    grid = read_picture(Frame(np.array(image)), SearchOptions([])).grid
+    assert grid.box == (40 - margin, 40 - margin, 9 * 26, 9 * 26)

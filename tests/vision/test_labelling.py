@@ -9,7 +9,7 @@ from minebot.board import Board, Tile, cells_of
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.game.artwork import flags_tile
 from minebot.rules import FLAGS_LEVEL, LEVELS
-from minebot.vision.labelling import label_cells
+from minebot.vision.labelling import label_cells, with_open_cells
 from minebot.vision.locating import propose
 
 LEVEL = LEVELS["intermediate"]
@@ -112,3 +112,17 @@ def test_blurred_blue_flags_on_a_blue_ground_still_make_a_game_of_flags():
     labels = label_cells(propose(Frame(pixels), Grid.even(Box(0, 0, 448, 448), 16, 16)), None)
     assert labels.rules == "flags"
     assert np.array_equal(labels.board.tiles[found], tiles[found])
+
+
+def test_ornaments_that_our_click_uncovered_are_named_by_the_rules():
+    truth = position(LEVEL, 5, 0.8)
+    truth = Board(np.where(truth.covered, Tile.COVERED, truth.tiles))
+    frame, grid = SKIN.screenshot(position(LEVEL, 5, 0))
+    flag = SKIN.screenshot(Board(np.full((16, 16), Tile.FLAG)))[0].crop(grid.cell_box((3, 3)))
+    for cell in cells_of(truth.opened):
+        patch = frame.crop(grid.cell_box(cell)).pixels
+        patch[:] = flag.pixels
+        patch[14:18, 4 + 2 * truth.tiles[cell] :][:, :2] = 0
+    proposal = propose(frame, grid)
+    assert not label_cells(proposal, "classic").board.opened.any()
+    assert_read(label_cells(with_open_cells(proposal, truth.opened), "classic").board, truth, 0.05)
