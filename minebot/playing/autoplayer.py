@@ -286,14 +286,17 @@ class Autoplayer:
         """A window of the game's own that comes up straight after our click may be its end."""
         last = self._last
         has_window = self._hands.has_dialog() or self._supervisor.has_second_window()
-        if not (last and not last.outcome and self._sent and has_window):
+        if not (last and not last.outcome and has_window):
             return None
+        move = self._move_from(last.seen)
         with contextlib.suppress(Interrupted):
-            self._hands.brake.sleep(_SECOND_LOOK_SECONDS)
-            move = self._move_from(last.seen)
-            seen, outcome = self._judge.judge(move, self._tracker.look())
-            if outcome := outcome or self._judge.hidden_ending(move):
-                return self._ending(last.seen, seen, outcome)
+            for _ in range(_MOST_TRIES if self._hands.has_dialog() else 1):  # it may paint late
+                self._hands.brake.sleep(_SECOND_LOOK_SECONDS)
+                seen, outcome = self._tracker.look(), None
+                if self._sent:
+                    seen, outcome = self._judge.judge(move, seen)
+                if outcome := outcome or self._judge.hidden_ending(move):
+                    return self._ending(last.seen, seen, outcome)
         return None
 
     def _ending(self, before: Observation, seen: Observation, outcome: Outcome) -> Turn:

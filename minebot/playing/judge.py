@@ -99,13 +99,14 @@ class Judge:
         self, move: Move, around: Frame | None = None, glimpsed: Board | None = None
     ) -> Outcome | None:
         """The board is behind a dialog, dimmed, or gone. `glimpsed` is what can be made out."""
-        supervisor, analysis = self._supervisor, move.analysis
-        if not (analysis and move.sent and self._hands.is_trusted and supervisor.earlier):
+        analysis, dialog = move.analysis, self._hands.dialog()
+        if not (analysis and self._hands.is_trusted and self._supervisor.earlier):
             return None
-        dialog = self._hands.dialog()
-        words = read_labels(around or supervisor.surroundings())
+        words = read_labels(around or self._supervisor.surroundings())
         words += read_labels(self._tracker.desktop.screen.grab(dialog.content)) if dialog else []
-        announced = announced_outcome(words, read_labels(supervisor.earlier))
+        announced = announced_outcome(words, read_labels(self._supervisor.earlier))
+        if not move.sent:  # a dialog may come up only after we have looked again
+            return announced if dialog else None
         if glimpsed and (glimpsed.showing(Tile.MINE) & analysis.board.covered).sum() > 2:
             announced = announced or "lost"
         is_final = bool(dialog) and not self._hands.has_right_clicked

@@ -81,18 +81,19 @@ def hidden_ending(
     if announced == "won" or (announced and guesses):
         return announced
     board = analysis.board
+    if guesses and analysis.probabilities[guesses[0]] == 1:
+        return "lost"
     if not is_final or not guesses:
         return None
     may_be_zero = not (
         count_around(analysis.probabilities == 1)[guesses[0]]
         or count_around(board.opened)[guesses[0]]
     )
-    is_certain = analysis.probabilities[guesses[0]] == 1
     total = board.mine_count or board.assumed_mines
     safe_left = board.covered.sum() - total if total else (analysis.probabilities < 1).sum() / 2
     return (
         "lost"
-        if is_certain or safe_left > (_MOST_IN_A_LAST_OPENING if may_be_zero else _MOST_IN_A_CHORD)
+        if safe_left > (_MOST_IN_A_LAST_OPENING if may_be_zero else _MOST_IN_A_CHORD)
         else None
     )
 

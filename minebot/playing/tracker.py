@@ -194,7 +194,7 @@ class BoardTracker:
         found = find_board(frame, search, self._is_eligible, self._nearness)
         if old and self._is_committed and found.grid.shape == old.grid.shape:
             found = old.changed(found.skin, found.grid)
-        elif old and self._is_committed and _is_resized_in_mid_game(found, frame):
+        elif old and self._is_committed and _is_resized_in_mid_game(found, old.grid, frame):
             raise MinebotError(str(Occlusion()))
         self._as_found = frame.crop(found.grid.box.grown(round(found.grid.cell_size))), found.grid
         if old and found.skin is old.skin and _same_place(found.grid, old.grid):
@@ -246,9 +246,11 @@ def _waiting_message(failure: MinebotError, seconds: float) -> str:
     return f"Waiting{limit}. {failure}"
 
 
-def _is_resized_in_mid_game(found: BoardReader, frame: Frame) -> bool:
-    """A banner may pass for one more row. A true change of size comes with a new game."""
-    return not is_shipped(found.skin) and found.read(frame).board.opened.mean() > 0.3
+def _is_resized_in_mid_game(found: BoardReader, old: Grid, frame: Frame) -> bool:
+    """A banner may hide rows, or pass for one more. A true change of size comes with a new game."""
+    opened, box = found.read(frame).board.opened, found.grid.box
+    is_a_part = box & old.box.grown(2) == box and abs(found.grid.cell_size - old.cell_size) < 1
+    return bool(opened.any() if is_a_part else not is_shipped(found.skin) and opened.mean() > 0.3)
 
 
 def _same_picture(frame: Frame, other: Frame) -> bool:

@@ -36,8 +36,8 @@ _MARGIN = 2
 """Cells that the board network is shown around what is taken for the board."""
 _MOST_GRIDS, _MOST_SEEDS, _MOST_PASSES = 6, 8, 9
 _SURE = 0.9
-_NEEDED = {(False, False): 0.5, (False, True): 0.7, (True, True): 0.9, (True, False): 0.95}
-"""How likely a board must be, by whether it lacks lines and whether it has digits."""
+_NEEDED = ((0.5, 0.7), (0.7, 0.9), (0.95, 0.9))
+"""How likely a board must be with lines, an exact period or neither; without digits and with."""
 _WAVERING = 0.3
 _CAPTION, _CAPTION_CELLS = re.compile(r"sweeper|\b(mines|bombs|flags)\b"), 6
 _LINES_EVIDENCE = 1.3
@@ -89,7 +89,8 @@ def locate_boards(frame: Frame, grids: list[Grid], is_lenient: bool = False) -> 
         is_sized = grid.cell_size >= _LEAST_CELL and np.prod(grid.shape) <= MOST_CELLS
         proposal = is_sized and not is_explained(grid) and _grow(frame, grid, is_rough)
         likelihood = proposal.likelihood if proposal and _is_like_a_game(proposal, is_rough) else 0
-        if proposal and likelihood > _NEEDED[is_rough, proposal.has_digits]:
+        is_vague = proposal and is_rough and on_whole_pixels(frame, proposal.grid) != proposal.grid
+        if proposal and likelihood > _NEEDED[is_rough + bool(is_vague)][proposal.has_digits]:
             found.append(proposal)
         elif is_sized and not is_explained(grid):
             if proposal and likelihood > _WAVERING:

@@ -95,8 +95,10 @@ def test_the_same_game_is_played_on_when_the_page(display, change):
         assert keys(lines) == keys(lines[lines.index("won") :] if "won" in lines else [])
 
 
-def test_a_banner_that_stays_ends_the_run_with_its_cause(display):
-    log = open_game(display, "cover('button', 'inset:150px 0 0 0').textContent = 'Accept all'")
+@pytest.mark.parametrize("top", [150, "game.getBoundingClientRect().top + 120"])
+def test_a_banner_that_stays_ends_the_run_with_its_cause(display, top):
+    """The second lies exactly on a line, and leaves what looks like a smaller board."""
+    log = open_game(display, f"cover('button', `inset:${{{top}}}px 0 0 0`).textContent = 'Accept'")
     run, outcomes = play(display, 2)
     assert (run.returncode, outcomes) == (1, ["stopped"]), run.stderr
     assert "obscured" in run.stderr.splitlines()[-1]
