@@ -85,6 +85,9 @@ class Autoplayer:
         """Looks in a row that brought no progress."""
         self._fast, self._is_armed = fast, False
         self._played_at: Grid | None = None
+        self._sound_looks = tracker.reader.skin.looks
+        """Those that the last game to be won began with."""
+        self._is_misled = False
         tracker.commit()
         hands.attach(tracker.reader.grid, tracker.reader.skin.controls)
         if self._supervisor.is_games_own or has_played_in(hands.window, tracker.reader.grid):
@@ -163,10 +166,20 @@ class Autoplayer:
         if self._last or self._rule_options.tactics_for(seen, playing=True).outcome(seen):
             self._restarter.restart(seen)
             self._last = None
+            self._forget_misleading_looks()
             seen = self._supervisor.new_board()
         return self._begin(seen)
 
+    def _forget_misleading_looks(self) -> None:
+        skin = self._tracker.reader.skin
+        if self._is_misled and len(skin.looks) > len(self._sound_looks) and not is_shipped(skin):
+            self._tracker.say("A safe cell lost, so the tiles that were lately learnt are dropped.")
+            self._tracker.use_skin(replace(skin, looks=self._sound_looks))
+            self._tracker.keep_skin()
+        self._is_misled = False
+
     def _begin(self, seen: Observation) -> Turn:
+        self._opening_looks = seen.skin.looks
         self._tactics = self._rule_options.tactics_for(seen, playing=True)
         self._judge = Judge(self._supervisor, self._tactics)
         self._ignored.clear()
@@ -300,6 +313,11 @@ class Autoplayer:
         return None
 
     def _ending(self, before: Observation, seen: Observation, outcome: Outcome) -> Turn:
+        if outcome == "won":
+            self._sound_looks = self._opening_looks
+        elif outcome == "lost" and seen.skin.rules == "classic" and self._analysis:
+            clicked = {cell for kind, cell in self._sent if kind == "open"}
+            self._is_misled = bool(clicked) and clicked <= set(self._analysis.safe)
         left_bare = (before.board.showing(Tile.COVERED) & ~seen.board.opened).sum()
         if outcome == "won" and left_bare > len(self._sent) and not self._supervisor.is_familiar:
             self._supervisor.adapt(win_needs_flags=False)

@@ -216,6 +216,23 @@ def test_an_unknown_digit_is_learnt_in_play():
     assert not any(result.lost_on_safe for result in results)
 
 
+@pytest.mark.parametrize("is_misled", [True, False])
+def test_a_loss_on_a_safe_cell_drops_the_tiles_that_were_lately_learnt(is_misled):
+    class Explodes(Table):
+        def click(self, x, y, button="left"):
+            if is_misled and self.board.count(3) > 5 and not self.verdicts:
+                self.session.game.field.mines[self.picture.cell_at((x, y))] = True
+            super().click(x, y, button)
+
+    skin = built_in_skin()
+    looks = tuple(look for look in skin.looks if look.tile != 3)
+    table = Explodes(LEVELS["intermediate"], Classic("opening"), 3, cell_size=16)
+    session = Session(table, replace(skin, looks=looks, origin=None))
+    assert session.play(2)[0].lost_on_safe == is_misled
+    fresh = [step.seen for step in session.of_kind(Step) if step.seen.state == "fresh"]
+    assert [3 in seen.skin.tiles for seen in fresh] == [False, not is_misled]
+
+
 def test_a_win_under_a_banner_is_still_a_win():
     class ShowsABanner(Table):
         def draw(self):
