@@ -10,7 +10,7 @@ from minebot.board import Tile
 from minebot.brain import Analysis
 from minebot.calibration.counters import counter_from_flag
 from minebot.core.controls import Action, FlagMethod
-from minebot.errors import Interrupted
+from minebot.errors import Interrupted, MinebotError
 from minebot.eyes import Observation
 from minebot.hands import Hands
 from minebot.loop import Loop
@@ -43,13 +43,19 @@ class Trial(Autoplayer):
 
     def run(self) -> Skin:
         loop = Loop([self._note], "safest")
-        with contextlib.suppress(CannotRestart):
+        try:
             for games in range(1, _MOST_GAMES + 1):
                 loop.run(self, games)
                 if self._has_lost and self._knows_the_basics() and not self._wants_a_win():
                     break
             with contextlib.suppress(Interrupted):
                 self._opening()  # leaves a new game, and learns the way there after a win
+        except CannotRestart as error:
+            if not self._tracker.reader.skin.is_usable:
+                raise MinebotError(
+                    "The game ended before it showed enough to learn from, and minebot found no way"
+                    " to start another, so nothing was saved: start a new game and try again."
+                ) from error
         skin = self._tracker.reader.skin
         flag = (
             (self._flagger.method,)

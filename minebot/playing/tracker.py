@@ -248,8 +248,9 @@ def _waiting_message(failure: MinebotError, seconds: float) -> str:
 
 def _is_resized_in_mid_game(found: BoardReader, old: Grid, frame: Frame) -> bool:
     """A banner may hide rows, or pass for one more. A true change of size comes with a new game."""
-    opened, box = found.read(frame).board.opened, found.grid.box
-    is_a_part = box & old.box.grown(2) == box and abs(found.grid.cell_size - old.cell_size) < 1
+    opened, grid = found.read(frame).board.opened, found.grid
+    is_inside = grid.box & old.box.grown(2) == grid.box and abs(grid.cell_size - old.cell_size) < 1
+    is_a_part = is_inside and np.equal(grid.shape, old.shape).any()
     return bool(opened.any() if is_a_part else not is_shipped(found.skin) and opened.mean() > 0.3)
 
 

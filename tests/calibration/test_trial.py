@@ -13,7 +13,7 @@ from minebot.desktop.brake import Brake
 from minebot.desktop.listening import Input
 from minebot.desktop.ports import Window
 from minebot.desktop.simulated import SimulatedDesktop
-from minebot.errors import Stopped
+from minebot.errors import MinebotError, Stopped
 from minebot.eyes import BoardReader, SearchOptions
 from minebot.game.artwork import classic_tile
 from minebot.game.table import Table
@@ -149,6 +149,13 @@ def test_without_a_restart_it_tries_only_f2_and_keeps_what_it_has():
     assert all(table.grid.box.contains(point) for point in table.points)
     assert skin.controls.restart == ()
     assert {0, 1, 2, Tile.COVERED, Tile.FLAG} <= skin.tiles
+
+
+def test_a_first_click_that_loses_with_no_restart_is_named_as_the_cause():
+    table = Table(Level(9, 9, 30), Classic("any"), seed=1, cell_size=22)
+    table.key = lambda name: None
+    with pytest.raises(MinebotError, match="found no way to start another"):
+        play_to_learn(table)
 
 
 @pytest.mark.parametrize(("shown", "kept"), [("n", ("n",)), ("q", ())])

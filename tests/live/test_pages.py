@@ -177,10 +177,13 @@ def test_an_image_viewer_that_fits_the_picture_is_not_the_games_own_window(displ
 
 
 def test_a_restart_just_below_the_window_is_scrolled_into_view(display):
-    page = """<script src="game.js"></script>
+    """The first click of this deal is a mine, so nothing is learnt without the restart."""
+    page = """<script>let state = 5;
+Math.random = () => (state = state * 48271 % 2147483647) / 2147483647;</script>
 <div style="height:calc(100vh - 44px);display:flex;align-items:end">
 <minesweeper-game columns="9" rows="9" bombs="10" restart-selector="button"></minesweeper-game>
-</div><button style="margin:40px;font-size:18px" onclick="log('new')">New game</button>"""
+</div><button style="margin:40px;font-size:18px" onclick="log('new')">New game</button>
+<script src="game.js"></script>"""
     _, log = open_page(display, {"index.html": LOGGER + page, "game.js": web_game()})
     wait_until_drawn(display, "^Web mines$")
     run = display.minebot("calibrate", "low", "--auto", "--yes")
