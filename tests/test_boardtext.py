@@ -229,6 +229,7 @@ def test_a_lost_row_that_looks_like_a_header_is_a_row():
         ("3x3x1", "no rows follow"),
         (" \n", "empty"),
         ("\r" * 999_999, "empty"),
+        ("2x2\n.1\n." + "]" * 999_000 + ".", "Line 1, column 1: the header says 2 rows"),
         (b"\x7fELF\x02\x01\x01\x00", "not text"),
     ],
     ids=lambda value: repr(value[:20]),

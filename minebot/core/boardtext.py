@@ -30,7 +30,7 @@ _TOKENS = {
     "code": r":[a-z_]{1,30}:|\d\u20e3|(?<=\| )\*\*\d\*\*(?= \|)",
     "field": r"\[.\]",
     "§": r"\d{4}-\d\d-\d\d",  # a date, which is no row of dashes and digits
-    "": r"""^ *\[+|\]+,? *$|^> |["'`\\\u2018\u2019\u201c\u201d]""",
+    "": r"""^ *\[+|(?<!\])\]+,? *$|^> |["'`\\\u2018\u2019\u201c\u201d]""",
 }
 """What is written with several characters or means nothing, by the one that stands for it."""
 _TOKEN = re.compile("|".join(f"({pattern})" for pattern in _TOKENS.values()))
