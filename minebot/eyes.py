@@ -41,7 +41,7 @@ from minebot.vision.occlusion import (
 )
 from minebot.vision.panel import read_panel
 from minebot.vision.skin_builder import add_looks, has_looks_of_size
-from minebot.vision.skin_fitting import fit_known_boards
+from minebot.vision.skin_fitting import fit_in_place, fit_known_boards
 
 
 class NoBoard(MinebotError):
@@ -278,13 +278,7 @@ def _search(
         for proposal in locate_boards(frame, grids, search.is_pointed_at):
             grid = proposal.grid
             rivals = [each for each in found if share_in(each.grid.box, grid.box) > 0.2]
-            # A skin knows best where its board is cut off, unless it reads only a part of it.
-            is_settled = any(
-                not each.occlusion
-                or (each.occlusion.side and share_in(grid.box, each.grid.box) > 0.75)
-                for each in rivals
-            )
-            if is_settled or not is_eligible(grid):
+            if any(_prevails(each, frame, grid) for each in rivals) or not is_eligible(grid):
                 continue
             labels = label_cells(proposal, search.rules)
             is_hidden = proposal.likelihood > 0.8 and proposal.kinds[..., Kind.HIDDEN].mean() > 0.1
@@ -304,6 +298,18 @@ def _search(
             " Resume the game, or close the dialog."
         )
     return found
+
+
+def _prevails(found: _Found, frame: Frame, grid: Grid) -> bool:
+    """A skin knows best where its board is cut off, unless it found only a part of this grid."""
+    if not found.occlusion:
+        return True
+    if not (found.occlusion.side and share_in(grid.box, found.grid.box) > 0.75):
+        return False
+    if found.labels or np.prod(grid.shape) <= np.prod(found.grid.shape):
+        return True
+    larger = fit_in_place(frame, grid, found.skin)  # some games clip their own last column
+    return bool(larger.readable.mean() < 0.99 or occlusion_of_fit(frame, larger))
 
 
 def _choose(found: list[_Found], choice: int | None) -> _Found:

@@ -115,6 +115,10 @@ def align(frame: Frame, grid: Grid, skin: Skin) -> Grid:
     return _refined(frame, shifted, matcher)
 
 
+def fit_in_place(frame: Frame, grid: Grid, skin: Skin) -> Fit:
+    return Fit(skin, grid, matcher_for(skin.looks, grid.cell_size).read(frame, cell_boxes(grid)))
+
+
 def _fit(frame: Frame, grid: Grid, skin: Skin, matcher: Matcher) -> Fit | None:
     cells = set(_spread(grid, 4 * _GLANCE))
     tiles = matcher.match([cut(frame, grid.cell_box(cell)) for cell in cells]).tiles
@@ -133,7 +137,7 @@ def _fit(frame: Frame, grid: Grid, skin: Skin, matcher: Matcher) -> Fit | None:
         grid = _refined(frame, whole, matcher)
     if max(grid.columns, grid.rows) > MAX_SIDE:
         return None
-    fit = Fit(skin, grid, matcher.read(frame, cell_boxes(grid)))
+    fit = fit_in_place(frame, grid, skin)
     return fit if _is_a_game(fit) else None
 
 

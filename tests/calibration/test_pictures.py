@@ -29,3 +29,16 @@ def test_a_real_game_with_tiny_glyphs_is_learnt_across_sizes(zoom):
     score = examine(lessons, [(rescaled(exam, zoom), truth)])
     assert score.passes, str(score)
     assert score.cells == 480
+
+
+@pytest.mark.slow
+def test_a_last_column_that_the_game_itself_clips_is_part_of_the_board():
+    """The board is model-labelled."""
+    data = Path(__file__).parent / "data"
+    *lessons, exam = (
+        load_picture(data / f"web-{name}.png")
+        for name in ("lost", "fresh", "intermediate", "clipped")
+    )
+    score = examine(lessons, [(exam, Board.from_text((data / "web-clipped.txt").read_text()))])
+    assert score.passes, str(score)
+    assert score.cells == 480
