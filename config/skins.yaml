@@ -362,7 +362,7 @@ skins:
   xdemineur:
     about: xdemineur
     rules: classic
-    programs: [xdemineur]
+    programs: [xdémineur]
     controls:
       first_click: any
       flag: [right-click]

@@ -78,7 +78,8 @@ class Judge:
             tiles[fatal] = Tile.UNREADABLE if is_obscured(is_new) else Tile.MINE
             learnt = self._tracker.learn_tiles(seen, Board(tiles))
             return learnt if is_new.any() else seen, "lost"
-        if not (is_obscured(before.board.opened & is_new) or self._hands.has_dialog()):
+        adds_nothing = board == seen.board or is_obscured(before.board.opened & is_new)
+        if not (adds_nothing or self._hands.has_dialog()):
             seen = self._tracker.learn_tiles(seen, board)
         seen = self._with_lone_zeros(move, seen)
         unreadable = newly_unreadable(seen.board, before.board)

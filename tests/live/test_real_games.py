@@ -36,6 +36,9 @@ def test_plays_games_in_a_row_with_no_options(display, name):
         assert wait_for(lambda: game.verdicts()[4:] and game.verdicts(), "5") == outcomes(summary)
     verified = display.minebot("replay", summary["recording"], "--verify")
     assert verified.returncode == 0, verified.stdout + verified.stderr
+    lines = (Path(summary["recording"]) / "log.jsonl").read_text("utf-8").splitlines()
+    has_bursts = any(len(json.loads(line).get("actions", ())) > 1 for line in lines)
+    assert has_bursts == (name != "minesweeper-for-web")
 
 
 def test_winemines_face_agrees_with_each_outcome(display):

@@ -148,7 +148,7 @@ SKINS = (
     Skin(
         "xdemineur",
         (),
-        programs=("xdemineur",),
+        programs=("xdémineur",),
         about="xdemineur",
         controls=Controls(
             "any",
