@@ -187,4 +187,6 @@ def _opened_by(move: Move, now: Board) -> Mask:
     areas = cv2.connectedComponents(changed.view(np.uint8))[1]
     clicked = changed & np.isin(areas, [areas[cell] for cell in clicks])
     is_plain = len(clicks) == len(move.sent) and not (changed & ~(clicked & before.covered)).any()
+    # An opening leaves the mines covered. A loss may uncover every cell.
+    is_plain &= now.count(Tile.COVERED) > 0
     return clicked & bool(is_plain and analysis and not set(clicks) & set(analysis.mines))

@@ -233,6 +233,18 @@ class LaidBare(Watched):
         return pixels
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_an_early_loss_that_uncovers_every_cell_is_not_learnt_as_an_opening(seed):
+    table = LaidBare()
+    Table.__init__(table, Level(10, 9, 18), Classic("any"), seed=seed, cell_size=22)
+    skin = play_to_learn(table)
+    table.click(*table.grid.centre((4, 4)))
+    while table.state != "lost":
+        table.click(*table.grid.centre(cells_of(table.session.game.field.mines)[0]))
+    read = BoardReader(skin, table.grid).read(Frame(table.draw())).board
+    assert np.array_equal(read.showing(Tile.MINE), table.session.game.field.mines)
+
+
 @pytest.mark.parametrize("game", [Watched, LaidBare])
 def test_watching_learns_from_a_persons_game_without_any_input(game):
     table, heard = game(), []

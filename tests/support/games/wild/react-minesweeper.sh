@@ -5,7 +5,8 @@ mkdir -p "${GAME_HOME:?}"
 cd "$GAME_HOME"
 [ -e node_modules/react-minesweeper ] || npm install --silent --prefix . --ignore-scripts --legacy-peer-deps --no-audit --no-fund react-minesweeper@1.0.2
 demo=node_modules/react-minesweeper/demo/dist
-cat $demo/index.html - > $demo/wrapper.html <<'HTML'
+echo "<script>let state = ${SEED:-0}; if (state) Math.random = () => (state = state * 48271 % 2147483647) / 2147483647</script>" > $demo/wrapper.html
+cat $demo/index.html - >> $demo/wrapper.html <<'HTML'
 <script>let last, all = ""; setInterval(() => { const has = s => document.querySelector(s); const now = (has(".minesweeper_won") ? "won" : has(".minesweeper_lost") ? "lost" : "playing"); if (now != last && now != "playing") all += now[0]; last = now; document.title = `game: ${now} [${all}]`; }, 5)</script>
 HTML
 rm -rf profile
