@@ -63,7 +63,8 @@ class RealScreen:
     def _capture(self, units: Box) -> Pixels:
         try:
             shot = self._mss.grab(units._asdict())
-        except mss.ScreenShotError as error:
+        # If the X server dies before its reply, an assertion in mss fails.
+        except (mss.ScreenShotError, AssertionError) as error:
             raise DisplayLost from error
         pixels = cast(Pixels, cv2.cvtColor(np.asarray(shot), cv2.COLOR_BGRA2BGR))
         if sys.platform == "darwin":

@@ -9,6 +9,7 @@ from minebot.core.geometry import Box
 from minebot.desktop import mouse, screen
 from minebot.desktop.ports import Desktop, Window
 from minebot.desktop.simulated import SimulatedDesktop
+from minebot.desktop.system import DisplayLost
 from minebot.game.table import Table
 from minebot.rules import LEVELS, Classic
 from tests.support.in_memory import Session
@@ -67,3 +68,14 @@ def test_plays_on_a_monitor_at_negative_coordinates(scale, monkeypatch):
     (result,) = session.play()
     assert session.tracker.reader.grid.box.left < 0
     assert (result.outcome, result.clicks) == ("won", table.verdicts[0]["clicks"])
+
+
+def test_a_server_that_dies_during_a_capture_is_a_lost_display(monkeypatch):
+    def grab(area):
+        raise AssertionError  # as mss does when no reply comes
+
+    monkeypatch.setattr(
+        screen.mss, "MSS", lambda: SimpleNamespace(monitors=[MONITORS] * 2, grab=grab)
+    )
+    with pytest.raises(DisplayLost):
+        screen.RealScreen()
