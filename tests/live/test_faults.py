@@ -1,5 +1,6 @@
 """Faults in mid-game. sgt-mines never needs a guess, so a run that recovers must also win."""
 
+import contextlib
 import json
 import os
 import signal
@@ -130,8 +131,17 @@ def test_game_is_paused(display):
     assert (status, "paused" in last_line) == (1, True), last_line
 
 
-def test_game_freezes(run):
-    os.kill(run.game.process.pid, signal.SIGSTOP)
+def test_game_freezes(display, run):
+    def freezes_alone():
+        """GTK grabs the X server for moments. Stopped in one, it would freeze the whole desktop."""
+        os.kill(run.game.process.pid, signal.SIGSTOP)
+        probe = display.start(["xdotool", "getmouselocation"])
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            return probe.wait(3) == 0
+        os.kill(run.game.process.pid, signal.SIGCONT)
+        return False
+
+    wait_for(freezes_alone, "the game to freeze")
     assert_stops(run, 1, "frozen")
 
 
