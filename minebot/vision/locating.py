@@ -154,7 +154,7 @@ def _is_captioned(frame: Frame, grid: Grid) -> bool:
 
 
 def _finest(frame: Frame, proposal: Proposal, rejected: dict[Grid, float]) -> Proposal | None:
-    """A grid with no digits may look like a board by its every second row, or column.
+    """A grid with no digits may look like a board by only some of its rows, or columns.
 
     But no game draws a line across its cells, so the finer grid is the board, or there is none.
     """
@@ -162,8 +162,9 @@ def _finest(frame: Frame, proposal: Proposal, rejected: dict[Grid, float]) -> Pr
         return proposal
     for grid, likelihood in rejected.items():
         ratios = np.sort(np.divide(grid.shape, proposal.grid.shape))
-        if _same_place(grid, proposal.grid) and ratios[0] < 1.2 and ratios[1] > 1.7:
-            return _as_a_board(frame, grid) if likelihood > _WAVERING else None
+        if _same_place(grid, proposal.grid) and ratios[0] < 1.2 < ratios[1]:
+            is_a_board = likelihood > _WAVERING or _is_captioned(frame, grid)
+            return _as_a_board(frame, grid) if is_a_board else None
     return proposal
 
 

@@ -10,13 +10,14 @@ from PIL import Image, ImageDraw, ImageFont
 from benchmarks.random_skins import RandomSkin, position
 from minebot.board import Board, Tile, cells_of
 from minebot.core.geometry import Frame
+from minebot.core.images import load_picture
 from minebot.errors import MinebotError
 from minebot.eyes import BoardReader, NoBoard, SearchOptions, find_board, read_picture
 from minebot.rules import LEVELS, Level
 from minebot.skins.model import Skin
 from minebot.skins.store import keep, load_skins, save_skin
 from minebot.vision.skin_builder import add_looks
-from tests.support.screens import SCREENS, as_jpeg, cut_off, rescaled, screen, shipped
+from tests.support.screens import DATA, SCREENS, as_jpeg, cut_off, rescaled, screen, shipped
 
 SKIN = replace(RandomSkin.from_seed(0), pitch=24, board_gradient=0)
 LEVEL = LEVELS["intermediate"]
@@ -57,6 +58,11 @@ NOT_BOARDS = {
 def test_other_grids_are_not_taken_for_a_game(name):
     with pytest.raises(NoBoard):
         read_picture(table(*NOT_BOARDS[name]), SearchOptions([]))
+
+
+def test_oblong_buttons_are_not_taken_for_fewer_square_ones():
+    frame = load_picture(DATA / "unknown" / "minesweeper-python.png")
+    assert read_picture(frame, SearchOptions([])).board.tiles.shape == (16, 16)
 
 
 def learnt(reader, frame):
