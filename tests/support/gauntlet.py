@@ -63,7 +63,7 @@ def _verdicts_in_title(display, window):
 
     def follow(window):
         spy = display.start(["xprop", "-spy", "-id", window, "WM_NAME"], stdout=subprocess.PIPE)
-        for line in spy.stdout:
+        for line in iter(lambda: "" if spy.stdout.closed else spy.stdout.readline(), ""):
             # A browser skips titles that do not last, so its pages list all their verdicts.
             if history := re.search(r"\[([wl]*)\]", line):
                 states[:] = ["won" if letter == "w" else "lost" for letter in history[1]]

@@ -10,6 +10,7 @@ if [ ! -e installed ]; then
     touch installed
 fi
 cat > start.py <<'PY'
+import os, random
 from minegauler.app import __main__ as app, frontend, highscores
 from minegauler.app.frontend import highscores as table
 
@@ -23,6 +24,7 @@ def updated(gui, state):
 frontend.MinegaulerGUI.update_game_state = updated
 reset = frontend.MinegaulerGUI.reset
 frontend.MinegaulerGUI.reset = lambda gui: (gui.setWindowTitle("game: playing"), reset(gui))[1]
+random.seed(os.environ.get("SEED"))
 app.main()
 PY
 export SDL_AUDIODRIVER=dummy
