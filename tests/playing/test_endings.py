@@ -37,3 +37,11 @@ def test_strange_tiles_after_the_first_click_are_mines_only_if_scattered(after, 
     analysis = analyze(Board.from_rows(["......"] * 4, 5))
     board = Board.from_rows(after.split("/"), 5)
     assert infer_ending(analysis, [Action("open", (0, 0))], board) == outcome
+
+
+def test_a_click_under_the_banner_of_a_win_has_not_met_a_mine():
+    before = "01.22.... 0112.3... 00012.... 012232... 01..2.... 012221... 0111..... 12.1....."
+    after = "01F22F100 0112F3200 00012F100 012222200 01!!!!!!! !!!!!!!!! 011100000 12F100011"
+    analysis = analyze(Board.from_rows([*before.split(), ".211....."], 10))
+    board = Board.from_rows([*after.split(), "F2110001F"], 10)
+    assert infer_ending(analysis, [Action("open", cell) for cell in analysis.safe], board) == "won"
