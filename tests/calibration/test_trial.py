@@ -5,7 +5,7 @@ import time
 import numpy as np
 import pytest
 
-from minebot.board import Tile, cells_of, count_around
+from minebot.board import Tile, cells_of
 from minebot.calibration.by_playing import Trial
 from minebot.calibration.by_watching import Spectator
 from minebot.core.geometry import Box, Frame
@@ -15,7 +15,6 @@ from minebot.desktop.ports import Window
 from minebot.desktop.simulated import SimulatedDesktop
 from minebot.errors import MinebotError, Stopped
 from minebot.eyes import BoardReader, SearchOptions
-from minebot.game.artwork import classic_tile
 from minebot.game.table import Table
 from minebot.hands import Hands
 from minebot.loop import Loop
@@ -23,6 +22,7 @@ from minebot.playing.adviser import Adviser
 from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
 from minebot.rules import Classic, Level
+from tests.support.faulty_game import LaidBare
 
 pytestmark = pytest.mark.slow
 LEVEL = Level(10, 9, 12)
@@ -219,24 +219,9 @@ def test_the_panic_key_stops_it_at_once():
     assert len(table.points) == 3
 
 
-class LaidBare(Watched):
-    """A loss uncovers every cell, flagged ones too."""
-
-    def draw(self):
-        pixels = super().draw().copy()
-        if self.state == "lost":
-            mines = self.session.game.field.mines
-            for cell, tile in np.ndenumerate(np.where(mines, Tile.MINE, count_around(mines))):
-                Frame(pixels).crop(self.grid.cell_box(cell)).pixels[:] = classic_tile(
-                    22, tile, False
-                )
-        return pixels
-
-
 @pytest.mark.parametrize("seed", range(12))
 def test_an_early_loss_that_uncovers_every_cell_is_not_learnt_as_an_opening(seed):
-    table = LaidBare()
-    Table.__init__(table, Level(10, 9, 18), Classic("any"), seed=seed, cell_size=22)
+    table = LaidBare(Level(10, 9, 18), Classic("any"), seed=seed, cell_size=22)
     skin = play_to_learn(table)
     table.click(*table.grid.centre((4, 4)))
     while table.state != "lost":
@@ -245,7 +230,11 @@ def test_an_early_loss_that_uncovers_every_cell_is_not_learnt_as_an_opening(seed
     assert np.array_equal(read.showing(Tile.MINE), table.session.game.field.mines)
 
 
-@pytest.mark.parametrize("game", [Watched, LaidBare])
+class WatchedLaidBare(Watched, LaidBare):
+    pass
+
+
+@pytest.mark.parametrize("game", [Watched, WatchedLaidBare])
 def test_watching_learns_from_a_persons_game_without_any_input(game):
     table, heard = game(), []
     desktop = SimulatedDesktop(table)
