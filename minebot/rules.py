@@ -11,6 +11,8 @@ from minebot.errors import BoardError
 MAX_SIDE = 200
 SHORTEST_SIDE_SEEN, FEWEST_CELLS_SEEN = 3, 12
 """The eyes take nothing smaller for a board."""
+SMALLEST_CELL_DRAWN = 12
+"""In pixels, in the built-in game."""
 
 FirstClick = Literal["safe", "opening", "any"]
 Player = Literal["red", "blue"]

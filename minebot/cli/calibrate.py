@@ -9,7 +9,6 @@ import click
 
 from minebot.cli import options
 from minebot.cli.output import tell
-from minebot.errors import MinebotError
 
 if TYPE_CHECKING:
     from minebot.core.geometry import Grid
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _MOST_PICTURES = 12
-_UNATTENDED_SECONDS = 15
 
 
 def _parse_tiles(_: Any, __: Any, values: tuple[str, ...]) -> dict[int, str]:
@@ -73,7 +71,6 @@ def calibrate(
         given["auto"], len(given["images"]), len(given["boards"]), given["add"] and given["force"]
     )
     from minebot.display.tile_sheet import describe
-    from minebot.skins.store import save_skin
     from minebot.workflows import calibrate as workflow
     from minebot.workflows.consent import ConsentOptions
 
@@ -85,11 +82,12 @@ def calibrate(
     tell("\n".join([f"The tiles of {skin.name}:", *describe(skin)]))
     tell(f"Saved the skin {skin.name} in {skin.origin}")
     if sheet:
-        _write_sheet(skin, sheet)
+        workflow.write_sheet(skin, sheet)
+        tell(f"Wrote the tile sheet to {sheet}")
     if grid and not (skin.controls.restart or skin.controls.buttons):
         tell("How to start a new game is not known, so `minebot play` plays one game at a time.")
-    if not yes and (reviewed := _review(_ask_total(skin, grid))) is not skin:
-        tell(f"Saved your changes in {save_skin(reviewed, skin.origin, force=True)}")
+    if not yes:
+        workflow.review(skin, _ask_total(skin, grid), sys.stdin.isatty(), tell)
 
 
 def _check_usage(auto: bool, images: int, boards: int, adds_and_forces: bool) -> None:
@@ -101,32 +99,6 @@ def _check_usage(auto: bool, images: int, boards: int, adds_and_forces: bool) ->
     ):
         if is_wrong:
             raise click.UsageError(message)
-
-
-def _write_sheet(skin: "Skin", file: Path) -> None:
-    from minebot.core.images import encode_png
-    from minebot.display.tile_sheet import draw_sheet
-
-    try:
-        file.write_bytes(encode_png(draw_sheet(skin)))
-    except OSError as error:
-        raise MinebotError(
-            f"Cannot write {file}: {error.strerror}. Choose another --sheet."
-        ) from None
-    tell(f"Wrote the tile sheet to {file}")
-
-
-def _review(skin: "Skin") -> "Skin":
-    from minebot.desktop.system import NoDisplay
-
-    tell(f"To correct a tile: minebot calibrate {skin.name} --tile NUMBER=MEANING")
-    try:
-        from minebot.display.dialogs import review_sheet
-
-        return review_sheet(skin, None if sys.stdin.isatty() else _UNATTENDED_SECONDS)
-    except (NoDisplay, ImportError):
-        tell("There is no window to show the tiles in: --sheet OUT.png saves them as a picture.")
-        return skin
 
 
 def _ask_total(skin: "Skin", grid: "Grid | None") -> "Skin":

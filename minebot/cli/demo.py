@@ -6,16 +6,7 @@ from typing import Any
 import click
 
 from minebot.cli import options
-from minebot.rules import (
-    FEWEST_CELLS_SEEN,
-    FLAGS_LEVEL,
-    LEVELS,
-    SHORTEST_SIDE_SEEN,
-    Level,
-)
-
-_WATCHABLE_DELAY = {"classic": 0.04, "flags": 0.25}
-_READING_SECONDS = {"classic": 1.8, "flags": 1.0}
+from minebot.rules import FEWEST_CELLS_SEEN, SHORTEST_SIDE_SEEN, Level
 
 
 @click.command()
@@ -52,9 +43,6 @@ def demo(level: Level | None, seed: int | None, **given: Any) -> None:
     from minebot.playing.tactics import RuleOptions
     from minebot.workflows.demo import DemoOptions, demonstrate
 
-    rules_name, delay = given["rules_name"] or "classic", given["delay"]
-    usual_level = FLAGS_LEVEL if rules_name == "flags" else LEVELS["intermediate"]
-    pace = _WATCHABLE_DELAY[rules_name] if delay is None else delay
     rules = RuleOptions(
         given["strategy"],
         given["rules_name"] or "classic",
@@ -63,17 +51,13 @@ def demo(level: Level | None, seed: int | None, **given: Any) -> None:
         bomb=given["bomb"],
         style=given["style"],
     )
-    is_watched = not given["as_json"]
-    reading = _READING_SECONDS[rules_name] * pace / _WATCHABLE_DELAY[rules_name]
-    if given["style"] == "efficient":
-        reading /= 2  # it has a turn for every click
-    show = DemoOptions(
-        level or usual_level,
+    show = DemoOptions.for_rules(
+        rules,
+        level,
         seed,
-        pace,
-        shows_board=is_watched,
+        given["delay"],
         no_guess=given["no_guess"],
-        reading_seconds=min(reading, 10) * is_watched,
+        is_watched=not given["as_json"],
         wait_at_end=bool(sys.stdin and sys.stdin.isatty()),
     )
     with run_from(given, rules, "demo") as run:

@@ -16,10 +16,11 @@ from minebot.calibration.by_watching import Spectator
 from minebot.calibration.from_screenshots import learn_from_pictures
 from minebot.core.boardtext import MAX_TEXT_BYTES
 from minebot.core.geometry import Box, Grid
-from minebot.core.images import load_picture
+from minebot.core.images import encode_png, load_picture
 from minebot.core.settings import DEFAULT_PANIC_KEY, remembered_panic_key
 from minebot.desktop.listening import overhear
-from minebot.desktop.system import on_wayland, scale_of, using_desktop
+from minebot.desktop.system import NoDisplay, on_wayland, scale_of, using_desktop
+from minebot.display.tile_sheet import draw_sheet
 from minebot.errors import MinebotError
 from minebot.eyes import SearchOptions
 from minebot.loop import Loop
@@ -43,6 +44,7 @@ from minebot.workflows.consent import (
 )
 
 _IDLE_SECONDS = 120
+_UNATTENDED_SECONDS = 15
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,28 @@ def calibrate(options: CalibrationOptions, meanings: Mapping[int, str]) -> tuple
         )
     file = save_skin(skin, options.file, force=options.force or options.add or only_corrects)
     return replace(skin, origin=file), grid
+
+
+def write_sheet(skin: Skin, file: Path) -> None:
+    try:
+        file.write_bytes(encode_png(draw_sheet(skin)))
+    except OSError as error:
+        raise MinebotError(
+            f"Cannot write {file}: {error.strerror}. Choose another --sheet."
+        ) from None
+
+
+def review(saved: Skin, skin: Skin, is_attended: bool, say: Callable[[str], None]) -> None:
+    """Let the person correct the tiles of `skin`, and store it if it then differs from `saved`."""
+    say(f"To correct a tile: minebot calibrate {skin.name} --tile NUMBER=MEANING")
+    try:
+        from minebot.display.dialogs import review_sheet
+
+        skin = review_sheet(skin, None if is_attended else _UNATTENDED_SECONDS)
+    except (NoDisplay, ImportError):
+        say("There is no window to show the tiles in: --sheet OUT.png saves them as a picture.")
+    if skin is not saved:
+        say(f"Saved your changes in {save_skin(skin, saved.origin, force=True)}")
 
 
 def _starting_skin(options: CalibrationOptions, add: bool) -> Skin:

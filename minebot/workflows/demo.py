@@ -25,8 +25,9 @@ from minebot.game.baselines import opponent
 from minebot.game.table import Table, fitted_cell_size
 from minebot.hands import Hands
 from minebot.playing.events import Event, GameEnded, Step
+from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
-from minebot.rules import Flags, Level
+from minebot.rules import FLAGS_LEVEL, LEVELS, Flags, Level
 from minebot.skins.store import pick_skins
 from minebot.solver.jit import on_cache_miss
 from minebot.vision.cells import exploded_cell
@@ -37,6 +38,8 @@ from minebot.workflows.game import check_no_guess
 from minebot.workflows.own_game import own_game
 
 _SKINS = {"classic": "minebot", "flags": "minebot-flags"}
+_WATCHABLE_DELAY = {"classic": 0.04, "flags": 0.25}
+_READING_SECONDS = {"classic": 1.8, "flags": 1.0}
 _OPPONENT = "medium"
 _REDRAW_SECONDS, _RESULT_SECONDS, _OPPONENT_SECONDS = 0.15, 60, 30
 _LETTERS_IN_AN_EASY_REASON = 130
@@ -55,6 +58,28 @@ class DemoOptions:
     """How long the advice on an easy position is shown. With 0, none is."""
     wait_at_end: bool = False
     """Whether the result stays until the person closes the game."""
+
+    @classmethod
+    def for_rules(
+        cls,
+        rules: RuleOptions,
+        level: Level | None,
+        seed: int | None,
+        delay: float | None,
+        *,
+        no_guess: bool,
+        is_watched: bool,
+        wait_at_end: bool,
+    ) -> DemoOptions:
+        """The usual level and pace where none is given. Reading time goes with the pace."""
+        name = rules.rules_name or "classic"
+        level = level or (FLAGS_LEVEL if name == "flags" else LEVELS["intermediate"])
+        pace = _WATCHABLE_DELAY[name] if delay is None else delay
+        reading = _READING_SECONDS[name] * pace / _WATCHABLE_DELAY[name]
+        if rules.style == "efficient":
+            reading /= 2  # it has a turn for every click
+        reading = min(reading, 10) * is_watched
+        return cls(level, seed, pace, is_watched, no_guess, reading, wait_at_end)
 
 
 def demonstrate(show: DemoOptions, run: Run) -> None:

@@ -9,7 +9,7 @@ import contextlib
 import json
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
@@ -18,18 +18,85 @@ from minebot.core.geometry import Frame, Pixels
 from minebot.desktop.signals import interrupt, on_request_to_end
 from minebot.errors import MinebotError
 from minebot.game.classic import ClassicGame, Drill
-from minebot.game.field import ClickLog
+from minebot.game.field import ClickLog, read_mbf
 from minebot.game.session import Computer
 from minebot.game.table import Table
-from minebot.rules import Flags, Level
+from minebot.rules import (
+    FLAGS_LEVEL,
+    LEVELS,
+    SMALLEST_CELL_DRAWN,
+    BombRule,
+    Classic,
+    FirstClick,
+    Flags,
+    Level,
+    Player,
+    Rules,
+    RulesName,
+)
 
 if TYPE_CHECKING:
     from minebot.recording import Recorder
 
 Opponents = dict[str, Computer | None]
 
+_DRILL_LEVEL = Level(11, 9, 20)
 
-def flags_opponents(seed: int | None, say: Callable[[str], None]) -> Opponents:
+
+@dataclass(frozen=True)
+class GameOptions:
+    """The options of `minebot game`. None stands for the usual choice."""
+
+    level: Level | None
+    seed: int | None
+    first_click: FirstClick | None
+    no_guess: bool
+    drill: str | None
+    layout: Path | None
+    rules_name: RulesName | None
+    against: str | None
+    me: Player | None
+    bomb: BombRule
+    pace: int
+    cell_size: int | None
+    report: Path | None
+    record: Path | None
+    no_record: bool
+
+
+def open_game(
+    options: GameOptions, say: Callable[[str], None], finish: Callable[[Path | None], None]
+) -> None:
+    """Returns once the window is closed. `finish` is given the recording, if there is one."""
+    rules: Rules
+    if options.rules_name == "flags":
+        rules, level = Flags(options.me or "red", bomb=options.bomb), options.level or FLAGS_LEVEL
+    else:
+        rules = Classic("opening" if options.no_guess else options.first_click or "safe")
+        level = options.level or (_DRILL_LEVEL if options.drill else LEVELS["intermediate"])
+    mines = read_mbf(options.layout) if options.layout else None
+    on_finish = _report_to(options.report) if options.report else None
+    opponents = _flags_opponents(options.seed, say) if options.rules_name == "flags" else None
+    if options.no_guess:
+        check_no_guess(level, say)
+    with recording_clicks(options.record, say, finish) as on_log:
+        table = Table(
+            level,
+            rules,
+            options.seed,
+            cell_size=SMALLEST_CELL_DRAWN,
+            layout=mines,
+            computer=opponents[options.against or "medium"] if opponents else None,
+            paced=True,
+            on_finish=on_finish,
+            on_log=None if options.no_record else on_log,
+            no_guess=options.no_guess,
+            drill=options.drill,
+        )
+        open_window(table, options.cell_size, options.pace, opponents)
+
+
+def _flags_opponents(seed: int | None, say: Callable[[str], None]) -> Opponents:
     """Everybody who can be played against, ready to answer at once."""
     from minebot.brain import warm_up
     from minebot.game.baselines import STRENGTHS, opponent
@@ -113,7 +180,7 @@ def recording_clicks(
             finish(recorder().path)
 
 
-def report_to(path: Path) -> Callable[[dict[str, object]], None]:
+def _report_to(path: Path) -> Callable[[dict[str, object]], None]:
     """A function that appends a verdict to the file. Fails at once if that cannot be written."""
     append = partial(_append, path)
     append("")
