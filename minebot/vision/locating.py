@@ -157,12 +157,14 @@ def _finest(frame: Frame, proposal: Proposal, rejected: dict[Grid, float]) -> Pr
     """A grid with no digits may look like a board by only some of its rows, or columns.
 
     But no game draws a line across its cells, so the finer grid is the board, or there is none.
+    Only lines that divide every cell evenly, and both ways, may be a texture.
     """
     if proposal.has_digits:
         return proposal
     for grid, likelihood in rejected.items():
-        ratios = np.sort(np.divide(grid.shape, proposal.grid.shape))
-        if _same_place(grid, proposal.grid) and ratios[0] < 1.2 < ratios[1]:
+        ratios = np.divide(grid.shape, proposal.grid.shape)
+        is_texture = ratios.min() > 1.2 and np.abs(ratios - ratios.round()).max() < 0.1
+        if _same_place(grid, proposal.grid) and ratios.max() > 1.2 and not is_texture:
             is_a_board = likelihood > _WAVERING or _is_captioned(frame, grid)
             return _as_a_board(frame, grid) if is_a_board else None
     return proposal

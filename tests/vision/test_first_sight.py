@@ -65,6 +65,17 @@ def test_oblong_buttons_are_not_taken_for_fewer_square_ones():
     assert read_picture(frame, SearchOptions([])).board.tiles.shape == (16, 16)
 
 
+@pytest.mark.parametrize(("width", "height"), [(66, 48), (44, 30)])
+def test_nor_are_they_taken_for_cells_that_their_lines_would_cross(width, height):
+    button = np.full((height, width, 3), 217, np.uint8)
+    button[1, 1:-1] = button[1:-1, 1] = 255
+    button[-2, 1:-1] = button[1:-1, -2] = 130
+    window = np.pad(np.tile(button, (16, 16, 1)), ((0, 110), (0, 180), (0, 0)), constant_values=217)
+    cv2.putText(window, "Mines: 34", (16 * width + 10, 70), 0, 0.7, (0, 0, 0), 1, cv2.LINE_AA)
+    frame = Frame(np.pad(window, ((70, 50), (180, 180), (0, 0))))
+    assert read_picture(frame, SearchOptions([])).board.tiles.shape == (16, 16)
+
+
 def learnt(reader, frame):
     """The reader that knows more after this look, if there was anything to learn."""
     seen = reader.read(frame)
