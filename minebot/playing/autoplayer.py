@@ -99,10 +99,11 @@ class Autoplayer:
     def sense(self) -> Turn:
         while True:
             try:
-                if self._interruption:
-                    self._recover(self._interruption)
+                ending = self._recover(self._interruption) if self._interruption else None
                 last = self._last
-                self._last = self._opening() if last is None or last.outcome else self._next(last)
+                self._last = ending or (
+                    self._opening() if last is None or last.outcome else self._next(last)
+                )
             except Interrupted as interruption:
                 self._interruption = interruption
                 if not (ending := self._ending_behind_dialog()):
@@ -391,12 +392,14 @@ class Autoplayer:
             self._supervisor.clear_the_way()
             self._hands.brake.sleep(_OPPONENT_POLL)
 
-    def _recover(self, interruption: Interrupted) -> None:
+    def _recover(self, interruption: Interrupted) -> Turn | None:
+        """Get the game back, unless it turns out to have ended."""
         self._interruption = None
         is_over = self._last is not None and self._last.outcome is not None
-        self._supervisor.regain(interruption, needs_board=not is_over)
-        if not isinstance(interruption, Resumed):
+        ending = self._supervisor.regain(interruption, not is_over, self._ending_behind_dialog)
+        if not (ending or isinstance(interruption, Resumed)):
             self._set_back(lambda: f"{interruption} Play has stopped: clear the way and retry.")
+        return ending
 
     def _set_back(self, explain: Callable[[], str]) -> None:
         self._setbacks += 1

@@ -27,7 +27,7 @@ from minebot.rules import Classic
 from minebot.skins.store import is_shipped
 from minebot.vision.buttons import announced_outcome, read_labels
 from minebot.vision.labelling import Names
-from minebot.vision.occlusion import is_obscured
+from minebot.vision.occlusion import is_obscured, under_banner
 
 _SILENCES_AFTER_A_LOSS = 3
 
@@ -71,7 +71,7 @@ class Judge:
             board = self._tracker.reader.second_opinion(seen, vouched, opened).board
         if seen.skin.rules == "classic" and was_uncovered_by_a_loss(before.board, sent, board):
             mines = ~board.opened & before.board.showing(Tile.COVERED) & ~seen.board.covered
-            shown = np.where(mines & (not is_obscured(mines)), Tile.MINE, board.tiles)
+            shown = np.where(mines & ~under_banner(mines), Tile.MINE, board.tiles)
             return self._tracker.learn_tiles(seen, Board(shown)), "lost"
         if fatal := self._fatal_cell(move, board):
             tiles = np.where(is_obscured(is_new), seen.board.tiles, board.tiles)

@@ -12,7 +12,7 @@ from minebot.core.controls import Action
 from minebot.playing.changes import newly_unreadable
 from minebot.playing.events import Outcome
 from minebot.rules import Classic
-from minebot.vision.occlusion import is_obscured
+from minebot.vision.occlusion import under_banner
 
 _MOST_IN_A_CHORD = 7
 _MOST_IN_A_LAST_OPENING = 25
@@ -53,9 +53,8 @@ def was_uncovered_by_a_loss(before: Board, sent: Sequence[Action], now: Board) -
         return True
     if sent:
         unasked = opened & ~with_floods(clicked, now.tiles == 0)
-        unreadable = now.showing(Tile.UNREADABLE)
-        under_banner = unreadable & is_obscured(unreadable)
-        has_gone_off = now.count(Tile.MINE) or (clicked & ~now.opened & ~under_banner).any()
+        hidden = under_banner(now.showing(Tile.UNREADABLE))
+        has_gone_off = now.count(Tile.MINE) or (clicked & ~now.opened & ~hidden).any()
         return bool(clicked.any() and has_gone_off and unasked.any() and _is_counted(now))
     lone_digits = opened & (now.tiles > 0) & (count_around(now.tiles == 0) == 0)
     return bool(now.count(Tile.MINE) and lone_digits.sum() > _MOST_IN_A_CHORD)

@@ -16,7 +16,7 @@ from minebot.desktop.system import DisplayLost, lag_of
 from minebot.errors import Interrupted, MinebotError, Resumed
 from minebot.eyes import Observation, doubtful_cells
 from minebot.hands import Hands
-from minebot.playing.changes import is_gone, newly_unreadable
+from minebot.playing.changes import Turn, is_gone, newly_unreadable
 from minebot.playing.target import ClickPolicy
 from minebot.playing.tracker import BoardTracker
 from minebot.playing.trust import is_games_own, is_host
@@ -194,8 +194,16 @@ class Supervisor:
             self.hands.brake.sleep(0.15 * (dismissed + 1))
         raise Interrupted("One of the game's dialogs will not close.")
 
-    def regain(self, interruption: Interrupted, needs_board: bool = True) -> None:
-        """Send nothing until the game is back in reach. If it stays away, stop with the cause."""
+    def regain(
+        self,
+        interruption: Interrupted,
+        needs_board: bool,
+        find_ending: Callable[[], Turn | None] | None = None,
+    ) -> Turn | None:
+        """Send nothing until the game is back in reach. If it stays away, stop with the cause.
+
+        A dialog that stays may be the game's end: that is returned, if `find_ending` finds it so.
+        """
         deadline = time.monotonic() + REGAIN_SECONDS
         is_resuming = isinstance(interruption, Resumed)
         while not self.hands.is_game_closed():
@@ -205,11 +213,15 @@ class Supervisor:
                     deadline, is_resuming = time.monotonic() + REGAIN_SECONDS, False
                 self.hands.brake.sleep(0.05)
                 self.dismiss_dialogs()
+                if find_ending and self.hands.has_dialog():
+                    if ending := find_ending():
+                        return ending
+                    find_ending = None
                 self.take_back_focus()
                 if self.hands.is_in_front():
                     self._take_hold(needs_board)
                     self.clear_the_way()
-                    return
+                    return None
             except Interrupted as again:
                 interruption, is_resuming = again, isinstance(again, Resumed)
             if time.monotonic() > deadline and not is_resuming:

@@ -3,11 +3,13 @@ from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
+import cv2
 import numpy as np
 import pytest
 
 from minebot.board import Tile, cells_of
 from minebot.core.controls import Action
+from minebot.core.geometry import Frame
 from minebot.desktop.ports import Window
 from minebot.desktop.simulated import SimulatedDesktop
 from minebot.errors import MinebotError, OffTarget, Stopped
@@ -245,6 +247,36 @@ def test_a_win_under_a_banner_is_still_a_win():
     results = Session(no_guess_table(ShowsABanner)).play(2)
     assert [(result.outcome, result.inferred) for result in results] == [("won", True)] * 2
     assert not Session(no_guess_table()).play()[0].inferred
+
+
+class HighScores(SimulatedDesktop):
+    """A win brings a dialog. For `lateness` glances it is a window with no owner and no paint."""
+
+    def __init__(self, table, lateness):
+        super().__init__(table)
+        self._lateness, self._in_play = lateness, table.draw()
+
+    def focused(self):
+        if self.program.state != "won":
+            return super().focused()
+        self._lateness -= 1
+        return Window(2, 1 if self._lateness < 0 else 2, self._box)
+
+    def grab(self, box=None):
+        if self.program.state != "won":
+            self._in_play = self.program.draw().copy()
+        pixels = self._in_play.copy()
+        if self._lateness < 0:
+            pixels[:] = 240
+            cv2.putText(pixels, "You win", (20, 60), 0, 0.7, (0, 0, 0), 1, cv2.LINE_AA)
+        return Frame(pixels).crop(box or self._box)
+
+
+@pytest.mark.parametrize("lateness", [0, 60])
+def test_a_wins_dialog_may_come_in_the_middle_of_a_burst(lateness):
+    """In this deal the winning click opens the cells that were to be clicked next."""
+    table = Table(Level(9, 9, 10), Classic("opening"), seed=2, cell_size=16, no_guess=True)
+    assert outcomes(Session(table, desk=HighScores(table, lateness)).play()) == ["won"]
 
 
 def test_a_loss_is_told_by_a_skin_that_never_saw_a_mine():
