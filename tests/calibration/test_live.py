@@ -24,7 +24,7 @@ def test_a_game_is_learnt_unaided_and_then_played(display, game):
 
 @pytest.mark.parametrize("key", ["Shift_L", "F7"])
 def test_nothing_is_clicked_before_consent_and_another_grid_can_be_dragged(display, key):
-    game = start_game(display, "minebot", "beginner")
+    game = start_game(display, "minebot", "beginner", "--seed", 1)
     process = display.start_minebot("calibrate", "new", "--auto")
     assert "the 9x9 board" in process.stderr.readline()
     display.xdotool("key", key)

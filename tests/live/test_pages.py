@@ -12,7 +12,7 @@ import pytest
 
 from minebot.core.images import encode_png
 from scripts.labelled_pictures import load_labelled
-from tests.support.browser import open_page
+from tests.support.browser import open_page, seeded_random
 from tests.support.commands import wait_for
 from tests.support.input_log import InputLog
 from tests.support.real_games import wait_until_drawn, web_game
@@ -32,8 +32,6 @@ addEventListener("pointerdown", event => log("press " + event.target.localName),
 # Every deal is the same, and the bot wins it. Each load of the page changes at another moment.
 GAME = """<script>
 const load = sessionStorage.load = +(sessionStorage.load ?? 0) + 1;
-let state = 7;
-Math.random = () => (state = state * 48271 % 2147483647) / 2147483647;
 history.scrollRestoration = "manual";
 </script><script src="game.js"></script><div id="advert"></div>
 <minesweeper-game columns="12" rows="10" bombs="14"></minesweeper-game>
@@ -53,7 +51,7 @@ addEventListener("click", () => --clicks || setTimeout(change, load * 61 % 150))
 
 
 def open_game(display, change="", script=None):
-    page = LOGGER + GAME.replace("CHANGE", change)
+    page = LOGGER + seeded_random(7) + GAME.replace("CHANGE", change)
     _, log = open_page(display, {"index.html": page, "game.js": script or web_game()})
     wait_until_drawn(display, "^Web mines$")
     return log
@@ -178,13 +176,12 @@ def test_an_image_viewer_that_fits_the_picture_is_not_the_games_own_window(displ
 
 def test_a_restart_just_below_the_window_is_scrolled_into_view(display):
     """The first click of this deal is a mine, so nothing is learnt without the restart."""
-    page = """<script>let state = 5;
-Math.random = () => (state = state * 48271 % 2147483647) / 2147483647;</script>
-<div style="height:calc(100vh - 44px);display:flex;align-items:end">
+    page = """<div style="height:calc(100vh - 44px);display:flex;align-items:end">
 <minesweeper-game columns="9" rows="9" bombs="10" restart-selector="button"></minesweeper-game>
 </div><button style="margin:40px;font-size:18px" onclick="log('new')">New game</button>
 <script src="game.js"></script>"""
-    _, log = open_page(display, {"index.html": LOGGER + page, "game.js": web_game()})
+    files = {"index.html": LOGGER + seeded_random(5) + page, "game.js": web_game()}
+    _, log = open_page(display, files)
     wait_until_drawn(display, "^Web mines$")
     run = display.minebot("calibrate", "low", "--auto", "--yes")
     assert (run.returncode, "new" in log, log.count("loaded")) == (0, True, 1), run.stderr

@@ -19,6 +19,12 @@ def chromium_command(profile):
     return [program, *quiet.split(), *as_root, f"--user-data-dir={profile}"]
 
 
+def seeded_random(seed):
+    """A script that fixes a page's deals. `seed` is a number, or JavaScript that gives one."""
+    step = "(state = state * 48271 % 2147483647) / 2147483647"
+    return f"<script>{{let state = {seed}; Math.random = () => {step}}}</script>"
+
+
 def open_page(display, files, zoom=1.0):
     """Show `files["index.html"]` in a window that fills the display.
 

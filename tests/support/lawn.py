@@ -4,11 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.support.browser import open_page
+from tests.support.browser import open_page, seeded_random
 from tests.support.commands import wait_for
 
 PAGE = Path(__file__).parent / "games" / "lawn.html"
-_SEEDED_RANDOM = "Math.random = () => (lot = lot * 48271 % 2147483647) / 2147483647;"
 _GRASS = (84, 214, 171)
 _BUTTON = (48, 118, 76)
 
@@ -17,7 +16,7 @@ def start_lawn(display, zoom=1.0):
     """Open the page. Returns the list that gains its verdict on each game."""
     page = PAGE.read_text()
     if seed := display.env.get("SEED"):
-        page = page.replace("<script>", f"<script>let lot = {seed}; {_SEEDED_RANDOM}", 1)
+        page = page.replace("<script>", seeded_random(seed) + "<script>", 1)
     _, verdicts = open_page(display, {"index.html": page}, zoom)
     wait_for(lambda: _pixels_of(display, _GRASS).sum() > 50_000, "the lawn", 90)
     display.wait_until_still()

@@ -15,7 +15,7 @@ import numpy as np
 
 from minebot.core.folders import cache_folder
 from minebot.rules import Level
-from tests.support.browser import open_page
+from tests.support.browser import open_page, seeded_random
 from tests.support.commands import MINEBOT, wait_for
 
 LAUNCHERS = Path(__file__).parent / "games"
@@ -55,13 +55,17 @@ def start_game(display, name, level="beginner", *arguments, zoom=1.0, env=None):
     """Start a game and wait until it is drawn.
 
     `arguments` go to the built-in game, `zoom` to the browser, `env` to a launcher script.
+    SEED in the display's environment fixes the deals of the built-in game and the web game.
     """
     home = None
     if name == "minebot":
         process, verdicts = _start_built_in(display, level, arguments)
     elif name == "minesweeper-for-web":
-        files = {"index.html": WEB_PAGE.format(*Level.parse(level)), "game.js": web_game()}
-        process, posts = open_page(display, files, zoom)
+        page = WEB_PAGE.format(*Level.parse(level))
+        if seed := display.env.get("SEED"):
+            each_load = f"sessionStorage.seed = +(sessionStorage.seed ?? 0) + {seed}"
+            page = page.replace("<script", seeded_random(each_load) + "<script", 1)
+        process, posts = open_page(display, {"index.html": page, "game.js": web_game()}, zoom)
         verdicts = posts.copy
     else:
         home = wine_home(display) if name == "winemine" else tempfile.mkdtemp(dir=display.folder)
@@ -99,7 +103,8 @@ def _start_built_in(display, level, arguments):
         return [json.loads(line)["outcome"] for line in lines]
 
     command = [*MINEBOT, "game", "--level", level, "--report", report, *arguments]
-    return display.start(command), verdicts
+    seed = display.env.get("SEED")
+    return display.start([*command, *(["--seed", seed] if seed else [])]), verdicts
 
 
 def _is_drawn(display, window):
