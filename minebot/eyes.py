@@ -137,13 +137,18 @@ class BoardReader:
         self, seen: Observation, vouched: Names | None = None, opened: Mask | None = None
     ) -> Labels:
         """The board with what the networks and the rules can add, and what clicks have shown."""
-        known = trusted_tiles(self.skin, seen.board.tiles, seen.confidence)
+        known = trusted_tiles(self.skin, seen.board.tiles, seen.confidence, opened)
         if vouched is not None:
             known = np.where(vouched == Tile.UNREADABLE, known, vouched)
         proposal = propose(seen.frame, self.grid)
-        if opened is not None and self.skin.rules == "classic":
-            proposal = with_open_cells(proposal, opened | seen.board.opened)
-        return label_cells(proposal, self.skin.rules, known)
+        if opened is None or self.skin.rules != "classic":
+            return label_cells(proposal, self.skin.rules, known)
+        labels = label_cells(
+            with_open_cells(proposal, opened | seen.board.opened), "classic", known
+        )
+        # Where no digit fits the rules, a covered cell always does. But these are open.
+        is_wrong = opened & (known == Tile.UNREADABLE) & labels.board.showing(Tile.COVERED)
+        return labels._replace(board=Board(np.where(is_wrong, Tile.UNREADABLE, labels.board.tiles)))
 
     def taught(self, seen: Observation, board: Board) -> BoardReader | None:
         """A reader that also knows what `board` adds to a reading. None if it adds nothing."""

@@ -110,6 +110,9 @@ def with_open_cells(proposal: Proposal, opened: Mask) -> Proposal:
     is_digit = opened & ~is_zero & (glyphs[..., [Glyph.BLANK, Glyph.MINE]].sum(axis=2) < 0.5)
     closed = [Kind.OUTSIDE, Kind.COVERED, Kind.MARK]
     is_mistaken = kinds[..., closed].sum(axis=2) > 0.2
+    # A digit on a signpost may have a flag's shape, which says nothing of its value.
+    is_ornament = glyphs[..., Glyph.FLAG : Glyph.QUESTION + 1].sum(axis=2) > 0.5
+    is_mistaken |= is_ornament & (kinds[..., Kind.DIGIT] > 0.5)
     for cells, kind in ((is_zero, Kind.ZERO), (is_digit, Kind.DIGIT)):
         kinds[cells & is_mistaken] = np.eye(len(Kind))[kind]
     glyphs[is_digit & is_mistaken] = np.eye(glyphs.shape[2])[Glyph.CLUTTER]  # any digit

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from benchmarks.random_skins import RandomSkin, position
 from minebot.board import Board, Tile, cells_of
-from minebot.core.geometry import Frame
+from minebot.core.geometry import Frame, Grid
 from minebot.core.images import load_picture
 from minebot.errors import MinebotError
 from minebot.eyes import BoardReader, NoBoard, SearchOptions, find_board, read_picture
@@ -87,6 +87,18 @@ def assert_never_wrong(board, truth):
     sure = ~board.showing(Tile.UNREADABLE) & ~truth.showing(Tile.UNREADABLE)
     assert np.array_equal(board.tiles[sure], truth.tiles[sure])
     return sure.mean()
+
+
+def test_a_first_opening_is_read_though_its_digits_are_ornaments_and_its_cover_looks_open():
+    rows = "000001... 000001... 000001... 000001... 000123... 0001..... 0001..... 0111....."
+    truth = Board.from_rows([*rows.split(), "01......."])
+    frame = load_picture(DATA / "unknown" / "kmines-green.png")
+    grid = Grid.even(frame.box.grown(-60), 9, 9)
+    fresh = Frame(frame.pixels.copy())
+    fresh.crop(grid.box).pixels[:] = np.tile(frame.crop(grid.cell_box((3, 7))).pixels, (9, 9, 1))
+    reader = BoardReader(add_looks(Skin.blank(), fresh, grid, Board.fresh(9, 9, 10)), grid)
+    board = reader.second_opinion(reader.read(frame), opened=truth.opened).board
+    assert assert_never_wrong(board, truth) > 0.95
 
 
 def test_a_game_in_progress_is_read_from_one_look():
