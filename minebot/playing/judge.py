@@ -11,13 +11,14 @@ import numpy as np
 from minebot.board import Board, Cell, Mask, Tile, cells_of
 from minebot.brain import Analysis
 from minebot.core.controls import Action
-from minebot.core.geometry import Frame
+from minebot.core.geometry import Box, Frame
 from minebot.eyes import Observation
 from minebot.playing.changes import newly_unreadable
 from minebot.playing.events import Outcome
 from minebot.playing.outcome import (
     hidden_ending,
     infer_ending,
+    shows_loss_in_part,
     was_uncovered_by_a_loss,
     was_uncovered_by_a_win,
 )
@@ -110,8 +111,20 @@ class Judge:
             return announced if dialog else None
         if glimpsed and (glimpsed.showing(Tile.MINE) & analysis.board.covered).sum() > 2:
             announced = announced or "lost"
+        if glimpsed and dialog and self._shows_loss_beside(dialog.box, move, glimpsed):
+            announced = announced or "lost"
         is_final = bool(dialog) and not self._hands.has_right_clicked
         return hidden_ending(analysis, move.sent, announced, is_final)
+
+    def _shows_loss_beside(self, dialog: Box, move: Move, glimpsed: Board) -> bool:
+        seen = self._tracker.look()
+        # A win may plant flags, and the guess may show a digit that only the networks know.
+        if not move.analysis or Tile.FLAG not in seen.skin.tiles:
+            return False
+        now = Board(np.where(glimpsed.opened, glimpsed.tiles, seen.board.tiles))
+        hidden = [(seen.grid.cell_box(cell) & dialog).area for cell in np.ndindex(seen.grid.shape)]
+        in_sight = np.reshape(hidden, seen.grid.shape) == 0
+        return shows_loss_in_part(move.analysis, move.sent, now, in_sight)
 
     def _fatal_cell(self, move: Move, now: Board) -> Cell | None:
         """A cell that our click left unreadable, if it was a mine or the game has since stopped."""

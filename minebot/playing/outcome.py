@@ -100,6 +100,20 @@ def hidden_ending(
     )
 
 
+def shows_loss_in_part(
+    analysis: Analysis, sent: Sequence[Action], now: Board, in_sight: Mask
+) -> bool:
+    """Whether the cells beside a dialog show a guess gone wrong, in tiles that no skin knows.
+
+    The guess and a proved mine have changed, while the digits have not been dimmed.
+    """
+    before, chances = analysis.board, analysis.probabilities
+    strange = in_sight & newly_unreadable(now, before)
+    is_guess_strange = (strange & _opened_by(sent, before) & (chances > 0)).any()
+    is_dimmed = (strange & before.opened).sum() > 0.25 * (in_sight & before.opened).sum()
+    return bool(is_guess_strange and (strange & (chances == 1)).any() and not is_dimmed)
+
+
 def only_mines_are_left(analysis: Analysis) -> bool:
     is_all_read = not analysis.board.count(Tile.UNREADABLE)
     return isinstance(analysis.rules, Classic) and is_all_read and analysis.move is None

@@ -1,8 +1,9 @@
+import numpy as np
 import pytest
 
 from minebot import Board, analyze
 from minebot.core.controls import Action
-from minebot.playing.outcome import infer_ending
+from minebot.playing.outcome import infer_ending, shows_loss_in_part
 
 BEFORE = "5x4x2\n01...\n01...\n01...\n00..."
 
@@ -45,3 +46,21 @@ def test_a_click_under_the_banner_of_a_win_has_not_met_a_mine():
     analysis = analyze(Board.from_rows([*before.split(), ".211....."], 10))
     board = Board.from_rows([*after.split(), "F2110001F"], 10)
     assert infer_ending(analysis, [Action("open", cell) for cell in analysis.safe], board) == "won"
+
+
+@pytest.mark.parametrize(
+    ("after", "hidden_columns", "is_lost"),
+    [
+        ("!1011 .101!", 0, True),
+        ("!1011 .101!", 1, False),
+        ("!1011 F101F", 0, False),
+        ("11011 !101!", 0, False),
+        ("!!!!! !!!!!", 0, False),
+    ],
+    ids=["mines", "the guess is hidden", "an unknown digit", "a win shows the mines", "dimmed"],
+)
+def test_a_last_guess_is_judged_by_what_shows_beside_a_dialog(after, hidden_columns, is_lost):
+    analysis = analyze(Board.from_rows([".1011", ".101."], 2))
+    in_sight = np.indices((2, 5))[1] >= hidden_columns
+    now = Board.from_rows(after.split())
+    assert shows_loss_in_part(analysis, [Action("open", (0, 0))], now, in_sight) == is_lost
