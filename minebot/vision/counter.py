@@ -275,6 +275,8 @@ class CounterReader:
         self._total: int | None = None
         self._proposed: int | None = None
         self._was_fresh = False
+        self._is_confirmed = False
+        """Whether the total has been read since the game began."""
         self._digits: Mask | None = None
 
     @property
@@ -288,6 +290,7 @@ class CounterReader:
 
     def go_on_from(self, other: CounterReader) -> None:
         self._total, self._was_fresh = other._total, other._was_fresh
+        self._is_confirmed = other._is_confirmed
 
     def total(self, frame: Frame, board: Board) -> int | None:
         """The total of the game in hand, remembered while the counter or a cell is unreadable."""
@@ -295,13 +298,16 @@ class CounterReader:
         digits = self._digits
         is_another = digits is not None and (digits & board.showing(Tile.COVERED)).any()
         if is_another or (fresh and not self._was_fresh):
-            self._total = None
+            self._total, self._is_confirmed = None, False
         self._was_fresh, self._digits = fresh, board.opened & (board.tiles > 0)
         ended = board.count(Tile.MINE) or board.count(Tile.WRONG_FLAG)
         if board.count(Tile.UNREADABLE) or (ended and self._total is not None):
             return self._total
         totals = (dial.total(frame, board, fresh) for dial in self._dials)
         counted = next((total for total in totals if total and _is_possible(total, board)), None)
+        if not (fresh or self._is_confirmed or _flags(board)):
+            # A new game's counter may have been caught half drawn: 2, on its way to 200.
+            self._total, self._is_confirmed = counted, counted is not None
         if counted is None or counted == self._total:
             self._proposed = None
             return self._total

@@ -198,6 +198,13 @@ class TestWatching:
         totals = [watcher.total(display(text), self.board(flags)) for text, flags in looks]
         assert totals == [10, None, 10]
 
+    def test_a_new_games_total_is_kept_only_once_it_has_been_read_in_play(self):
+        watcher, half_drawn = self.watcher(), display("002")
+        blank = Frame(np.zeros_like(half_drawn.pixels))
+        assert watcher.total(half_drawn, self.board(corner=Tile.COVERED)) == 2
+        looks = [blank, display("020"), blank]
+        assert [watcher.total(frame, self.board()) for frame in looks] == [None, 20, 20]
+
     def test_an_unreadable_cell_may_be_a_flag(self):
         assert self.watcher().total(display("009"), self.board(corner=Tile.UNREADABLE)) is None
 
