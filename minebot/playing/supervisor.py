@@ -227,6 +227,7 @@ class Supervisor:
             if time.monotonic() > deadline and not is_resuming:
                 cause = self.hands.obstacle() or interruption
                 raise MinebotError(f"{cause} Play has stopped: bring it back and start again.")
+        self.hands.brake.idle(0.2)  # the panic key may be one that quits the game, and is the cause
         raise MinebotError("The game's window was closed, so play has stopped.")
 
     def new_board(self) -> Observation:

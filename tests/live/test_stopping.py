@@ -28,7 +28,7 @@ from tests.support.real_games import start_game
 pytestmark = pytest.mark.live
 
 PLAY = ("play", "--yes", "--json", "--no-record")
-CTRL, CAPS_LOCK, A, Q, C, LEFT = 37, 66, 38, 24, 54, 1
+CTRL, CAPS_LOCK, Q, C, LEFT = 37, 66, 24, 54, 1
 """Keys by their place on a US keyboard, and a physical button."""
 
 
@@ -160,14 +160,13 @@ def test_plays_and_overhears_with_swapped_buttons(display, server, chance):
 
 
 @pytest.mark.parametrize(
-    ("layout", "code"), [("ru", A), ("us,ru", A), ("fr", Q), ("us,fr", Q)], ids=str
+    ("layout", "code"), [("ru", Q), ("us,ru", Q), ("fr", 38), ("us,fr", 38)], ids=str
 )
 def test_a_letter_stops_it_on_any_layout(display, server, chance, layout, code):
-    """Not Q, which closes the game: the bot may see that first, and give it as the cause."""
     set_layout(display, server, layout)
-    run = start_playing(display, server, chance, "--panic-key", "a")
+    run = start_playing(display, server, chance, "--panic-key", "q")
     press(server, code)
-    assert_stopped(run, "you pressed A")
+    assert_stopped(run, "you pressed Q")
     assert clicks_after(run.log, code) <= 1
 
 

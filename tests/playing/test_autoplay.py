@@ -12,7 +12,7 @@ from minebot.core.controls import Action
 from minebot.core.geometry import Frame
 from minebot.desktop.ports import Window
 from minebot.desktop.simulated import SimulatedDesktop
-from minebot.errors import MinebotError, OffTarget, Stopped
+from minebot.errors import Interrupted, MinebotError, OffTarget, Stopped
 from minebot.game.artwork import classic_tile
 from minebot.game.table import Table
 from minebot.playing import autoplayer, restart, supervisor
@@ -175,6 +175,15 @@ def test_a_stop_in_mid_batch_is_obeyed_at_once_and_the_step_is_still_told():
         session.play()
     assert table.received == sum(len(step.actions) for step in session.of_kind(Step)) == 3
     assert outcomes(session.loop.results) == ["stopped"]
+
+
+def test_a_panic_key_that_also_quits_the_game_is_named_as_the_cause():
+    session = Session(no_guess_table())
+    player = supervisor.Supervisor(session.tracker, session.hands)
+    session.hands.is_game_closed = lambda: True
+    session.brake.key_pressed("f8")
+    with pytest.raises(Stopped, match="F8"):
+        player.regain(Interrupted("The game has gone."), True)
 
 
 def test_a_wrong_total_stops_play_with_a_picture():
