@@ -52,7 +52,8 @@ def was_uncovered_by_a_loss(before: Board, sent: Sequence[Action], now: Board) -
     if (clicked & now.showing(Tile.MINE)).any():
         return True
     if sent:
-        unasked = opened & ~with_floods(clicked, now.tiles == 0)
+        # A digit that was unreadable has only just been learnt, not opened.
+        unasked = opened & before.covered & ~with_floods(clicked, now.tiles == 0)
         hidden = under_banner(now.showing(Tile.UNREADABLE))
         has_gone_off = now.count(Tile.MINE) or (clicked & ~now.opened & ~hidden).any()
         return bool(clicked.any() and has_gone_off and unasked.any() and _is_counted(now))
@@ -112,6 +113,15 @@ def shows_loss_in_part(
     is_guess_strange = (strange & _opened_by(sent, before) & (chances > 0)).any()
     is_dimmed = (strange & before.opened).sum() > 0.25 * (in_sight & before.opened).sum()
     return bool(is_guess_strange and (strange & (chances == 1)).any() and not is_dimmed)
+
+
+def without_clicked_covers(named: Board, strange: Mask, sent: Sequence[Action]) -> Board:
+    """A cell that a click has made `strange` is not covered, whatever the networks have `named` it.
+
+    It may be the mine that went off, which would never be seen again once learnt as a cover.
+    """
+    is_wrong = _opened_by(sent, named) & strange & named.showing(Tile.COVERED)
+    return Board(np.where(is_wrong & ~under_banner(strange), Tile.UNREADABLE, named.tiles))
 
 
 def only_mines_are_left(analysis: Analysis) -> bool:

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from minebot import Board, analyze
+from minebot.board import Tile
 from minebot.core.controls import Action
-from minebot.playing.outcome import infer_ending, shows_loss_in_part
+from minebot.playing.outcome import infer_ending, shows_loss_in_part, without_clicked_covers
 
 BEFORE = "5x4x2\n01...\n01...\n01...\n00..."
 
@@ -64,3 +65,25 @@ def test_a_last_guess_is_judged_by_what_shows_beside_a_dialog(after, hidden_colu
     in_sight = np.indices((2, 5))[1] >= hidden_columns
     now = Board.from_rows(after.split())
     assert shows_loss_in_part(analysis, [Action("open", (0, 0))], now, in_sight) == is_lost
+
+
+def test_digits_that_become_readable_were_not_uncovered_by_a_loss():
+    rest = "2211.212. 1.1111011 222000000 1.1000000 111000000 000000000"
+    analysis = analyze(Board.from_rows(f"0012..2.. 111...!21 .11!!..2. {rest}".split(), 10))
+    board = Board.from_rows(f"0012..2.1 111...321 .113!!.21 {rest}".split(), 10)
+    assert infer_ending(analysis, [Action("open", cell) for cell in analysis.safe], board) is None
+
+
+@pytest.mark.parametrize(
+    ("seen", "kept"),
+    [
+        ("!.... ...!.", "!.... ....."),
+        ("..... ...!.", "..... ....."),
+        ("!!!!. !!!!.", "..... ....."),
+    ],
+    ids=["an explosion", "a lost click", "a banner"],
+)
+def test_a_cell_that_changed_under_a_click_is_not_named_covered(seen, kept):
+    strange = Board.from_rows(seen.split()).showing(Tile.UNREADABLE)
+    named = without_clicked_covers(Board.fresh(5, 2), strange, [Action("open", (0, 0))])
+    assert named.rows == kept.split()
