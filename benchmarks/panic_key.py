@@ -26,8 +26,12 @@ for _ in sys.stdin:
 """
 
 
-def one_try(bot, log):
+def one_try(display, bot, log):
     """Milliseconds from the key to the last input after it."""
+    # A stop just after a record time leaves the game's dialogs over the board.
+    while display.windows("^Congratulations|^Fastest Times"):
+        log.press("Escape")
+        time.sleep(0.5)
     clicks = log.clicks
     print(file=bot.stdin, flush=True)
     wait_for(lambda: log.clicks > clicks, "play")
@@ -54,7 +58,7 @@ def main():
             display.start([sys.executable, "-c", PLAYS_ON_REQUEST], **pipes),
             InputLog(display),
         )
-        delays = [one_try(bot, log) for _ in range(tries)]
+        delays = [one_try(display, bot, log) for _ in range(tries)]
     print(f"{sum(delay <= 50 for delay in delays)} of {tries} within 50 ms;", end=" ")
     print(f"median {statistics.median(delays):.0f} ms, worst {max(delays)} ms")
 
