@@ -31,6 +31,8 @@ enable-hot-corners=false
 cursor-blink=false
 [org/gnome/desktop/background]
 picture-options='none'
+# The usual blue would pass for a lit button, where a dialog is yet to be painted.
+primary-color='#404040'
 [org/gnome/desktop/session]
 idle-delay=uint32 0
 [org/gnome/desktop/notifications]
