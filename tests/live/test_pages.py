@@ -5,7 +5,6 @@ MINEBOT_TEST_REPEATS=20 repeats each case at other moments.
 
 import base64
 import json
-import os
 import sys
 
 import pytest
@@ -13,14 +12,13 @@ import pytest
 from minebot.core.images import encode_png
 from scripts.labelled_pictures import load_labelled
 from tests.support.browser import open_page, seeded_random
-from tests.support.commands import wait_for
+from tests.support.commands import REPEATS, wait_for
 from tests.support.input_log import InputLog
 from tests.support.real_games import wait_until_drawn, web_game
 from tests.support.screens import screen
 from training.skins.make_skins import SOURCES
 
 pytestmark = [pytest.mark.live, pytest.mark.timeout(1000)]
-REPEATS = int(os.environ.get("MINEBOT_TEST_REPEATS", 1))
 
 LOGGER = """<!doctype html><title>Web mines</title><body style="margin:24px"><script>
 const log = words => navigator.sendBeacon("/", words);
@@ -31,7 +29,7 @@ addEventListener("pointerdown", event => log("press " + event.target.localName),
 
 # Every deal is the same, and the bot wins it. Each load of the page changes at another moment.
 GAME = """<script>
-const load = sessionStorage.load = +(sessionStorage.load ?? 0) + 1;
+const load = sessionStorage.load = +(sessionStorage.load ?? EARLIER_LOADS) + 1;
 history.scrollRestoration = "manual";
 </script><script src="game.js"></script><div id="advert"></div>
 <minesweeper-game columns="12" rows="10" bombs="14"></minesweeper-game>
@@ -50,8 +48,9 @@ addEventListener("click", () => --clicks || setTimeout(change, load * 61 % 150))
 </script>"""
 
 
-def open_game(display, change="", script=None):
-    page = LOGGER + seeded_random(7) + GAME.replace("CHANGE", change)
+def open_game(display, change="", script=None, earlier_loads=0):
+    game = GAME.replace("CHANGE", change).replace("EARLIER_LOADS", str(earlier_loads))
+    page = LOGGER + seeded_random(7) + game
     _, log = open_page(display, {"index.html": page, "game.js": script or web_game()})
     wait_until_drawn(display, "^Web mines$")
     return log
@@ -94,9 +93,10 @@ def test_the_same_game_is_played_on_when_the_page(display, change):
 
 
 @pytest.mark.parametrize("top", [150, "game.getBoundingClientRect().top + 120"])
-def test_a_banner_that_stays_ends_the_run_with_its_cause(display, top):
+def test_a_banner_that_stays_ends_the_run_with_its_cause(display, chance, top):
     """The second lies exactly on a line, and leaves what looks like a smaller board."""
-    log = open_game(display, f"cover('button', `inset:${{{top}}}px 0 0 0`).textContent = 'Accept'")
+    banner = f"cover('button', `inset:${{{top}}}px 0 0 0`).textContent = 'Accept'"
+    log = open_game(display, banner, earlier_loads=chance.randrange(1000))
     run, outcomes = play(display, 2)
     assert (run.returncode, outcomes) == (1, ["stopped"]), run.stderr
     assert "obscured" in run.stderr.splitlines()[-1]
@@ -111,6 +111,7 @@ def test_a_slow_page_is_reloaded_once_for_each_restart(display):
     assert log.count("loaded") == REPEATS + 1
 
 
+@pytest.mark.usefixtures("chance")
 def test_a_finished_game_is_restarted_in_a_window_that_we_have_played_in(display):
     log = open_game(display)
     assert [play(display)[1] for _ in range(2)] == [["won"], ["won"]]
@@ -146,6 +147,7 @@ def test_a_picture_of_a_game_in_progress_gets_two_clicks_at_most(display):
         assert (len(strays(log)) <= 2 * runs, keys(log)) == (True, [])
 
 
+@pytest.mark.usefixtures("chance")
 def test_the_person_may_confirm_a_finished_board(display):
     log = forum(display, load_labelled(LOST))
     bot = display.start_minebot("play")
@@ -165,6 +167,7 @@ root.mainloop()
 """
 
 
+@pytest.mark.usefixtures("chance")
 @pytest.mark.parametrize(("name", "clicks"), [("lost", 0), ("expert-flags", 2)])
 def test_an_image_viewer_that_fits_the_picture_is_not_the_games_own_window(display, name, clicks):
     display.start([sys.executable, "-c", VIEWER, SOURCES / "winemine" / f"{name}.png"])

@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import pty
-import random
 import select
 import signal
 import subprocess
@@ -30,11 +29,6 @@ pytestmark = pytest.mark.live
 PLAY = ("play", "--yes", "--json", "--no-record")
 CTRL, CAPS_LOCK, Q, C, LEFT = 37, 66, 24, 54, 1
 """Keys by their place on a US keyboard, and a physical button."""
-
-
-@pytest.fixture(params=range(int(os.environ.get("MINEBOT_TEST_REPEATS", "1"))))
-def chance(request):
-    return random.Random(request.param)
 
 
 @pytest.fixture
@@ -119,6 +113,7 @@ onkeydown = event => navigator.sendBeacon("/", event.code + " " + event.keyCode)
 </script>"""
 
 
+@pytest.mark.usefixtures("chance")
 @pytest.mark.parametrize("layout", ["ru", "us,ru"])
 def test_letters_reach_a_browser_on_any_layout(display, server, monkeypatch, layout):
     set_layout(display, server, layout)

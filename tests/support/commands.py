@@ -9,6 +9,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 MINEBOT = (sys.executable, "-m", "minebot")
+REPEATS = int(os.environ.get("MINEBOT_TEST_REPEATS", "1"))
+"""How often each safety case is tried."""
 
 
 def minebot_env(**extra):
