@@ -134,20 +134,28 @@ class BoardReader:
         return np.asarray((self._cells.read(seen.frame)[0] == 0) & (seen.board.tiles != 0))
 
     def second_opinion(
-        self, seen: Observation, vouched: Names | None = None, opened: Mask | None = None
+        self,
+        seen: Observation,
+        vouched: Names | None = None,
+        opened: Mask | None = None,
+        uncovered: Mask | None = None,
     ) -> Labels:
-        """The board with what the networks and the rules can add, and what clicks have shown."""
+        """The board with what the networks and the rules can add, and what clicks have shown.
+
+        The cells that are `opened` show digits. Those that are only `uncovered` may show mines.
+        """
         known = trusted_tiles(self.skin, seen.board.tiles, seen.confidence, opened)
         if vouched is not None:
             known = np.where(vouched == Tile.UNREADABLE, known, vouched)
         proposal = propose(seen.frame, self.grid)
-        if opened is None or self.skin.rules != "classic":
-            return label_cells(proposal, self.skin.rules, known)
-        labels = label_cells(
-            with_open_cells(proposal, opened | seen.board.opened), "classic", known
-        )
-        # Where no digit fits the rules, a covered cell always does. But these are open.
-        is_wrong = opened & (known == Tile.UNREADABLE) & labels.board.showing(Tile.COVERED)
+        if uncovered is None:
+            uncovered = np.zeros(known.shape, np.bool_)
+        if opened is not None and self.skin.rules == "classic":
+            proposal = with_open_cells(proposal, opened | seen.board.opened)
+            uncovered = uncovered | opened
+        labels = label_cells(proposal, self.skin.rules, known)
+        # Where no other tile fits, a covered one always does, and would be learnt for good.
+        is_wrong = uncovered & (known == Tile.UNREADABLE) & labels.board.showing(Tile.COVERED)
         return labels._replace(board=Board(np.where(is_wrong, Tile.UNREADABLE, labels.board.tiles)))
 
     def taught(self, seen: Observation, board: Board) -> BoardReader | None:

@@ -19,9 +19,9 @@ from minebot.playing.outcome import (
     hidden_ending,
     infer_ending,
     shows_loss_in_part,
+    uncovered_by,
     was_uncovered_by_a_loss,
     was_uncovered_by_a_win,
-    without_clicked_covers,
 )
 from minebot.playing.supervisor import Supervisor, unanswered
 from minebot.playing.tactics import Tactics
@@ -70,8 +70,8 @@ class Judge:
         opened = self.opened = _opened_by(move, board) | self.opened
         has_news = is_new.any() or (vouched != Tile.UNREADABLE).any()
         if has_news or (0 not in seen.skin.tiles and sent) or self._opened_unseen(move, seen):
-            named = self._tracker.reader.second_opinion(seen, vouched, opened).board
-            board = without_clicked_covers(named, is_new, sent)
+            uncovered = uncovered_by(sent, before.board, board)
+            board = self._tracker.reader.second_opinion(seen, vouched, opened, uncovered).board
         if seen.skin.rules == "classic" and was_uncovered_by_a_loss(before.board, sent, board):
             mines = ~board.opened & before.board.showing(Tile.COVERED) & ~seen.board.covered
             shown = np.where(mines & ~under_banner(mines), Tile.MINE, board.tiles)

@@ -115,13 +115,10 @@ def shows_loss_in_part(
     return bool(is_guess_strange and (strange & (chances == 1)).any() and not is_dimmed)
 
 
-def without_clicked_covers(named: Board, strange: Mask, sent: Sequence[Action]) -> Board:
-    """A cell that a click has made `strange` is not covered, whatever the networks have `named` it.
-
-    It may be the mine that went off, which would never be seen again once learnt as a cover.
-    """
-    is_wrong = _opened_by(sent, named) & strange & named.showing(Tile.COVERED)
-    return Board(np.where(is_wrong & ~under_banner(strange), Tile.UNREADABLE, named.tiles))
+def uncovered_by(sent: Sequence[Action], before: Board, now: Board) -> Mask:
+    """The cells that took on an unknown look under a click: each is a digit or a mine."""
+    strange = newly_unreadable(now, before)
+    return _opened_by(sent, now) & strange & ~under_banner(strange)
 
 
 def only_mines_are_left(analysis: Analysis) -> bool:

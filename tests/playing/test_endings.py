@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from minebot import Board, analyze
-from minebot.board import Tile
+from minebot.board import cells_of
 from minebot.core.controls import Action
-from minebot.playing.outcome import infer_ending, shows_loss_in_part, without_clicked_covers
+from minebot.playing.outcome import infer_ending, shows_loss_in_part, uncovered_by
 
 BEFORE = "5x4x2\n01...\n01...\n01...\n00..."
 
@@ -75,15 +75,10 @@ def test_digits_that_become_readable_were_not_uncovered_by_a_loss():
 
 
 @pytest.mark.parametrize(
-    ("seen", "kept"),
-    [
-        ("!.... ...!.", "!.... ....."),
-        ("..... ...!.", "..... ....."),
-        ("!!!!. !!!!.", "..... ....."),
-    ],
+    ("seen", "uncovered"),
+    [("!.... ...!.", [(0, 0)]), ("..... ...!.", []), ("!!!!. !!!!.", [])],
     ids=["an explosion", "a lost click", "a banner"],
 )
-def test_a_cell_that_changed_under_a_click_is_not_named_covered(seen, kept):
-    strange = Board.from_rows(seen.split()).showing(Tile.UNREADABLE)
-    named = without_clicked_covers(Board.fresh(5, 2), strange, [Action("open", (0, 0))])
-    assert named.rows == kept.split()
+def test_only_a_cell_that_changed_under_a_click_is_known_to_be_uncovered(seen, uncovered):
+    now = Board.from_rows(seen.split())
+    assert cells_of(uncovered_by([Action("open", (0, 0))], Board.fresh(5, 2), now)) == uncovered

@@ -101,6 +101,19 @@ def test_a_first_opening_is_read_though_its_digits_are_ornaments_and_its_cover_l
     assert assert_never_wrong(board, truth) > 0.95
 
 
+def test_a_cell_that_a_click_has_only_recoloured_is_not_named_covered():
+    fresh = position(LEVEL, 7, 0)
+    frame, grid = SKIN.screenshot(fresh)
+    reader = BoardReader(add_looks(Skin.blank(), frame, grid, fresh), grid)
+    exploded = Frame(frame.pixels.copy())
+    exploded.crop(grid.cell_box((4, 4))).pixels[..., :2] //= 2
+    seen = reader.read(exploded)
+    clicked = seen.board.showing(Tile.UNREADABLE)
+    assert cells_of(clicked) == [(4, 4)]
+    assert reader.second_opinion(seen).board.tiles[4, 4] == Tile.COVERED
+    assert reader.second_opinion(seen, uncovered=clicked).board.tiles[4, 4] == Tile.UNREADABLE
+
+
 def test_a_game_in_progress_is_read_from_one_look():
     truth = position(LEVEL, 7, 0.5)
     frame, _ = SKIN.screenshot(truth)
