@@ -45,7 +45,7 @@ _NOTCH = 120
 """The most pixels that a notch of the wheel scrolls a page."""
 _MESSAGE = "message"
 """Stands for the label of a screen that only waits for a click."""
-_CLOSE_BOX = "closebox"
+_CLOSE_BOX = "close box"
 """And this for the last resort in a dialog with no button of its own."""
 ANY_DIALOG = "dialog"
 """Among a skin's buttons, this vouches for whatever closes a dialog of the game's own program."""
@@ -234,7 +234,7 @@ class Restarter:
             closes_dialog and ANY_DIALOG in vouched and self._supervisor.is_games_own
         ):
             return True
-        thing = f'"{button.label}"' if button.label else "icon"
+        thing = f'"{button.wording}"' if button.label else "icon"
         question = f"to let minebot click the outlined {thing} for a new game"
         return self._person is not None and self._person.approves(button.box, question)
 

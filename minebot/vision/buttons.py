@@ -17,17 +17,17 @@ from minebot.vision.text import Word, find_lines, join_lines, read_lines
 
 Purpose = Literal["restart", "dismiss", "level", "menu"]
 
-LABELS: dict[Purpose, str] = {
+_LABELS: dict[Purpose, str] = {
     "restart": (
-        "newgame|playagain|new|tryagain|startover|restart|restartgame|reset|resetgame"
+        "new game|play again|new|try again|start over|restart|restart game|reset|reset game"
         "|retry|replay|again"
     ),
-    "dismiss": "ok|done|close|continue|cancel|no|nothanks|forget|skip|back|mainmenu|submit",
-    "level": "easy|beginner|novice|medium|intermediate|normal|hard|expert|play|start|startgame",
+    "dismiss": "ok|done|close|continue|cancel|no|no thanks|forget|skip|back|main menu|submit",
+    "level": "easy|beginner|novice|medium|intermediate|normal|hard|expert|play|start|start game",
     "menu": "game|menu",
 }
-"""Whole labels, by what they do, in lower case and without spaces. The first is tried first:
-beside "New", "Restart" deals the same board again."""
+"""Whole labels, by what they do. The first is tried first: beside "New", "Restart" deals the same
+board again."""
 _LEVEL_WORDS = ("easy|beginner|novice", "medium|intermediate|normal", "hard|expert")
 _OFFERS_A_GAME = "again|newgame|another"
 _VERDICTS: dict[Literal["won", "lost"], str] = {
@@ -42,11 +42,16 @@ _PANEL_CELLS, _PANEL_PIXELS = 4, 110
 
 
 class Button(NamedTuple):
-    """An icon has no `label`."""
+    """An icon has no `wording`."""
 
     box: Box
-    label: str = ""
+    wording: str = ""
     purpose: Purpose = "restart"
+
+    @property
+    def label(self) -> str:
+        """Its letters alone, as a skin keeps them."""
+        return _letters(self.wording)
 
 
 def read_labels(frame: Frame) -> list[Word]:
@@ -66,7 +71,7 @@ def find_buttons(lines: Sequence[Word], grid: Grid) -> list[Button]:
     buttons = []
     if any(re.search(_OFFERS_A_GAME, label) for label in labels):
         buttons += [Button(line.box, "yes") for line in offers if _says(line, "yes")]
-    for purpose, patterns in LABELS.items():
+    for purpose, patterns in _LABELS.items():
         for pattern in patterns.split("|"):
             if not re.fullmatch(other_levels, pattern):
                 buttons += [
@@ -138,9 +143,9 @@ def find_icons(
     return icons
 
 
-def _says(line: Word, wanted: str) -> bool:
+def _says(line: Word, wording: str) -> bool:
     """A long label survives a key's name beside it, or a letter that was hard to read."""
-    label = _letters(line.text)
+    label, wanted = _letters(line.text), _letters(wording)
     if len(wanted) < _LONG_LABEL:
         return label == wanted
     is_misread = line.confidence < _LEGIBLE and SequenceMatcher(None, label, wanted).ratio() >= 0.8

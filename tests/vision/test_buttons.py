@@ -25,6 +25,11 @@ def test_a_label_survives_a_keys_name_and_a_letter_that_was_hard_to_read():
     assert offered("new game (f2)") == offered("new qame", confidence=0.6) == ["newgame"]
 
 
+def test_a_button_is_named_in_words_and_kept_by_its_letters():
+    (button,) = find_buttons([Word("playagain", Box(0, 0, 60, 12), 1)], BEGINNER)
+    assert (button.wording, button.label) == ("play again", "playagain")
+
+
 def test_only_the_level_of_this_size_is_offered():
     assert offered("easy", "medium", "hard") == ["easy"]
 
