@@ -77,14 +77,18 @@ def read_lines(frame: Frame, lines: Iterable[Box]) -> list[Word]:
     words: list[Word] = []
     for line in sorted(lines, key=lambda line: -line.height):
         # The holes in letters are found as lines too.
-        near = (word for word in words if line.height < word.box.height < 2.2 * line.height)
-        covered = sum(
-            (word.box & line).area
-            for word in near
-            if word.confidence > _SURE and len(word.text) > 1
-        )
-        if covered < 0.7 * line.area:
+        around = [
+            word
+            for word in words
+            if line.height < word.box.height < 2.2 * line.height
+            and word.confidence > _SURE
+            and len(word.text) > 1
+        ]
+        if sum((word.box & line).area for word in around) < 0.7 * line.area:
             words += _words(frame, line)
+        # A window's frame may have drawn a word out to the picture's edge, where it seems cut off.
+        elif loose := {word.text for word in around if _reaches_edge(word.box, frame.box)}:
+            words += [word for word in _words(frame, line) if word.text in loose]
     kept: list[Word] = []
     for word in sorted(words, key=_merit, reverse=True):
         if not any(_overlap(word.box, other.box) for other in kept):
@@ -99,6 +103,10 @@ def _merit(word: Word) -> float:
     """
     length = 2.5 if word.text in ICONS else len(word.text) - 0.9 * word.text.count("?")
     return float(word.confidence**2 * length / word.box.height**0.05)
+
+
+def _reaches_edge(box: Box, picture: Box) -> bool:
+    return box.grown(1) & picture != box.grown(1)
 
 
 def _overlap(one: Box, other: Box) -> bool:

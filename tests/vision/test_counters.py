@@ -64,6 +64,15 @@ def test_print(text, cell):
     assert numbers(Frame(readout(cell, text))) == [int(text)]
 
 
+@pytest.mark.parametrize("text", ["200", "40", "186"])
+@pytest.mark.parametrize("side", ["top", "bottom"])
+def test_a_number_is_whole_beside_a_coloured_frame_that_runs_out_of_the_picture(text, side):
+    is_lit = np.pad(display(text).pixels[..., 2:] == 255, ((6, 6), (40, 40), (0, 0)))
+    pixels = np.where(is_lit, (0, 204, 255), (0, 102, 0)).astype(np.uint8)
+    pixels[np.s_[:33] if side == "top" else np.s_[8:], 30:33] = (255, 60, 0)
+    assert numbers(Frame(pixels)) == [int(text)]
+
+
 def test_a_display_that_is_cut_hidden_or_full_gives_no_number():
     shown = display("140")
     hidden = np.zeros(shown.pixels.shape[:2], bool)
