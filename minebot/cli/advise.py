@@ -127,6 +127,7 @@ def advise(file: str | None, watch: Path | None, picture: Path | None, **given: 
         elif watch:
             advise_on_folder(watch, options.search_from(given), rules, presenter, once)
         else:
+            # The key is heard here, as advice may not import a library that can also send input.
             key = given["help_key"]
             with recorder, nullcontext(bool) if once else help_key(key, tell) as asks:
                 recorders = [] if given["no_record"] else [recorder]
