@@ -26,12 +26,18 @@ for _ in sys.stdin:
 """
 
 
+def is_clear(display, log):
+    """Whether no dialog is up. One that is, is asked to close."""
+    if dialogs := display.windows("^Congratulations|^Fastest Times"):
+        log.press("Escape")
+        time.sleep(0.5)
+    return not dialogs
+
+
 def one_try(display, bot, log):
     """Milliseconds from the key to the last input after it."""
     # A stop just after a record time leaves the game's dialogs over the board.
-    while display.windows("^Congratulations|^Fastest Times"):
-        log.press("Escape")
-        time.sleep(0.5)
+    wait_for(lambda: is_clear(display, log), "the game's dialogs to close")
     clicks = log.clicks
     print(file=bot.stdin, flush=True)
     wait_for(lambda: log.clicks > clicks, "play")
