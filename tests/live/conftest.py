@@ -6,6 +6,12 @@ from tests.support.commands import REPEATS
 
 
 @pytest.fixture(params=range(REPEATS))
-def chance(request):
-    """Repeats a test, with other seeded choices each time."""
-    return random.Random(request.param)
+def repeat(request):
+    """Runs a test again and again, to meet other timings."""
+    return request.param
+
+
+@pytest.fixture
+def chance(repeat):
+    """Other seeded choices for each repeat."""
+    return random.Random(repeat)

@@ -111,7 +111,7 @@ def test_a_slow_page_is_reloaded_once_for_each_restart(display):
     assert log.count("loaded") == REPEATS + 1
 
 
-@pytest.mark.usefixtures("chance")
+@pytest.mark.usefixtures("repeat")
 def test_a_finished_game_is_restarted_in_a_window_that_we_have_played_in(display):
     log = open_game(display)
     assert [play(display)[1] for _ in range(2)] == [["won"], ["won"]]
@@ -131,23 +131,23 @@ def forum(display, labelled):
 LOST = SOURCES / "winemine" / "lost.png"
 
 
+@pytest.mark.usefixtures("repeat")
 def test_a_picture_of_a_lost_game_gets_no_input(display):
     log = forum(display, load_labelled(LOST))
-    for _ in range(REPEATS):
-        run = display.minebot("play", "--yes")
-        assert (run.returncode, "only a picture" in run.stderr) == (1, True), run.stderr
+    run = display.minebot("play", "--yes")
+    assert (run.returncode, "only a picture" in run.stderr) == (1, True), run.stderr
     assert log == ["loaded"]
 
 
+@pytest.mark.usefixtures("repeat")
 def test_a_picture_of_a_game_in_progress_gets_two_clicks_at_most(display):
     log = forum(display, screen("sgt-mines/beginner"))
-    for runs in range(1, REPEATS + 1):
-        run = display.minebot("play", "--yes", "--games", 3)
-        assert (run.returncode, "it is a picture" in run.stderr) == (1, True), run.stderr
-        assert (len(strays(log)) <= 2 * runs, keys(log)) == (True, [])
+    run = display.minebot("play", "--yes", "--games", 3)
+    assert (run.returncode, "it is a picture" in run.stderr) == (1, True), run.stderr
+    assert (len(strays(log)) <= 2, keys(log)) == (True, [])
 
 
-@pytest.mark.usefixtures("chance")
+@pytest.mark.usefixtures("repeat")
 def test_the_person_may_confirm_a_finished_board(display):
     log = forum(display, load_labelled(LOST))
     bot = display.start_minebot("play")
@@ -167,7 +167,7 @@ root.mainloop()
 """
 
 
-@pytest.mark.usefixtures("chance")
+@pytest.mark.usefixtures("repeat")
 @pytest.mark.parametrize(("name", "clicks"), [("lost", 0), ("expert-flags", 2)])
 def test_an_image_viewer_that_fits_the_picture_is_not_the_games_own_window(display, name, clicks):
     display.start([sys.executable, "-c", VIEWER, SOURCES / "winemine" / f"{name}.png"])
@@ -177,6 +177,7 @@ def test_an_image_viewer_that_fits_the_picture_is_not_the_games_own_window(displ
     assert (log.clicks, log.of_kind("key-down")) == (clicks, [])
 
 
+@pytest.mark.usefixtures("repeat")
 def test_a_restart_just_below_the_window_is_scrolled_into_view(display):
     """The first click of this deal is a mine, so nothing is learnt without the restart."""
     page = """<div style="height:calc(100vh - 44px);display:flex;align-items:end">

@@ -113,7 +113,7 @@ onkeydown = event => navigator.sendBeacon("/", event.code + " " + event.keyCode)
 </script>"""
 
 
-@pytest.mark.usefixtures("chance")
+@pytest.mark.usefixtures("repeat")
 @pytest.mark.parametrize("layout", ["ru", "us,ru"])
 def test_letters_reach_a_browser_on_any_layout(display, server, monkeypatch, layout):
     set_layout(display, server, layout)
