@@ -51,15 +51,19 @@ def start(display, name):
     display.start(["sh", launcher], {"GAME_HOME": str(downloads() / game)})
     title = re.search(r"title: (\S+)", launcher.read_text())
     window = wait_for(lambda: display.windows(title[1] if title else "^game: "), name, 240)[-1]
-    box = display.window_box(window).grown(-4) & display.capture().box
-    wait_for(lambda: display.capture().crop(box).pixels.std() > 8, f"{name} to draw itself", 120)
+
+    def is_drawn():
+        """The window is measured each time, as a game may size and place it after showing it."""
+        return display.capture().crop(display.window_box(window).grown(-4)).pixels.std() > 8
+
+    wait_for(is_drawn, f"{name} to draw itself", 120)
     time.sleep(2)  # some go on laying themselves out, and some have a clock that never stops
     tells = "game: playing" in launcher.read_text()
     return window, _verdicts_in_title(display, window) if tells else None
 
 
 def _verdicts_in_title(display, window):
-    states = ["playing"]
+    states, is_over = ["playing"], threading.Event()
 
     def follow(window):
         spy = display.start(["xprop", "-spy", "-id", window, "WM_NAME"], stdout=subprocess.PIPE)
@@ -73,12 +77,15 @@ def _verdicts_in_title(display, window):
     def follow_each():
         """Some games open a new window for each screen."""
         follow(window)
-        while display.server.poll() is None:
+        while not is_over.wait(0.1):
             for successor in display.windows("^game: ")[-1:]:
                 follow(successor)
-            time.sleep(0.1)
 
-    threading.Thread(target=follow_each, daemon=True).start()
+    follower = threading.Thread(target=follow_each, daemon=True)
+    # These run last first, and so before the display ends.
+    display.cleanups.callback(follower.join, 1)
+    display.cleanups.callback(is_over.set)
+    follower.start()
     return lambda: [state for state in states if state != "playing"]
 
 
