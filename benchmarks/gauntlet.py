@@ -29,16 +29,9 @@ def main() -> None:
         ):
             row = run_gauntlet(display, name, given.games)
             (display.folder / "last.png").write_bytes(encode_png(display.capture().pixels))
-        ours = "".join(outcome[0] for outcome in row.outcomes)
-        theirs = "not told" if row.verdicts is None else "".join(each[0] for each in row.verdicts)
-        print(
-            f"{name:22} {'pass' if row.passes(given.games) else 'FAIL'}"
-            f"  learnt in {row.learning_seconds:3.0f} s  ours {ours:10}  the game's {theirs:10}"
-            f"  lost on safe {row.lost_on_safe}  strays {row.strays}  {row.failure}",
-            flush=True,
-        )
+        print(row.describe(), flush=True)
         if given.verbose:
-            print(row.said)
+            print("\n".join(row.run.said))
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from minebot.brain import warm_up
 from minebot.desktop.system import open_desktop
 from minebot.eyes import BoardReader, SearchOptions
 from minebot.playing.autoplayer import Autoplayer
+from minebot.playing.clicker import Clicker
 from minebot.playing.events import GameEnded, GameStarted
 from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
@@ -103,8 +104,8 @@ def measure(games, folder):
         tracker.wait_for_board(30)
         stopwatch.wrap("capture", desktop.screen, "grab")
         stopwatch.wrap("reading", BoardReader, "read")
-        stopwatch.wrap("thinking", loop_module, "analyze")
-        stopwatch.wrap("thinking", Autoplayer, "_plan")
+        stopwatch.wrap("thinking", Autoplayer, "think")
+        stopwatch.wrap("thinking", Clicker, "_plan")
         stopwatch.wrap("clicking", hands, "perform")
         player = Autoplayer(tracker, hands, RuleOptions())
         loop_module.Loop([stopwatch.timed("recording", record), stopwatch]).run(player, games)

@@ -142,6 +142,7 @@ skins:
       chord: [left-click, both-buttons]
       restart: [f2, f5]
       dismiss: []
+      buttons: [face, newgame]
       win_needs_flags: false
       deals_by_clock: false
       click_ms: 0

@@ -90,6 +90,10 @@ class Board:
         return int(self.tiles.shape[0])
 
     @property
+    def totals(self) -> tuple[int | None, int | None]:
+        return self.mine_count, self.assumed_mines
+
+    @property
     def rows(self) -> list[str]:
         return [row.tobytes().decode() for row in _SYMBOL_BYTES[self.tiles]]
 

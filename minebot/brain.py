@@ -17,6 +17,7 @@ import numpy as np
 
 from minebot.board import SYMBOLS, Board, Cell, Tile, cells_of
 from minebot.core import flags_rules
+from minebot.core.rulebook import may_be_cleared
 from minebot.rules import Classic, Flags, Rules
 from minebot.solver import Floats, guessing
 from minebot.solver.clicks import Click, opening, plan_clicks
@@ -213,6 +214,22 @@ class FlagsAnalysis(Analysis):
         if choice.bomb:
             return Explanation(reasons.for_bomb(player, choice))
         return Explanation(reasons.for_cell(player, choice, self.miss_cost))
+
+
+def before_a_guess(analysis: Analysis) -> Analysis:
+    """The position as if its one safe cell were open, where that could tell nothing new."""
+    board, chances = analysis.board, analysis.probabilities
+    if len(analysis.safe) != 1 or not isinstance(analysis.rules, Classic):
+        return analysis
+    around = [chances[each] for each in board.neighbours(analysis.safe[0])]
+    if any(0 < chance < 1 for chance in around):
+        return analysis
+    tiles = board.tiles.copy()
+    tiles[analysis.safe[0]] = around.count(1)
+    opened = replace(board, tiles=tiles)
+    if may_be_cleared(opened):  # opening it may win
+        return analysis
+    return analyze(opened, analysis.rules, analysis.strategy, analysis.style)
 
 
 def warm_up(

@@ -23,6 +23,10 @@ class Stopped(Exception):
     """The person stopped the bot. The command line exits with 130."""
 
 
+class CannotRestart(MinebotError):
+    """A game is over, and no way to the next is known."""
+
+
 class Interrupted(MinebotError):
     """The game moved or went out of reach, so it must be found again before any more input."""
 

@@ -28,13 +28,12 @@ from minebot.vision.classifier import Kind
 from minebot.vision.consistency import broken_clues, pressed_cells
 from minebot.vision.counter import CounterReader, find_total
 from minebot.vision.identify import identify, with_found_counter
-from minebot.vision.labelling import Labels, Names, label_cells, with_open_cells
+from minebot.vision.labelling import Labels, Names, label_cells
 from minebot.vision.lattice import find_grids, snapped
 from minebot.vision.locating import locate_boards, propose, share_in
 from minebot.vision.network import Floats
 from minebot.vision.occlusion import (
     Occlusion,
-    is_obscured,
     occlusion_of_fit,
     occlusion_of_proposal,
     pause_screen,
@@ -46,6 +45,12 @@ from minebot.vision.skin_fitting import fit_in_place, fit_known_boards
 
 class NoBoard(MinebotError):
     """Nothing in the picture looks like a game."""
+
+
+class Obscured(MinebotError):
+    """Something lies over the board. `reader` reads the rest of it, if no side is cut off."""
+
+    reader: BoardReader | None = None
 
 
 @dataclass(frozen=True)
@@ -83,6 +88,8 @@ class Observation:
     """The board, its counter and the Flags panel: all that a recording may keep."""
     area: Box
     """All that the next look needs to see."""
+    remembered: tuple[Cell, ...] = ()
+    """The cells whose tiles are known from play, and not from this frame."""
 
     @property
     def is_over(self) -> bool:
@@ -115,6 +122,10 @@ class BoardReader:
     def read(self, frame: Frame) -> Observation:
         return self.observe(frame, *self._cells.read(frame))
 
+    def read_cells(self, frame: Frame) -> Names:
+        """The tiles alone, from a frame that need not hold the counter."""
+        return self._cells.read(frame)[0]
+
     def observe(self, frame: Frame, tiles: Names, confidence: Floats) -> Observation:
         """These tiles, with the total, the state and the panel that go with them."""
         if not self.skin.controls.partial_floods:
@@ -131,45 +142,21 @@ class BoardReader:
 
     def held_down(self, seen: Observation) -> Mask:
         """The cells that look like a 0 where none can be, and so were called unreadable."""
-        return np.asarray((self._cells.read(seen.frame)[0] == 0) & (seen.board.tiles != 0))
+        return np.asarray((self.read_cells(seen.frame) == 0) & (seen.board.tiles != 0))
 
-    def second_opinion(
-        self,
-        seen: Observation,
-        vouched: Names | None = None,
-        opened: Mask | None = None,
-        uncovered: Mask | None = None,
-    ) -> Labels:
-        """The board with what the networks and the rules can add, and what clicks have shown.
+    def filled(self, read: Observation, tiles: Names) -> Observation:
+        """A reading with what else is known of its cells, such as those that something hides."""
+        remembered = tuple(cells_of(tiles != read.board.tiles))
+        if not remembered:
+            return read
+        board = Board(tiles, *read.board.totals)
+        state = self.skin.rulebook.state_of(board, self.skin.controls.win_needs_flags)
+        return replace(read, board=board, state=state, remembered=remembered)
 
-        The cells that are `opened` show digits. Those that are only `uncovered` may show mines.
-        """
-        known = trusted_tiles(self.skin, seen.board.tiles, seen.confidence, opened)
-        if vouched is not None:
-            known = np.where(vouched == Tile.UNREADABLE, known, vouched)
-        proposal = propose(seen.frame, self.grid)
-        if uncovered is None:
-            uncovered = np.zeros(known.shape, np.bool_)
-        if opened is not None and self.skin.rules == "classic":
-            proposal = with_open_cells(proposal, opened | seen.board.opened)
-            uncovered = uncovered | opened
-        labels = label_cells(proposal, self.skin.rules, known)
-        # Where no other tile fits, a covered one always does, and would be learnt for good.
-        is_wrong = uncovered & (known == Tile.UNREADABLE) & labels.board.showing(Tile.COVERED)
-        return labels._replace(board=Board(np.where(is_wrong, Tile.UNREADABLE, labels.board.tiles)))
-
-    def taught(self, seen: Observation, board: Board) -> BoardReader | None:
-        """A reader that also knows what `board` adds to a reading. None if it adds nothing."""
-        board = Board(np.where(self.held_down(seen), Tile.UNREADABLE, board.tiles))
-        if is_obscured(board.showing(Tile.UNREADABLE)):  # icons on a banner are no tiles
-            board = Board(np.where(board.tiles > Tile.COVERED, Tile.UNREADABLE, board.tiles))
-        is_new = (board.tiles != seen.board.tiles) & ~board.showing(Tile.UNREADABLE)
-        # Digits that no longer read are dimmed, and a solid block of covered cells is a banner.
-        digits = [tile for tile in self.skin.tiles if 0 < tile <= 8]
-        is_dimmed = (is_new & np.isin(board.tiles, digits)).sum() > max(0.15 * is_new.size, 12)
-        if not is_new.any() or is_dimmed or is_obscured(is_new & board.covered):
-            return None
-        return self.changed(add_looks(self.skin, seen.frame, self.grid, board))
+    def second_opinion(self, seen: Observation) -> Labels:
+        """The board with what the networks and the rules can add."""
+        known = trusted_tiles(self.skin, seen.board.tiles, seen.confidence)
+        return label_cells(propose(seen.frame, self.grid), self.skin.rules, known)
 
     def changed(self, skin: Skin, grid: Grid | None = None) -> BoardReader:
         """A reader for the same game, which still knows its total."""
@@ -251,12 +238,20 @@ def find_board(
     frame = _searched_part(frame, search)
     found = _search(frame, search, is_eligible)
     ranks = {rank: each for each in found if (rank := preference(each.grid)) is not None}
-    skin, grid, _, labels = _choose(
-        [ranks[max(ranks)]] if ranks else found, None if ranks else search.choice
-    )
+    found = [ranks[max(ranks)]] if ranks else found
+    try:
+        return _reader_of(_choose(found, None if ranks else search.choice), frame, search)
+    except Obscured as error:
+        if found[0].occlusion == Occlusion():
+            error.reader = _reader_of(found[0], frame, search)
+        raise
+
+
+def _reader_of(found: _Found, frame: Frame, search: SearchOptions) -> BoardReader:
+    skin, grid, _, labels = found
     if labels and not (search.is_in_play and has_looks_of_size(skin, grid.cell_size)):
         skin = add_looks(skin, frame, grid, labels.board)
-    if search.mines is None and not ranks:
+    if search.mines is None and not search.is_in_play:
         seen = BoardReader(skin, grid).read(frame)
         if seen.board.mine_count is None and not seen.is_over:
             skin = with_found_counter(skin, frame, grid, seen.board)
@@ -334,7 +329,7 @@ def _choose(found: list[_Found], choice: int | None) -> _Found:
         )
     whole = sorted((each for each in found if not each.occlusion), key=lambda each: each.grid.box)
     if not whole:
-        raise MinebotError(str(found[0].occlusion))
+        raise Obscured(str(found[0].occlusion))
     listing = "; ".join(
         f"{n}: {skin.name}, {grid.columns}x{grid.rows}, at {grid.box.left},{grid.box.top}"
         for n, (skin, grid, *_) in enumerate(whole, 1)

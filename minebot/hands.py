@@ -10,22 +10,39 @@ from __future__ import annotations
 import contextlib
 import time
 from collections.abc import Iterator, Sequence
+from enum import IntEnum
 from typing import Protocol
 
 from minebot.board import Cell
 from minebot.core.controls import Action, Controls, FlagMethod, Gesture
-from minebot.core.geometry import Box, Grid, Point, Spot
+from minebot.core.geometry import Grid, Point, Spot
 from minebot.core.settings import key_name
 from minebot.desktop.brake import Brake
-from minebot.desktop.ports import Button, Mouse, Window, Windows
+from minebot.desktop.game_window import GameWindow
+from minebot.desktop.ports import Button, Mouse, Windows
 from minebot.errors import Interrupted, MinebotError, OffTarget
 
+MAY_BE_A_PICTURE = (
+    "This may be only a picture of a finished game, so no input was sent: start a new game"
+    " yourself, or leave out --yes and confirm the board."
+)
 LONG_PRESS_SECONDS = 0.8
 _FOCUS_SECONDS = 1.0
 _ASKING_SECONDS = 30
 _DELIVERY_SECONDS = 2.0
 _TRIAL_CLICKS = 2
 _BOTH_BUTTONS: tuple[Button, ...] = ("left", "right")
+
+
+class Trust(IntEnum):
+    """How much input a window may get. Trust is earned or given, and never assumed."""
+
+    NONE = 0
+    """It may show a picture: two clicks, and no key."""
+    KEYS = 1
+    """The skin lists its program, or a board has answered us at this very place before."""
+    FULL = 2
+    """The board has answered a click, or the person has confirmed it."""
 
 
 class Target(Protocol):
@@ -51,69 +68,45 @@ class Hands:
         self.brake = brake
         self.delay = delay
         """The least time between clicks, in seconds."""
-        self.in_flag_mode = False
-        self.is_trusted = False
-        """Whether the board has answered a click, or the person has confirmed it."""
+        self.game = GameWindow(windows)
+        self.trust = Trust.NONE
         self.has_right_clicked = False
         """Whether the last click was one that opens a menu in a browser."""
-        self._may_send_keys = False
+        self._in_flag_mode = False
         self._clicks = 0
         self._mouse = mouse
         self._windows = windows
-        self._game: Window | None = None
-        self._had_focus = self._has_asked_for_focus = False
+        self._has_asked_for_focus = False
         self._last_click = 0.0
 
     def attach(self, grid: Grid, controls: Controls) -> None:
-        """Take a board as the one to play. The first call decides which window is the game."""
-        window = self._windows.at(grid.box.centre)
-        if window is None or (self._game and window.id != self._game.id):
-            raise Interrupted(self.obstacle() or "The board is in no window that can be clicked.")
-        is_first = self._game is None
-        self._game, self._grid, self._controls = window, grid, controls
+        """Take a board as the one to play."""
+        is_first = not self.game.is_attached
+        self.game.attach(grid)
+        self._controls = controls
         if is_first:
             self.bring_forward()
 
-    def follow_window(self) -> None:
-        """Between games, a program may resize its window, or close it and open another there."""
-        old, new = self.window, self._windows.focused()
-        if new is None or new == old:
-            return
-        is_alike = old.program and new.program == old.program and (new.box & old.box).area
-        if new.id == old.id or (is_alike and new.owner == new.id and self.is_game_closed()):
-            self._game = new
-
-    def use_controls(self, controls: Controls) -> None:
-        self._controls = controls
-
     def bring_forward(self) -> None:
         """Give the game the focus: at the start it is with the terminal that we were run from."""
-        assert self._game
-        self._had_focus = False
-        self._windows.activate(self._game)
+        self.game.had_focus = False
+        self._windows.activate(self.game.window)
         deadline = time.monotonic() + _FOCUS_SECONDS
-        while not self._game_has_focus() and time.monotonic() < deadline:
+        while not self.game.has_focus() and time.monotonic() < deadline:
             self.brake.idle(0.005)
 
-    @property
-    def window(self) -> Window:
-        assert self._game
-        return self._game
+    def raise_trust(self, trust: Trust) -> None:
+        self.trust = max(self.trust, trust)
 
-    @property
-    def is_attached(self) -> bool:
-        return self._game is not None
-
-    def trust(self, clicks: bool) -> None:
-        """There is evidence that this is a game: enough for keys, and maybe for any clicks."""
-        self._may_send_keys = True
-        self.is_trusted |= clicks
+    def note_flag_mode(self, is_on: bool) -> None:
+        """What a click has shown of the game's flag switch."""
+        self._in_flag_mode = is_on
 
     def perform(
         self, action: Action, flag_method: FlagMethod = "right-click", target: Target | None = None
     ) -> None:
         """Click a cell. For a bomb, arm it first with `gesture`."""
-        point = self._grid.centre(action.cell)
+        point = self.game.grid.centre(action.cell)
         method = flag_method if action.kind == "mark" else None
         self._set_flag_mode(method == "mode-switch")
         self.keep_pace()
@@ -132,7 +125,7 @@ class Hands:
 
     def click_both_buttons(self, cell: Cell, target: Target) -> None:
         """The left goes down first and comes up last, as the right alone may open a menu."""
-        point = self._grid.centre(cell)
+        point = self.game.grid.centre(cell)
         self.keep_pace()
         if not target.is_there():
             raise OffTarget
@@ -148,23 +141,26 @@ class Hands:
     def gesture(self, gesture: Gesture) -> None:
         """Press one of the skin's keys, or click one of its spots."""
         if isinstance(gesture, Spot):
-            self._click(gesture.on(self._grid), dialogs_too=True)
+            self.click_control(gesture.on(self.game.grid))
         else:
             self.check_keys([gesture])
             self.press_keys(gesture)
 
+    def click_control(self, point: Point) -> None:
+        """Click a button of the game, or of its dialog."""
+        self._click(point, dialogs_too=True)
+
     def press_keys(self, chord: str) -> None:
         """Any keys, even the panic key, which `doctor` tries out."""
-        if not self._may_send_keys:
-            raise MinebotError(
-                "This may be only a picture of a finished game, so no key was pressed: start a new"
-                " game yourself, or leave out --yes and confirm the board."
-            )
+        if self.trust < Trust.KEYS:
+            raise MinebotError(MAY_BE_A_PICTURE)
         self._check_person()
-        if not self._game_has_focus():
+        if not self.game.has_focus():
             self._ask_for_focus()
-            raise Interrupted(self.obstacle() or "The game does not have the keyboard's focus.")
-        if (dialog := self.dialog()) and dialog != self._windows.focused():
+            raise Interrupted(
+                self.game.obstacle() or "The game does not have the keyboard's focus."
+            )
+        if (dialog := self.game.dialog()) and dialog != self._windows.focused():
             self._windows.activate(dialog)  # with no window manager, nobody else does
         with self._holding(chord.split("+")):
             pass
@@ -182,54 +178,20 @@ class Hands:
 
     def park(self) -> None:
         """Move just off the board, because many games light up the cell under the pointer."""
-        point = self._beside_board(self._grid.box.centre[1])
+        point = self._beside_board(self.game.grid.box.centre[1])
         self._check_person()
         self.brake.expect_pointer(point)
         self._mouse.move(point)
 
     def scroll_down(self) -> None:
-        point = self._beside_board(self._grid.box.centre[1])
+        point = self._beside_board(self.game.grid.box.centre[1])
         self._get_ready(point)
         self._mouse.scroll_down(point)
-
-    def has_dialog(self) -> bool:
-        return self.dialog() is not None
-
-    def obstacle(self) -> str | None:
-        """What keeps us from the board, if anything does."""
-        if self._game is None:
-            return None
-        state = self._windows.state_of(self._game)
-        if state != "shown":
-            return f"The game's window was {'closed' if state == 'closed' else 'minimised'}."
-        if self.has_dialog():
-            return "One of the game's dialogs is open."
-        over = self._over_board()
-        if any(window and window.id == self._game.id and window != self._game for window in over):
-            return "The game's window was moved or resized."
-        if over != {self._game}:
-            return "The game is covered by another window, or was moved."
-        if self._had_focus and not self._game_has_focus():
-            return "Another window took the focus."
-        return None
-
-    def is_in_front(self) -> bool:
-        """Whether the game is on the screen, and has the focus if it ever had."""
-        is_shown = self._game is not None and self._windows.state_of(self._game) == "shown"
-        return is_shown and (self._game_has_focus() or not self._had_focus)
-
-    def window_box(self) -> Box | None:
-        """Where the game's window is now, if it has the focus to tell it by."""
-        focus = self._windows.focused()
-        return focus.box if focus and self._game and focus.id == self._game.id else None
 
     def keep_pace(self) -> None:
         """Wait until the next click is due."""
         pace = max(self.delay, self._controls.click_ms / 1000)
         self.brake.sleep(self._last_click + pace - time.monotonic())
-
-    def is_game_closed(self) -> bool:
-        return self._game is not None and self._windows.state_of(self._game) == "closed"
 
     def _click(
         self,
@@ -280,7 +242,7 @@ class Hands:
 
     def _ask_for_focus(self) -> None:
         """Windows and macOS may refuse our request for the focus, and never the person's click."""
-        if self._had_focus or self._has_asked_for_focus or self.obstacle():
+        if self.game.had_focus or self._has_asked_for_focus or self.game.obstacle():
             return
         self._has_asked_for_focus = True
         self.brake.release_mouse()
@@ -291,35 +253,36 @@ class Hands:
         deadline = time.monotonic() + _ASKING_SECONDS
         while time.monotonic() < deadline:
             self.brake.idle(0.05)
-            if self._game_has_focus():
+            if self.game.has_focus():
                 self.brake.idle(1)  # for the hand to leave the mouse
                 return
 
     def _beside_board(self, y: int) -> Point:
-        left = self._grid.box.left
-        return max(left - round(self._grid.cell_size / 3), self.window.box.left + 1, left - 20), y
+        left = self.game.grid.box.left
+        return max(
+            left - round(self.game.grid.cell_size / 3), self.game.window.box.left + 1, left - 20
+        ), y
 
     def _set_flag_mode(self, wanted: bool) -> None:
-        if self.in_flag_mode != wanted and self._controls.flag_switch:
-            self._click(self._controls.flag_switch.on(self._grid))
-            self.in_flag_mode = wanted
+        if self._in_flag_mode != wanted and self._controls.flag_switch:
+            self._click(self._controls.flag_switch.on(self.game.grid))
+            self._in_flag_mode = wanted
             self.brake.sleep(self._controls.settle_ms / 1000)
 
     def _get_ready(self, point: Point, dialogs_too: bool = False) -> None:
         """Keep the pace, then make the checks, so that the click follows them at once."""
-        assert self._game
         self.keep_pace()
         self._rest_on(point)
         target = self._windows.at(point)
-        reaches_game = target == self._game or (dialogs_too and self._is_dialog(target))
+        reaches_game = target == self.game.window or (dialogs_too and self.game.is_dialog(target))
         # A click would take the focus back from a window in which the person may be typing.
-        lost_focus = not self._game_has_focus() and self._had_focus
+        lost_focus = not self.game.has_focus() and self.game.had_focus
         if lost_focus or not reaches_game:
-            raise Interrupted(self.obstacle() or "Another window covers part of the game.")
+            raise Interrupted(self.game.obstacle() or "The game's window was moved, or is covered.")
         self._check_person()
         self._clicks += 1
         self.has_right_clicked = False
-        if self._clicks > _TRIAL_CLICKS and not self.is_trusted:
+        if self._clicks > _TRIAL_CLICKS and self.trust < Trust.FULL:
             raise MinebotError(
                 f"The board did not answer {_TRIAL_CLICKS} clicks: it is a picture, or the game is"
                 " frozen or paused. Bring a running game forward and start again."
@@ -328,7 +291,7 @@ class Hands:
 
     def _rest_on(self, point: Point) -> None:
         """A game that polls the mouse must first see the pointer there, with the button up."""
-        if self._controls.press_ms and self._windows.at(point) == self._game:
+        if self._controls.press_ms and self._windows.at(point) == self.game.window:
             self._check_person()
             self.brake.expect_pointer(point)
             self._mouse.move(point)
@@ -353,33 +316,6 @@ class Hands:
         self.brake.check()
         if pointer.held:
             raise Interrupted("A mouse button is held, or the desktop is frozen.")
-
-    def _over_board(self) -> set[Window | None]:
-        grid = self._grid
-        rows, columns = (0, grid.rows // 2, grid.rows - 1), (0, grid.columns // 2, grid.columns - 1)
-        return {self._windows.at(grid.centre((row, column))) for row in rows for column in columns}
-
-    def dialog(self) -> Window | None:
-        """The game's dialog or menu: with the focus, over the board, or at the pointer."""
-        x, y = self._windows.pointer().point
-        near = [self._windows.at((x + dx, y + dy)) for dx in (-8, 8) for dy in (-8, 8)]
-        candidates = [self._windows.focused(), *self._over_board(), *near]
-        return next(filter(self._is_dialog, candidates), None)
-
-    def _is_dialog(self, window: Window | None) -> bool:
-        """The game may itself have an owner, a hidden one, which then owns its dialogs too."""
-        game = self._game
-        if game is None or window is None or window.id in (game.id, window.owner):
-            return False
-        return window.owner == game.owner
-
-    def _game_has_focus(self) -> bool:
-        focus = self._windows.focused()
-        has_focus = bool(self._game and focus and focus.id == self._game.id) or self._is_dialog(
-            focus
-        )
-        self._had_focus |= has_focus
-        return has_focus
 
     @contextlib.contextmanager
     def _holding(self, keys: Sequence[str]) -> Iterator[None]:

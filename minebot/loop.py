@@ -12,11 +12,9 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from minebot.board import Board, Cell
-from minebot.brain import Analysis, analyze
+from minebot.brain import Analysis
 from minebot.core.controls import Action
-from minebot.errors import ImpossibleBoard
 from minebot.eyes import Observation
-from minebot.playing.changes import Turn
 from minebot.playing.events import (
     Event,
     GameEnded,
@@ -26,21 +24,20 @@ from minebot.playing.events import (
     Outcome,
     Result,
     Step,
+    Turn,
 )
-from minebot.rules import Classic, Rules
+from minebot.rules import Classic
 
 
 class Role(Protocol):
     def sense(self) -> Turn:
         """Wait for the next position that has settled."""
 
-    def rules(self, seen: Observation) -> Rules: ...
+    def think(self, seen: Observation, strategy: str) -> Analysis | None:
+        """None if no layout fits what was read, so that it must be looked at again."""
 
-    def act(self, seen: Observation, analysis: Analysis) -> Iterator[Action]:
+    def act(self, analysis: Analysis) -> Iterator[Action]:
         """Yield each input as it is sent. An adviser sends none."""
-
-    def distrust(self, seen: Observation, error: ImpossibleBoard) -> None:
-        """No layout fits what was read: look again, or give up."""
 
 
 class Loop:
@@ -59,16 +56,16 @@ class Loop:
             while games is None or len(self.results) < games:
                 turn = role.sense()
                 if turn.starts_game:
-                    self._end_game("stopped")
+                    self._end_game("stopped", evidence="another board appeared in mid-game")
                     if len(self.results) == games:
                         return
                     self._start_game()
                 if self._step(role, turn) and once:
                     return
                 if turn.outcome:
-                    self._end_game(turn.outcome, turn.is_inferred)
+                    self._end_game(turn.outcome, turn.is_inferred, turn.evidence)
         finally:
-            self._end_game("stopped")
+            self._end_game("stopped", evidence="the run ended in mid-game")
 
     def emit(self, event: Event) -> None:
         for listener in self._listeners:
@@ -86,14 +83,12 @@ class Loop:
         assert self._game
         analysis = None
         if turn.needs_move and not turn.outcome:
-            try:
-                analysis = analyze(seen.board, role.rules(seen), self.strategy)
-            except ImpossibleBoard as error:
-                role.distrust(seen, error)
+            analysis = role.think(seen, self.strategy)
+            if analysis is None:
                 return False
         sent: list[Action] = []
         try:
-            sent.extend(role.act(seen, analysis) if analysis else ())
+            sent.extend(role.act(analysis) if analysis else ())
         finally:
             # What went out before a stop belongs in the recording too.
             self._game.add(seen_at, seen.board, analysis, sent)
@@ -105,9 +100,10 @@ class Loop:
         self._game = _Score()
         self.emit(GameStarted(len(self.results) + 1))
 
-    def _end_game(self, outcome: Outcome, is_inferred: bool = False) -> None:
+    def _end_game(self, outcome: Outcome, is_inferred: bool = False, evidence: str = "") -> None:
         if self._game:
-            self.results.append(replace(self._game.result(outcome), inferred=is_inferred))
+            result = self._game.result(outcome)
+            self.results.append(replace(result, inferred=is_inferred, evidence=evidence))
             self._game = None
             self.emit(GameEnded(len(self.results), self.results[-1]))
 
@@ -128,7 +124,7 @@ class _Score:
     def add(
         self, seen_at: float, board: Board, analysis: Analysis | None, sent: Sequence[Action]
     ) -> None:
-        if self.unanswered and self.unanswered[0].rows != board.rows:
+        if self.unanswered and (self.unanswered[0].rows != board.rows or analysis is None):
             self.took_no_risk, self.unanswered = self.unanswered[1], None
         if not self.started or (sent and not self.clicks):
             self.started = seen_at
@@ -136,7 +132,10 @@ class _Score:
         self.clicks += len(sent)
         opened = [cell for kind, cell in sent if kind != "mark"]
         if analysis and opened:
-            self.unanswered = board, isinstance(analysis.rules, Classic) and bool(analysis.safe)
+            self.unanswered = (
+                board,
+                isinstance(analysis.rules, Classic) and set(opened) <= set(analysis.safe),
+            )
             if not _is_free_click(analysis):
                 self.guesses |= {cell for cell in opened if 0 < analysis.probabilities[cell] < 1}
 

@@ -1,5 +1,6 @@
 import os
 import sys
+import time
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -37,3 +38,11 @@ def display(tmp_path):
     """An X server of this test's own, with openbox."""
     with Display(tmp_path) as started:
         yield started
+
+
+@pytest.fixture
+def own_clock(monkeypatch):
+    """Time passes only in sleep, which takes none."""
+    now = [0.0]
+    monkeypatch.setattr(time, "monotonic", lambda: now[0])
+    monkeypatch.setattr(time, "sleep", lambda seconds: now.append(now.pop() + seconds + 1e-4))

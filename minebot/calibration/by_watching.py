@@ -7,10 +7,13 @@ from dataclasses import replace
 
 from minebot.board import Tile
 from minebot.calibration.counters import counter_from_game
-from minebot.core.controls import FlagMethod
+from minebot.core.controls import FlagMethod, RestartStep
 from minebot.desktop.listening import Input
+from minebot.display.tile_sheet import meaning
 from minebot.eyes import Observation
-from minebot.playing.events import Event, GameEnded, GameStarted, Step
+from minebot.playing.adviser import Adviser
+from minebot.playing.events import Event, GameEnded, GameStarted, Result, Step
+from minebot.playing.scene import Demonstration, Scene
 from minebot.playing.tracker import BoardTracker
 from minebot.skins.model import Skin
 
@@ -25,24 +28,32 @@ _BY_MODIFIER: dict[str, FlagMethod] = {
 class Spectator:
     """A listener to the adviser's loop. `heard` grows with the person's input."""
 
-    def __init__(self, tracker: BoardTracker, heard: Sequence[Input]) -> None:
+    def __init__(self, tracker: BoardTracker, adviser: Adviser, heard: Sequence[Input]) -> None:
         self.last: Observation | None = None
-        self.has_seen_enough = False
-        self._tracker, self._heard = tracker, heard
+        self.has_seen_a_game = self.has_seen_a_restart = False
+        self._tracker, self._adviser, self._heard = tracker, adviser, heard
         self._clicks_seen = 0
         self._flag: FlagMethod | None = None
         self._by_flags: dict[int, Observation] = {}
         """The game's whole window at each number of flags, for finding the counter."""
+        self._shown: Demonstration | None = None
+        self._steps: list[RestartStep] = []
+        self._told: set[int] = {Tile.COVERED}
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, GameStarted):
-            self._by_flags.clear()
+            self._note_restart()
         elif isinstance(event, Step):
             self._follow(event.seen)
-        elif isinstance(event, GameEnded) and event.result.outcome != "stopped":
-            self.has_seen_enough = self.skin.is_usable and 0 in self.skin.tiles
-            if not self.has_seen_enough:
-                self._tracker.say("That game was too short to learn from: play another.")
+            self._tell_of_tiles()
+        elif isinstance(event, GameEnded) and self._adviser.account.is_over:
+            self._note_ending(event.result)
+
+    def between_looks(self) -> None:
+        if self._shown:
+            shown, self._shown = self._shown, None  # its look may wait, and so call this again
+            shown.note()
+            self._shown = shown
 
     @property
     def skin(self) -> Skin:
@@ -52,7 +63,35 @@ class Spectator:
         skin = self.skin
         counter = None if skin.has_proved_counter else counter_from_game([*self._by_flags.values()])
         controls = replace(skin.controls, flag=(self._flag,) if self._flag else skin.controls.flag)
+        controls = replace(controls, steps=tuple(dict.fromkeys((*controls.steps, *self._steps))))
         return replace(skin, controls=controls, counters=(counter,) if counter else skin.counters)
+
+    def _note_ending(self, result: Result) -> None:
+        adviser = self._adviser
+        self._shown = Demonstration(self._heard, lambda: Scene(adviser.account, adviser.capture()))
+        self.has_seen_a_game = self.skin.is_usable and 0 in self.skin.tiles
+        ended = "is over" if result.outcome == "stopped" else f"was {result.outcome}"
+        self._tracker.say(
+            f"That game {ended}. Now start a new game as you usually do, for minebot to learn."
+            if self.has_seen_a_game
+            else f"That game {ended}, but was too short to learn from: play another."
+        )
+
+    def _note_restart(self) -> None:
+        shown, self._shown = self._shown, None
+        if shown and (steps := shown.steps()):
+            self._steps += steps
+            self._tracker.say("Learnt how to start a new game.")
+        self.has_seen_a_restart = self.has_seen_a_game
+        if not self.has_seen_a_game:
+            self._by_flags.clear()
+
+    def _tell_of_tiles(self) -> None:
+        if new := sorted(self.skin.tiles - self._told):
+            self._told |= self.skin.tiles
+            waits = "the end of the game" if self._flag else "a flag, and the end of the game"
+            more = "" if self._adviser.account.is_over else f" Waiting for {waits}."
+            self._tracker.say(f"Learnt: {', '.join(map(meaning, new))}.{more}")
 
     def _follow(self, seen: Observation) -> None:
         clicks = [each for each in self._heard if each.point][self._clicks_seen :]
@@ -62,7 +101,9 @@ class Spectator:
             self._flag = _flag_method(clicks[0]) or self._flag
         screen, windows = self._tracker.desktop
         window = windows.at(seen.grid.box.centre)
-        if window and not (seen.is_over or seen.board.count(Tile.UNREADABLE)):
+        if window and not (
+            self.has_seen_a_game or seen.is_over or seen.board.count(Tile.UNREADABLE)
+        ):
             self._by_flags[flags] = replace(seen, frame=screen.grab(window.box))
         self.last = seen
 

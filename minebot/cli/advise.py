@@ -73,6 +73,7 @@ def _cell(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int,
 @options.wait
 @options.record
 @options.no_record
+@options.trace
 @options.as_json
 def advise(file: str | None, watch: Path | None, picture: Path | None, **given: Any) -> None:
     """Show what is safe, what is likely, and why.
@@ -96,6 +97,7 @@ def advise(file: str | None, watch: Path | None, picture: Path | None, **given: 
     from minebot.display.presenter import Presenter
     from minebot.display.terminal import Terminal
     from minebot.recording import Recorder
+    from minebot.recording.trace import Tracer
     from minebot.workflows.advice import advise_on_file, advise_on_folder, advise_on_screen
     from minebot.workflows.help_key import help_key
 
@@ -132,7 +134,10 @@ def advise(file: str | None, watch: Path | None, picture: Path | None, **given: 
             with recorder, nullcontext(bool) if once else help_key(key, tell) as asks:
                 recorders = [] if given["no_record"] else [recorder]
                 search = options.search_from(given)
-                advise_on_screen(search, rules, presenter, recorders, once, given["overlay"], asks)
+                trace = given["trace"] and Tracer(given["trace"])
+                advise_on_screen(
+                    search, rules, presenter, recorders, once, given["overlay"], asks, trace
+                )
     finally:
         tell_of_recording(recorder.path)
         if presenter.has_written_picture:

@@ -13,6 +13,7 @@ from minebot.core.text import counted
 from minebot.playing.events import Event, GameEnded, Notice, Result
 from minebot.playing.tactics import RuleOptions
 from minebot.recording import Recorder
+from minebot.recording.trace import Tracer
 from minebot.workflows.autoplay import Run
 from minebot.workflows.consent import ConsentOptions
 
@@ -31,6 +32,7 @@ def run_from(given: Mapping[str, Any], rules: RuleOptions, command: str) -> Iter
             given["delay"] or 0,
             given["fast"],
             options.ignored_in_classic(),
+            Tracer(given["trace"]) if given.get("trace") else None,
         )
 
 
@@ -40,7 +42,7 @@ def _narrate(event: Event) -> None:
     elif isinstance(event, GameEnded):
         result = event.result
         blame = " on a cell called safe" if result.lost_on_safe else ""
-        blame += " (inferred)" * result.inferred
+        blame += f" ({result.evidence})" * (result.inferred or result.outcome == "stopped")
         tell(
             f"Game {event.game}: {result.outcome}{blame} after {result.seconds:.2f} s,"
             f" {counted(result.clicks, 'click')}, {counted(result.guesses, 'guess', 'guesses')}."
@@ -67,6 +69,7 @@ def _summarise(results: list[Result], recording: Path | None, as_json: bool) -> 
                         "clicks": result.clicks,
                         "guesses": result.guesses,
                         "inferred": result.inferred,
+                        "evidence": result.evidence,
                     }
                     for result in results
                 ],

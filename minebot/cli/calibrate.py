@@ -84,7 +84,7 @@ def calibrate(
     if sheet:
         workflow.write_sheet(skin, sheet)
         tell(f"Wrote the tile sheet to {sheet}")
-    if grid and not (skin.controls.restart or skin.controls.buttons):
+    if grid and not skin.controls.can_restart:
         tell("How to start a new game is not known, so `minebot play` plays one game at a time.")
     if not yes:
         workflow.review(skin, _ask_total(skin, grid), sys.stdin.isatty(), tell)

@@ -186,6 +186,12 @@ record = click.option(
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder in which this run's recording is made.",
 )
+trace = click.option(
+    "--trace",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Also save the game's whole window at each change of state, for a bug report.",
+)
 no_record = click.option("--no-record", is_flag=True, help="Keep no recording.")
 panic_key = click.option(
     "--panic-key", type=_KeyType(), help="The key that stops all input. Default: F8."
@@ -209,7 +215,9 @@ games = click.option(
 )
 flag = click.option("--flag", "flag_mines", is_flag=True, help="Also flag the mines.")
 fast = click.option(
-    "--fast", is_flag=True, help="Click in bursts even in a browser, whose page may shift."
+    "--fast",
+    is_flag=True,
+    help="Do not wait for a browser to paint each press, though its page may shift.",
 )
 delay = click.option(
     "--delay",

@@ -31,6 +31,7 @@ from minebot.cli import options
 @options.pause_key
 @options.record
 @options.no_record
+@options.trace
 @options.as_json
 def play(**given: Any) -> None:
     """Play the game that is on the screen, with the mouse."""

@@ -19,6 +19,19 @@ Gesture = str | Spot
 """A key to press, such as "f2" or "ctrl+n", or a spot to click."""
 
 
+class RestartStep(NamedTuple):
+    """A thing to recognise on the way to a new game, and the input that it calls for.
+
+    A step has a `gesture`, which is made `when` the finished board or a dialog is in sight. Or it
+    has a `button`, which is a label or "face", or a `picture` as a PNG: that is clicked.
+    """
+
+    when: Literal["board", "dialog"] | None = None
+    gesture: Gesture | None = None
+    button: str | None = None
+    picture: bytes | None = None
+
+
 @dataclass(frozen=True)
 class Controls:
     """`flag`, `chord` and `restart` list alternatives, as several games may share one look."""
@@ -33,6 +46,8 @@ class Controls:
     """What closes one end-of-game dialog. It is repeated while there are more."""
     buttons: tuple[str, ...] = ()
     """The labels of the buttons that lead to a new game, wherever they come up."""
+    steps: tuple[RestartStep, ...] = ()
+    """The way to a new game. A step that is not recognised is passed over."""
     win_needs_flags: bool = False
     deals_by_clock: bool = False
     """Whether games begun within one second get the same mines."""
@@ -49,6 +64,19 @@ class Controls:
     red_bomb: Spot | None = None
     """In Flags, the button that arms the bomb; the next click drops it."""
     blue_bomb: Spot | None = None
+
+    @property
+    def can_restart(self) -> bool:
+        return bool(self.steps or self.restart or self.buttons)
+
+    @property
+    def gestures(self) -> list[Gesture]:
+        """All that is pressed or clicked between games."""
+        return [
+            *self.restart,
+            *self.dismiss,
+            *(each.gesture for each in self.steps if each.gesture),
+        ]
 
     def bomb_button(self, player: Player) -> Spot | None:
         return self.red_bomb if player == "red" else self.blue_bomb

@@ -86,6 +86,10 @@ class Grid:
         )
 
     @property
+    def edges(self) -> tuple[tuple[float, ...], tuple[float, ...]]:
+        return self.x_edges, self.y_edges
+
+    @property
     def columns(self) -> int:
         return len(self.x_edges) - 1
 

@@ -39,7 +39,7 @@ def implied_rules(board: Board) -> RulesName:
 def _classic_ending(board: Board) -> State:
     if board.count(Tile.MINE) or board.count(Tile.WRONG_FLAG):
         return "won" if _shows_mines_for_a_win(board) else "lost"
-    is_won = not board.count(Tile.UNREADABLE) and _is_cleared(board)
+    is_won = not board.count(Tile.UNREADABLE) and is_cleared(board)
     return "won" if is_won else "playing"
 
 
@@ -53,15 +53,19 @@ def _shows_mines_for_a_win(board: Board) -> bool:
     return int(np.count_nonzero(mines | flags)) == board.mine_count
 
 
-def _is_cleared(board: Board) -> bool:
-    covered, opened = board.covered, board.opened
-    left = np.count_nonzero(covered)
-    if board.mine_count not in (None, left):
+def may_be_cleared(board: Board) -> bool:
+    """Whether every covered cell may be a mine."""
+    covered = board.covered
+    if board.mine_count not in (None, np.count_nonzero(covered)) or covered.all():
         return False
-    if (count_around(covered) != board.tiles)[opened].any():
-        return False
-    out_of_sight = covered & ~board.showing(Tile.FLAG) & (count_around(opened) == 0)
-    return left in (board.mine_count, board.assumed_mines) or not out_of_sight.any()
+    return not (count_around(covered) != board.tiles)[board.opened].any()
+
+
+def is_cleared(board: Board) -> bool:
+    """Whether no safe cell is left. Of a cell that touches no digit, only the total can tell."""
+    out_of_sight = board.covered & ~board.showing(Tile.FLAG) & (count_around(board.opened) == 0)
+    is_counted = np.count_nonzero(board.covered) in board.totals or not out_of_sight.any()
+    return is_counted and may_be_cleared(board)
 
 
 def _flags_ending(board: Board) -> State:

@@ -89,21 +89,27 @@ class Brake:
         with contextlib.suppress(Resumed):
             self.sleep(seconds)
 
-    def await_answer(self, keys: Collection[str], seconds: float, prompt: str) -> str | None:
+    def await_answer(
+        self,
+        keys: Collection[str],
+        seconds: float,
+        prompt: str,
+        is_moot: Callable[[], bool] = lambda: False,
+    ) -> str | None:
         """The first of these keys to be pressed in time. Any other keeps its usual meaning.
 
         The `prompt` is said with the time limit, once we listen, so that no answer comes too soon.
         """
-        if self.hears == "nowhere":
+        if self.hears == "nowhere" and keys:
             return None
         answers: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._question = keys, answers
         deadline = time.monotonic() + seconds
         try:
             if prompt:
-                where = " Answer in this terminal." * (self.hears == "terminal")
-                self.say(f"{prompt}{where} You have {seconds:g} s.")
-            while answers.empty() and time.monotonic() < deadline:
+                where = " Answer in this terminal." * (self.hears == "terminal" and bool(keys))
+                self.say(f"{prompt}{where} You have {seconds:.0f} s.")
+            while answers.empty() and time.monotonic() < deadline and not is_moot():
                 time.sleep(_TICK)
                 self._check_stop()
             return None if answers.empty() else answers.get()

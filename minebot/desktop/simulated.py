@@ -38,7 +38,7 @@ class SimulatedDesktop:
         return self.focused() if self._box.contains(point) else None
 
     def focused(self) -> Window | None:
-        return Window(1, 1, self._box)
+        return Window(1, 1, self._box, "minebot")
 
     def state_of(self, window: Window) -> Literal["shown", "hidden", "closed"]:
         return "shown"

@@ -1,4 +1,4 @@
-"""Advice drawn on the real game, and the mask that keeps that drawing from the eyes."""
+"""Advice drawn on the real game, and the screen as it would be without that drawing."""
 
 from __future__ import annotations
 
@@ -11,17 +11,21 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+import cv2
 import numpy as np
 from PIL import Image
 
 from minebot.board import Mask
 from minebot.core.geometry import Box, Frame, Grid
+from minebot.desktop.ports import Screen
 from minebot.desktop.system import on_wayland, ui_scale
 from minebot.display import theme
 from minebot.display.advice import Advice
 from minebot.display.annotations import Layer, draw_caption, draw_marks, ring_weight
 from minebot.display.picture import annotate, to_image, to_pixels
 from minebot.errors import MinebotError, Stopped
+from minebot.vision.cells import cut
+from minebot.vision.changes import changed_pixels, mask_of
 
 if TYPE_CHECKING:
     from minebot.desktop.overlay import OverlayWindow
@@ -32,7 +36,7 @@ _IDLE_SECONDS = 0.04
 _RAISE_SECONDS = 1.0
 _LINGER_SECONDS = 1.0
 """How long a game may take to paint over the marks that we have taken down."""
-_SAME_COLOUR = 6
+_LIFT_SECONDS = 0.15
 _WINDOW_FRAME = 48
 """Room for an ordinary window's title bar and shadow."""
 
@@ -47,6 +51,14 @@ class _Drawing(NamedTuple):
         return cls(Frame(to_pixels(layer.image), layer.box.left, layer.box.top), solid)
 
 
+class _Unmarked:
+    def __init__(self, grab: Callable[[Box | None], Frame]) -> None:
+        self._grab = grab
+
+    def grab(self, box: Box | None = None) -> Frame:
+        return self._grab(box)
+
+
 class Overlay:
     """What the worker of `run_with_overlay` draws with. Each call returns once it is on screen."""
 
@@ -55,6 +67,10 @@ class Overlay:
         self._screen = window.screen
         self._orders: queue.Queue[tuple[_Drawing, threading.Event]] = queue.Queue()
         self._shown: _Drawing | None = None
+        self._wanted: _Drawing | None = None
+        self._under: Frame | None = None
+        """What the marks lie on."""
+        self._watched, self._reach, self._changed_at = Box(0, 0, 0, 0), 0, 0.0
         self._taken_down: list[tuple[float, _Drawing]] = []
         self._ordinary_box: Box | None = None
         self._is_closed = False
@@ -72,7 +88,13 @@ class Overlay:
         draw_marks(layer, advice, grid)
         if caption:
             layer.stamp(caption[0], *caption[1][:2])
-        self._put_up(_Drawing.of(layer))
+        self._wanted, self._watched, self._reach = (
+            _Drawing.of(layer),
+            box,
+            round(grid.cell_size / 2) + 2,
+        )
+        self._under = Frame(cut(frame, layer.box).pixels.copy(), *layer.box[:2])
+        self._put_up(self._wanted)
 
     def outline(self, grid: Grid, frame: Frame) -> None:
         """Trace a grid's lines, for the person to confirm."""
@@ -93,6 +115,7 @@ class Overlay:
             self._show_beside(layer.image, box)
 
     def clear(self) -> None:
+        self._wanted = None
         if self._shown and self._shown.solid.any():
             layer = Layer(self._shown.picture.box)
             self._put_up(_Drawing.of(layer))
@@ -100,28 +123,11 @@ class Overlay:
     def refresh(self) -> None:
         """Keep the window drawn while nothing new is shown. `serve` does that by itself."""
 
-    def mask(self, frame: Frame) -> Frame:
-        """The frame, with our own pixels marked as hidden."""
-        self._check_open()
-        if self._shown is None or on_wayland():  # where a frame shows the game's window alone
-            return frame
-        whole = replace(frame, hidden=np.zeros(frame.pixels.shape[:2], np.bool_))
-        if self._ordinary_box:
-            _hidden_in(whole, self._ordinary_box.grown(_WINDOW_FRAME))[:] = True
-            return whole
-        for drawing in self._maybe_on_screen():
-            ours = replace(drawing.picture, hidden=drawing.solid).crop(frame.box)
-            if not ours.box.area:
-                continue
-            assert ours.hidden is not None
-            hidden = _hidden_in(whole, ours.box)
-            if drawing is self._shown:
-                hidden |= ours.hidden
-            else:
-                spots = np.nonzero(ours.hidden & ~hidden)
-                seen = frame.crop(ours.box).pixels[spots].astype(np.int16)
-                hidden[spots] = (np.abs(seen - ours.pixels[spots]) <= _SAME_COLOUR).all(axis=1)
-        return whole
+    def seeing_through(self, screen: Screen) -> Screen:
+        """A screen that shows what it would without us, so that no mark can change a reading."""
+        if on_wayland():  # where a frame shows the game's window alone
+            return screen
+        return _Unmarked(lambda box: self._unmarked(screen, box))
 
     def serve(self, window: OverlayWindow, until: Future[T]) -> None:
         """The main thread's part: draw what is ordered until the work is done."""
@@ -149,12 +155,53 @@ class Overlay:
         if not self.is_see_through:
             self._ordinary_box = window.box
 
-    def _maybe_on_screen(self) -> Iterator[_Drawing]:
-        assert self._shown
-        now = time.monotonic()
-        self._taken_down = [old for old in self._taken_down[-2:] if now < old[0]]
-        yield self._shown
-        yield from (drawing for _, drawing in self._taken_down)
+    def _unmarked(self, screen: Screen, box: Box | None) -> Frame:
+        """Under each mark stands what was last seen there. Where that may have changed, the mark
+        is lifted for a moment."""
+        self._check_open()
+        if self._ordinary_box:
+            frame = screen.grab(box)
+            whole = replace(frame, hidden=np.zeros(frame.pixels.shape[:2], np.bool_))
+            _hidden_in(whole, self._ordinary_box.grown(_WINDOW_FRAME))[:] = True
+            return whole
+        frame = self._once_repainted(screen, box)
+        if not (self._shown and self._wanted and self._under):
+            return frame
+        place = self._shown.picture.box
+        changed = changed_pixels(frame, self._under, place) & ~self._shown.solid
+        changed &= mask_of(self._watched, place)
+        if changed.any():
+            self._changed_at = time.monotonic()
+            reach = np.ones((2 * self._reach + 1,) * 2, np.uint8)
+            near = cv2.dilate(changed.view(np.uint8), reach) > 0
+            if (near & self._shown.solid).any():
+                self._put_up(self._shown._replace(solid=self._shown.solid & ~near))
+                frame = self._once_repainted(screen, box)
+        frame = replace(frame, pixels=frame.pixels.copy())
+        ours, under = (
+            _hidden_in(replace(self._under, hidden=self._shown.solid), frame.box),
+            self._under.crop(frame.box),
+        )
+        part = frame.crop(place).pixels
+        np.copyto(under.pixels, part, where=~ours[..., None])
+        part[:] = under.pixels
+        if self._shown is not self._wanted and time.monotonic() > self._changed_at + _LIFT_SECONDS:
+            self._put_up(self._wanted)
+        return frame
+
+    def _once_repainted(self, screen: Screen, box: Box | None) -> Frame:
+        """A game takes a moment to paint over the marks that we have taken down."""
+        while True:
+            frame = screen.grab(box)
+            lingers = False
+            for until, (picture, gone) in self._taken_down:
+                spots = gone & mask_of(frame.box, picture.box)
+                is_ours = ~changed_pixels(frame, picture, picture.box)[spots]
+                lingers |= time.monotonic() < until and is_ours.size > 0 and is_ours.mean() > 0.5
+            if not lingers:
+                self._taken_down = []
+                return frame
+            time.sleep(_IDLE_SECONDS / 8)
 
     def _draw(self, drawing: _Drawing) -> None:
         done = threading.Event()
@@ -164,9 +211,19 @@ class Overlay:
 
     def _put_up(self, drawing: _Drawing) -> None:
         self._draw(drawing)
-        if self._shown:
-            self._taken_down.append((time.monotonic() + _LINGER_SECONDS, self._shown))
-        self._shown = drawing
+        old, self._shown = self._shown, drawing
+        if old and self.is_see_through:
+            stays = (
+                cut(
+                    Frame(drawing.solid[..., None].view(np.uint8), *drawing.picture.box[:2]),
+                    old.picture.box,
+                ).pixels[..., 0]
+                > 0
+            )
+            self._taken_down.append(
+                (time.monotonic() + _LINGER_SECONDS, old._replace(solid=old.solid & ~stays))
+            )
+            del self._taken_down[:-3]
 
     def _check_open(self) -> None:
         if self._is_closed:

@@ -59,7 +59,8 @@ class Presenter:
             self.say(event.text)
         elif isinstance(event, BoardGone):
             self._is_in_sight = False
-            self.terminal.clear("The board is out of sight. Advice resumes when it is back.")
+            if not (self._step and self._step.seen.is_over):  # a verdict stays to be read
+                self.terminal.clear("The board is out of sight. Advice resumes when it is back.")
             if self.overlay:
                 self.overlay.clear()
 

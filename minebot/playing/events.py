@@ -4,13 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from minebot.brain import Analysis
 from minebot.core.controls import Action
 from minebot.eyes import Observation
 
-Outcome = Literal["won", "lost", "stopped"]
+Outcome = Literal["won", "lost", "drawn", "stopped"]
+
+
+class Turn(NamedTuple):
+    """An observation that has settled, and its place in the game."""
+
+    seen: Observation
+    starts_game: bool = False
+    needs_move: bool = True
+    outcome: Outcome | None = None
+    evidence: str = ""
+    is_inferred: bool = False
 
 
 @dataclass(frozen=True)
@@ -24,6 +35,8 @@ class Result:
     lost_on_safe: bool = False
     inferred: bool = False
     """Whether the outcome follows from the clicks or a message, and not from the board alone."""
+    evidence: str = ""
+    """A few words on how the outcome is known."""
 
 
 @dataclass(frozen=True)

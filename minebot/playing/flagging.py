@@ -64,12 +64,12 @@ class Flagger:
             if self.has_worked:
                 self._failures = 0
             else:
-                hands.in_flag_mode = False
+                hands.note_flag_mode(False)
                 self._fail()
         if opened and self.method == "mode-switch":
             self.has_worked = False
         if any(now.tiles[cell] == Tile.FLAG for cell in opened):
-            hands.in_flag_mode = True
+            hands.note_flag_mode(True)
 
     def give_up_method(self) -> None:
         method = self.method

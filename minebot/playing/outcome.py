@@ -1,180 +1,192 @@
-"""How a classic game ended, from what the clicks imply and what the board shows."""
+"""How a game ended, and how that is known. `outcome_of` uses nothing but its arguments.
+
+The rules speak first: the game is won when no safe cell is left, a proved cell cannot lose, and a
+guess that could not have won has lost if the game is over. Shown mines and words only break ties.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from minebot.board import Board, Mask, Tile, count_around, with_floods
-from minebot.brain import Analysis
-from minebot.core.controls import Action
-from minebot.playing.changes import newly_unreadable
+from minebot.core import flags_rules
+from minebot.core.rulebook import is_cleared, may_be_cleared
+from minebot.playing.account import Account, Capture, Finding, Kind
 from minebot.playing.events import Outcome
-from minebot.rules import Classic
-from minebot.vision.occlusion import under_banner
+from minebot.rules import Player
+from minebot.solver import Floats
+from minebot.vision.buttons import Message, new_message
+from minebot.vision.cells import beside, exploded_cell
+from minebot.vision.changes import is_dimmed, share_changed
+from minebot.vision.occlusion import pause_screen
 
 _MOST_IN_A_CHORD = 7
-_MOST_IN_A_LAST_OPENING = 25
+_DEALS = 300
+_SILENCES = 2
 
 
-def infer_ending(analysis: Analysis, sent: Sequence[Action], now: Board) -> Outcome | None:
-    """What the clicks imply, given the analysis that they came from and the board after them.
+class Verdict(NamedTuple):
+    """An outcome of "stopped" means that the game is over, but nothing tells how it went."""
 
-    A banner may hide a win, and a skin may never have seen a mine or one of the digits.
-    """
-    before = analysis.board
-    clicked = _opened_by(sent, before)
-    if not isinstance(analysis.rules, Classic) or not clicked.any():
+    outcome: Outcome
+    evidence: str
+
+
+def outcome_of(account: Account, capture: Capture, found: Finding) -> Verdict | None:
+    """None while the game goes on, or may."""
+    if account.is_over or capture.obstacle or found.kind is Kind.MOVED:
         return None
-    if was_uncovered_by_a_loss(before, sent, now):
-        return "lost"
-    if _has_flagged_the_rest(before, now, sent):
-        return "won"
-    strange = newly_unreadable(now, before)
-    if not analysis.safe and (strange & clicked).any():
-        return "lost" if _shows_strange_mines(before, now, strange, clicked) else None
-    if analysis.safe and not (strange & clicked).any() and _is_complete(now):
-        return "won"
-    just_opened = clicked | (count_around(now.tiles == 0) > 0)
-    is_cleared = now.covered.sum() == now.mine_count and not (strange & ~just_opened).any()
-    return "won" if is_cleared or _was_last_click(analysis, now, clicked) else None
+    if account.me:
+        return by_score(found.position.seen.board, account.me)
+    state = account.position.seen.state
+    if account.analysis is None and account.fresh is None and (state == "won" or state == "lost"):
+        return Verdict(state, "the board shows it")
+    if found.kind is not Kind.FRESH and (verdict := _by_the_board(account, found)):
+        return verdict
+    if capture.window is None or found.kind is Kind.ANSWERED:
+        return None
+    if found.kind is Kind.UNCHANGED:
+        is_silent = account.unanswered >= _SILENCES and found.position.doubtful_guess
+        return Verdict("lost", "the game took no click after a guess") if is_silent else None
+    message = new_message(account.earlier, capture.window, capture.dialog, found.shown.grid)
+    if _is_an_ending(account, capture, found, message):
+        return (_by_the_clicks if account.sent else _by_the_ending)(account, found, message)
+    return None
 
 
-def was_uncovered_by_a_loss(before: Board, sent: Sequence[Action], now: Board) -> bool:
-    """Some games uncover every cell on a loss, which by itself looks just like a win.
+def by_score(board: Board, me: Player) -> Verdict | None:
+    if not flags_rules.is_over(board):
+        return None
+    winner = flags_rules.winner(board)
+    if winner is None:
+        return Verdict("drawn", "both players found half of the mines")
+    return Verdict("won" if winner == me else "lost", f"{winner} found more than half of the mines")
 
-    A win opens only what was clicked. With no clicks to go by, that is one area at most.
-    """
-    if before.tiles.shape != now.tiles.shape:
+
+def _by_the_board(account: Account, found: Finding) -> Verdict | None:
+    """The endings that are in plain sight."""
+    position, clicked = found.position, account.clicked
+    board = position.seen.board
+    # An assumed total is good enough for a person's game, which the next click would take up again.
+    totals = board.mine_count, board.assumed_mines if account.is_shared else None
+    closed = Board(np.where(board.opened, board.tiles, Tile.COVERED), *totals)
+    if may_be_cleared(closed) and not (position.opened & ~board.opened).any():
+        if (clicked & found.mines).any() or _was_laid_bare(account, found):
+            return Verdict("lost", "the clicked cell shows a mine")
+        bare = board.showing(Tile.COVERED) & ~position.hidden & ~found.mines
+        has_reacted = account.has_reacted or not (bare.any() or (clicked & position.hidden).any())
+        if is_cleared(closed) and (
+            has_reacted or found.kind is Kind.COVERED or not account.may_need_flags
+        ):
+            return Verdict("won", "every safe cell is open")
+        if has_reacted or account.unanswered >= _SILENCES:
+            return Verdict("won", "the game ended with only mines left")
+    is_in_sight = found.shown.board.showing(Tile.COVERED).any() and found.kind is Kind.CHANGED
+    if is_in_sight and (found.mines & clicked).any():
+        return Verdict("lost", "the clicked cell shows a mine")
+    if is_in_sight and found.mines.any() and not account.sent:
+        return Verdict("lost", "mines are shown, and safe cells are still covered")
+    return None
+
+
+def _was_laid_bare(account: Account, found: Finding) -> bool:
+    """Some games uncover every cell on a loss. That opens more than a person's click can."""
+    board, shown = found.position.seen.board, found.shown
+    if account.sent or found.mines.sum() < 3:
         return False
-    clicked, opened = _opened_by(sent, before), now.opened & ~before.opened
-    if (clicked & now.showing(Tile.MINE)).any():
+    lone = board.opened & ~account.position.opened & (count_around(board.tiles == 0) == 0)
+    return lone.sum() > _MOST_IN_A_CHORD or bool(
+        exploded_cell(shown.board, shown.frame, shown.grid)
+    )
+
+
+def _is_an_ending(account: Account, capture: Capture, found: Finding, message: Message) -> bool:
+    """Whether what hides the board is the game's own doing, and no pause, advert or other tab."""
+    seen, window = account.position.seen, capture.window
+    assert window
+    if found.mines.any() or message.verdict:
+        return account.is_trusted or found.kind is Kind.CHANGED
+    if not account.is_trusted or all(kind == "mark" for kind, _ in account.sent) * account.sent:
+        return False
+    if found.kind is Kind.FRESH:
+        return found.shown.grid.shape == seen.grid.shape and bool(account.sent)
+    if capture.dialog or message.is_over:
         return True
-    if sent:
-        # A digit that was unreadable has only just been learnt, not opened.
-        unasked = opened & before.covered & ~with_floods(clicked, now.tiles == 0)
-        hidden = under_banner(now.showing(Tile.UNREADABLE))
-        has_gone_off = now.count(Tile.MINE) or (clicked & ~now.opened & ~hidden).any()
-        return bool(clicked.any() and has_gone_off and unasked.any() and _is_counted(now))
-    lone_digits = opened & (now.tiles > 0) & (count_around(now.tiles == 0) == 0)
-    return bool(now.count(Tile.MINE) and lone_digits.sum() > _MOST_IN_A_CHORD)
+    if not found.cause or pause_screen(window, [seen.skin]):
+        return False
+    if not (account.is_page and account.earlier):
+        return True
+    reach = 3 * seen.grid.cell_size
+    afar = (beside(seen.grid.box, side, reach, 2 * reach) for side in ("left", "right"))
+    is_near = max(share_changed(window, account.earlier, strip) for strip in afar) < 0.5
+    is_whole = share_changed(window, account.earlier, seen.grid.box.grown(round(reach))) > 0.9
+    return (is_near and not is_whole) or is_dimmed(window, seen.frame, seen.grid)
 
 
-def was_uncovered_by_a_win(sent: Sequence[Action], now: Board) -> bool:
-    """Some games uncover the mines on a win too. Then no click of ours has met one."""
-    clicked = _opened_by(sent, now)
-    is_unhurt = clicked.any() and now.opened[clicked].all()
-    return bool(now.count(Tile.MINE) and is_unhurt and _is_counted(now))
+def _by_the_clicks(account: Account, found: Finding, message: Message) -> Verdict | None:
+    analysis, clicked = account.analysis, account.clicked
+    assert analysis
+    was, shown = account.position.seen.board, found.shown.board
+    chances = np.nan_to_num(analysis.probabilities)
+    guessed = clicked & (chances > 0) & ~found.position.opened
+    undecided = was.covered & (chances < 1) & ~clicked
+    if (guessed & (chances == 1)).any():
+        return Verdict("lost", "a proved mine was opened")
+    if not guessed.any() and not undecided.any():
+        return Verdict("won", "the last safe cell was opened")
+    is_left = (undecided & (chances == 0) & shown.showing(Tile.COVERED)).any()
+    could_win = (found.kind is Kind.FRESH or not is_left) and _could_win(was, chances, clicked)
+    if guessed.any() and may_be_cleared(was) and not (found.mines & guessed).any():
+        return _by_words(message)  # it may have been won before this guess
+    if not guessed.any():
+        if could_win:
+            return Verdict("won", "the game ended on a proved cell, which cannot lose")
+        is_lost = found.mines.any() or message.verdict == "lost"
+        return Verdict("lost", "the game shows a loss, with safe cells left") if is_lost else None
+    if not could_win:
+        return Verdict("lost", "the game ended on a guess, with safe cells left")
+    if (found.mines & guessed).any():
+        return Verdict("lost", "the clicked cell shows a mine")
+    if (shown.showing(Tile.FLAG) & undecided & was.showing(Tile.COVERED)).any():
+        return Verdict("won", "the game flagged the last mines")
+    return _by_words(message)
 
 
-def hidden_ending(
-    analysis: Analysis, sent: Sequence[Action], announced: Outcome | None, is_final: bool
-) -> Outcome | None:
-    """How a game ended whose board has gone from sight, straight after the input that was `sent`.
-
-    `announced` is what the game says in words. `is_final` is true if nothing but an ending
-    explains the change. A proved cell cannot lose, and a guess far from the end cannot win.
-    """
-    if not sent or not isinstance(analysis.rules, Classic):
-        return None
-    if only_mines_are_left(analysis):
-        return "won"
-    guesses = [cell for kind, cell in sent if kind == "open" and analysis.probabilities[cell] > 0]
-    if announced == "won" or (announced and guesses):
-        return announced
-    board = analysis.board
-    if guesses and analysis.probabilities[guesses[0]] == 1:
-        return "lost"
-    if not is_final or not guesses:
-        return None
-    may_be_zero = not (
-        count_around(analysis.probabilities == 1)[guesses[0]]
-        or count_around(board.opened)[guesses[0]]
-    )
-    total = board.mine_count or board.assumed_mines
-    safe_left = board.covered.sum() - total if total else (analysis.probabilities < 1).sum() / 2
-    return (
-        "lost"
-        if safe_left > (_MOST_IN_A_LAST_OPENING if may_be_zero else _MOST_IN_A_CHORD)
-        else None
-    )
+def _by_the_ending(account: Account, found: Finding, message: Message) -> Verdict | None:
+    """With no click of ours to go by: a person played, or the ending came late."""
+    was = account.position.seen.board
+    if may_be_cleared(was) and not account.is_shared:
+        return Verdict("won", "the game ended with only mines left")
+    if found.mines.any() and found.shown.board.count(Tile.COVERED):
+        return Verdict("lost", "mines are shown, and safe cells are still covered")
+    if found.mines.any() and found.shown.is_over and not found.shown.board.count(Tile.UNREADABLE):
+        return Verdict("lost", "mines are shown, and safe cells were left")
+    is_far_from_won = account.analysis and len(account.analysis.safe) > _MOST_IN_A_CHORD
+    if message.says_game_over and not message.verdict and is_far_from_won:
+        return Verdict("lost", "the game is over, with safe cells left")
+    return _by_words(message) if message.verdict else None
 
 
-def shows_loss_in_part(
-    analysis: Analysis, sent: Sequence[Action], now: Board, in_sight: Mask
-) -> bool:
-    """Whether the cells beside a dialog show a guess gone wrong, in tiles that no skin knows.
-
-    The guess and a proved mine have changed, while the digits have not been dimmed.
-    """
-    before, chances = analysis.board, analysis.probabilities
-    strange = in_sight & newly_unreadable(now, before)
-    is_guess_strange = (strange & _opened_by(sent, before) & (chances > 0)).any()
-    is_dimmed = (strange & before.opened).sum() > 0.25 * (in_sight & before.opened).sum()
-    return bool(is_guess_strange and (strange & (chances == 1)).any() and not is_dimmed)
+def _by_words(message: Message) -> Verdict:
+    if message.verdict:
+        return Verdict(message.verdict, f"the game says that it is {message.verdict}")
+    return Verdict("stopped", "the last click could have won or lost, and the game does not say")
 
 
-def uncovered_by(sent: Sequence[Action], before: Board, now: Board) -> Mask:
-    """The cells that took on an unknown look under a click: each is a digit or a mine."""
-    strange = newly_unreadable(now, before)
-    return _opened_by(sent, now) & strange & ~under_banner(strange)
-
-
-def only_mines_are_left(analysis: Analysis) -> bool:
-    is_all_read = not analysis.board.count(Tile.UNREADABLE)
-    return isinstance(analysis.rules, Classic) and is_all_read and analysis.move is None
-
-
-def _opened_by(sent: Sequence[Action], board: Board) -> Mask:
-    clicked = np.zeros(board.tiles.shape, np.bool_)
-    for kind, cell in sent:
-        clicked[cell] = kind == "open"
-    return clicked
-
-
-def _has_flagged_the_rest(before: Board, now: Board, sent: Sequence[Action]) -> bool:
-    """Only a win makes a game plant flags of its own, and leave no cell bare."""
-    planted = now.showing(Tile.FLAG) & before.showing(Tile.COVERED)
-    for _, cell in sent:
-        planted[cell] = False
-    return bool(planted.any()) and not now.count(Tile.COVERED)
-
-
-def _is_counted(board: Board) -> bool:
-    """Whether all but the mines is open, as far as the digits tell. Some may be unreadable."""
-    out_of_sight = ~board.opened & (count_around(board.opened) == 0)
-    digits = board.opened & (board.tiles > 0)
-    is_met = (count_around(~board.opened) == board.tiles) | (
-        count_around(board.showing(Tile.UNREADABLE)) > 0
-    )
-    return bool(digits.any() and is_met[digits].mean() > 0.9 and out_of_sight.mean() < 0.03)
-
-
-def _is_complete(board: Board) -> bool:
-    """Whether no cell is bare, and the digits show every cell that is not open to be a mine."""
-    opened = board.opened
-    is_counted = (count_around(~opened) == board.tiles)[opened].all()
-    return bool(
-        is_counted and not board.count(Tile.COVERED) and count_around(opened)[~opened].all()
-    )
-
-
-def _shows_strange_mines(before: Board, now: Board, strange: Mask, clicked: Mask) -> bool:
-    """An unknown digit changes one cell, an opening shows zeros, and a banner is solid.
-
-    A loss shows other mines, scattered.
-    """
-    far_off = strange & before.covered & ~clicked & (count_around(clicked) == 0)
-    scattered = far_off & (count_around(strange) < 3)
-    has_opened = (now.opened & ~before.opened).any()
-    if not before.opened.any():  # every digit may be strange yet, but none stands all alone
-        return bool((far_off & (count_around(strange) == 0)).sum() > 2)
-    return bool(not has_opened and scattered.sum() > 1)
-
-
-def _was_last_click(analysis: Analysis, now: Board, clicked: Mask) -> bool:
-    """Whether every cell but the proved mines is now open, or was clicked and is out of sight."""
-    left = analysis.board.covered & (analysis.probabilities < 1)
-    done = now.opened | (clicked & now.showing(Tile.UNREADABLE))
-    return not (left & ((analysis.probabilities > 0) | ~done)).any()
+def _could_win(board: Board, chances: Floats, clicked: Mask) -> bool:
+    """Whether these clicks open every safe cell in any of many deals, drawn by the odds."""
+    undecided = np.flatnonzero((chances % 1 > 0) & ~clicked)
+    log_odds = np.log(chances.flat[undecided] / (1 - chances.flat[undecided]))
+    expected, draw = float((chances % 1).sum()), np.random.default_rng(0)
+    for _ in range(_DEALS if len(undecided) else 1):
+        count = round(expected) if board.mine_count is not None else draw.poisson(expected)
+        mines = chances == 1
+        mines.flat[undecided[np.argsort(-log_odds - draw.gumbel(size=len(log_odds)))[:count]]] = (
+            True
+        )
+        opened = with_floods(clicked, ~board.opened & ~mines & (count_around(mines) == 0))
+        if (opened | mines | board.opened).all():
+            return True
+    return False

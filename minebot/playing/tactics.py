@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
@@ -15,7 +16,6 @@ from minebot.core.controls import Action
 from minebot.core.rulebook import implied_rules
 from minebot.core.status import Panel
 from minebot.eyes import Observation
-from minebot.playing.events import Outcome
 from minebot.rules import BombRule, Classic, FirstClick, Flags, Player, Rules, RulesName
 from minebot.skins.model import Skin
 
@@ -46,17 +46,16 @@ class RuleOptions:
     def tactics_for(self, seen: Observation, playing: bool) -> Tactics:
         """A fresh memory for one game. `playing` is false when we only advise."""
         if isinstance(self.rules_for(seen.board, seen.skin), Classic):
-            return ClassicTactics(self)
+            return ClassicTactics(self, self.style == "efficient")
         return FlagsTactics(replace(self, me=self.me or "red") if playing else self, playing)
 
 
 class Tactics(Protocol):
     must_settle: bool
     """Whether the picture may go on changing although our own click has plainly arrived."""
+    is_efficient: bool
 
     def rules(self, seen: Observation) -> Rules: ...
-
-    def outcome(self, seen: Observation) -> Outcome | None: ...
 
     def is_my_turn(
         self, seen: Observation, before: Observation | None, sent: Sequence[Action]
@@ -69,14 +68,11 @@ class Tactics(Protocol):
 @dataclass
 class ClassicTactics:
     rule_options: RuleOptions
+    is_efficient: bool
     must_settle: bool = False
 
     def rules(self, seen: Observation) -> Rules:
         return self.rule_options.rules_for(seen.board, seen.skin)
-
-    def outcome(self, seen: Observation) -> Outcome | None:
-        state = seen.state
-        return state if state == "won" or state == "lost" else None
 
     def is_my_turn(
         self, seen: Observation, before: Observation | None, sent: Sequence[Action]
@@ -86,6 +82,9 @@ class ClassicTactics:
     def plan(self, analysis: Analysis, avoid: Collection[Cell]) -> list[Action]:
         if not analysis.safe:
             move = analysis.move
+            if move in avoid and analysis.board.covered.all():  # any first click will do
+                others = (cell for cell in cells_of(analysis.board.covered) if cell not in avoid)
+                move = min(others, key=lambda cell: math.dist(cell, move or cell), default=None)
             return [] if move is None or move in avoid else [Action("open", move)]
         board = analysis.board
         proved_mines = analysis.probabilities == 1
@@ -109,6 +108,7 @@ class FlagsTactics:
     rule_options: RuleOptions
     playing: bool
     must_settle: bool = True
+    is_efficient: bool = False
     _my_turn: bool | None = None
     _bomb_dropped: bool = False
 
@@ -117,13 +117,6 @@ class FlagsTactics:
         assert isinstance(rules, Flags)
         out_of_reach = self.playing and seen.skin.controls.bomb_button(rules.me) is None
         return replace(rules, my_bomb=False) if out_of_reach or self._bomb_dropped else rules
-
-    def outcome(self, seen: Observation) -> Outcome | None:
-        if not flags_rules.is_over(seen.board):
-            return None
-        return (
-            "won" if flags_rules.winner(seen.board) == (self.rule_options.me or "red") else "lost"
-        )
 
     def is_my_turn(
         self, seen: Observation, before: Observation | None, sent: Sequence[Action]
@@ -143,6 +136,19 @@ class FlagsTactics:
         if analysis.move is None or analysis.move in avoid:
             return []
         return [Action("bomb" if analysis.bomb else "open", analysis.move)]
+
+
+def kept_for_last(analysis: Analysis) -> Cell | None:
+    """A safe cell that no opening will reach, and whose digit tells the least.
+
+    While it is covered the game cannot be won, so any ending is a loss. Opened last, it wins.
+    """
+    board, chances = analysis.board, analysis.probabilities
+    is_digit = count_around(chances == 1) > 0
+    may_be_zero = ~board.opened & (chances < 1) & ~is_digit
+    cost = 2 * count_around(chances % 1 > 0) + count_around(may_be_zero)
+    cells = cells_of(board.showing(Tile.COVERED) & (chances == 0) & is_digit)
+    return min(cells, key=lambda cell: cost[cell], default=None)
 
 
 def _has(said: bool | None, shown: bool | None) -> bool:

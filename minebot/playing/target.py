@@ -4,56 +4,66 @@ from __future__ import annotations
 
 from functools import reduce
 from operator import or_
-from typing import NamedTuple
 
 import numpy as np
 
 from minebot.board import Cell
-from minebot.eyes import Observation
-from minebot.playing.changes import is_displaced
-from minebot.playing.tracker import BoardTracker
-
-
-class ClickPolicy(NamedTuple):
-    """How much care the game's window calls for."""
-
-    in_bursts: bool
-    """If not, each click waits for the answer to the last."""
-    hold_seconds: float
-    """How long to watch for a shift of the page before letting go of the button."""
-    is_steady: bool
-    """If so, only the cell and two of its clues are checked, and not the whole board."""
+from minebot.core.geometry import Frame
+from minebot.desktop.ports import Screen
+from minebot.playing.account import Position
+from minebot.vision.changes import cell_changes, has_other_margins, share_changed
 
 
 class CellTarget:
-    """A cell of the board as it was `seen`, checked against the screen around its click."""
+    """A cell of a position, checked against the screen around its click.
+
+    In a window that `is_steady`, two of its clues are enough to show that the board is in place.
+    """
 
     def __init__(
-        self, tracker: BoardTracker, seen: Observation, cell: Cell, policy: ClickPolicy
+        self,
+        screen: Screen,
+        position: Position,
+        cells: tuple[Cell, ...],
+        hold_seconds: float,
+        is_steady: bool,
     ) -> None:
-        self.hold_seconds, self._is_steady = policy.hold_seconds, policy.is_steady
-        self._tracker, self._seen, self._cell = tracker, seen, cell
-        self._unpressed = self._now = seen
+        """`cells` are the target, and the one before it if that may still be answering."""
+        self.hold_seconds, self._is_steady = hold_seconds, is_steady
+        self.is_displaced = self.was_pressed = False
+        self._screen, self._position, self._cells = screen, position, cells
+        self._unpressed = self._now = position.seen.frame
 
     def is_there(self, pressed: bool = False) -> bool:
+        seen, cell = self._position.seen, self._cells[0]
         if self._is_steady and not pressed and self._is_unchanged():
             return True
-        now = self._now = self._tracker.look()
-        if not pressed:
-            self._unpressed = now
-        is_same = pressed or now.board.tiles[self._cell] == self._seen.board.tiles[self._cell]
-        return is_same and not is_displaced(now, self._seen)
+        grid, self.was_pressed = seen.grid, pressed
+        now = self._now = self._screen.grab(grid.box.grown(round(grid.cell_size / 2) + 1))
+        changes = cell_changes(now, seen.frame, grid)
+        clues = seen.board.opened & (seen.board.tiles > 0)
+        has_lost_clues = (changes[clues] > 0.25).sum() > max(clues.sum() / 3, 2)
+        self.is_displaced = bool(has_lost_clues or has_other_margins(now, seen.frame, grid))
+        if pressed or self.is_displaced:
+            return not self.is_displaced
+        self._unpressed = now
+        return bool(changes[cell] < 0.02 or self._reads_the_same(now))
 
     def shows_press(self) -> bool:
-        box = self._seen.grid.cell_box(self._cell)
-        before, now = (seen.frame.crop(box).pixels for seen in (self._unpressed, self._now))
-        return not np.array_equal(before, now)
+        """Any answer that was painted since the press shows that the picture is as new."""
+        boxes = map(self._position.seen.grid.cell_box, self._cells)
+        return any(share_changed(self._now, self._unpressed, box) for box in boxes)
+
+    def _reads_the_same(self, now: Frame) -> bool:
+        """The pointer may have lit it up."""
+        tile = self._position.seen.board.tiles[self._cells[0]]
+        return bool(self._position.reader.read_cells(now)[self._cells[0]] == tile)
 
     def _is_unchanged(self) -> bool:
-        seen = self._seen
-        clues = [each for each in seen.board.neighbours(self._cell) if seen.board.tiles[each] <= 8]
-        boxes = [seen.grid.cell_box(each) for each in (self._cell, *clues[:2])]
-        now = self._tracker.desktop.screen.grab(reduce(or_, boxes))
+        seen, cell = self._position.seen, self._cells[0]
+        clues = [each for each in seen.board.neighbours(cell) if seen.board.tiles[each] <= 8]
+        boxes = [seen.grid.cell_box(each) for each in (cell, *clues[:2])]
+        now = self._screen.grab(reduce(or_, boxes))
         return bool(clues) and all(
             np.array_equal(now.crop(box).pixels, seen.frame.crop(box).pixels) for box in boxes
         )

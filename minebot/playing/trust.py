@@ -10,36 +10,23 @@ from pathlib import Path
 
 from minebot.core.folders import data_folder
 from minebot.core.geometry import Grid
+from minebot.desktop.game_window import is_browser
 from minebot.desktop.ports import Window
 from minebot.skins.model import Skin
 
-_HOSTS = re.compile(
-    "chrom|firefox|safari|edge|opera|brave|vivaldi|browser|epiphany|librewolf|electron|discord"
-    "|slack|view|image|photo|paint|gimp|feh|eog|loupe|xiv|display|okular|evince|office|word"
-    "|explorer|finder|mpv|vlc|term|konsole|ristretto|thumb|nomacs|eom|shotwell|krita|inkscape"
-    "|zathura|acrobat|^zen|falkon|konqueror|telegram|signal|whatsapp|teams|zoom|mail|thunderbird"
-    "|outlook|irfan|imv|picture|screenshot|snip"
-)
-"""Programs that show whatever they are given: browsers, viewers, editors and terminals."""
-_LEAST_SHARE = 0.25
+_A_GAMES_NAME = re.compile("mine|sweep|bomb|d[eé]min|campo|saper")
 _WINDOWS_KEPT = 20
 
 
-def is_host(window: Window) -> bool:
-    return bool(_HOSTS.search(window.program))
-
-
-def is_games_own(window: Window, grid: Grid, skin: Skin) -> bool:
-    """Whether the window holds nothing but the game. If not, it may change under us."""
-    if skin.programs and window.program:
-        is_listed = any(name in window.program for name in skin.programs)
-        return window.program in skin.programs or (is_listed and not is_host(window))
-    return not is_host(window) and grid.box.area >= _LEAST_SHARE * window.box.area
+def is_listed(window: Window, skin: Skin) -> bool:
+    """Whether the skin says that this window's program is the game, and shows nothing else."""
+    is_part = any(name in window.program for name in skin.programs)
+    return window.program in skin.programs or (is_part and not is_browser(window))
 
 
 def with_program(skin: Skin, window: Window) -> Skin:
-    """`skin`, vouching for the program of this window as the game's own, unless it is a host."""
-    is_new = window.program and not is_host(window) and window.program not in skin.programs
+    """`skin`, listing this window's program if its very name says that it is Minesweeper."""
+    is_new = _A_GAMES_NAME.search(window.program) and window.program not in skin.programs
     return replace(skin, programs=(*skin.programs, window.program)) if is_new else skin
 
 

@@ -69,6 +69,8 @@ class Moment:
     """The offset and the length of its picture in the frames file."""
     last_move: Cell | None = None
     """Where the click before was, if clicks are known."""
+    remembered: tuple[Cell, ...] = ()
+    """The cells that were known from play, and not read from the picture."""
 
     @property
     def cells_opened(self) -> list[Cell]:

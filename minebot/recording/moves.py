@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from minebot.board import Board, Cell, Mask, Tile, cells_of, count_around, name_cell, with_floods
-from minebot.brain import Analysis, analyze
+from minebot.brain import Analysis, analyze, before_a_guess
 from minebot.core import flags_rules
 from minebot.display.feedback import RatedMove, infer_move, rate_move
 from minebot.errors import BoardError
@@ -44,9 +44,12 @@ def steady_boards(moments: Sequence[Moment]) -> Iterator[Board]:
 def analysis_of(moment: Moment, board: Board | None = None) -> Analysis | None:
     """Today's analysis, or None for a position that was misread so that nothing fits it."""
     try:
-        return analyze(board or moment.board, moment.rules, moment.strategy)
+        analysis = analyze(board or moment.board, moment.rules, moment.strategy)
     except BoardError:
         return None
+    # Autoplay may keep a safe cell that tells nothing for its last click.
+    is_a_guess = moment.actions and moment.decision and not moment.decision.safe
+    return before_a_guess(analysis) if is_a_guess else analysis
 
 
 def rate_moves(game: Game, exploded: Cell | None) -> list[RatedMove | None]:

@@ -260,6 +260,7 @@ def _result_of(record: Record) -> Result:
         int(_number(record.get("guesses"), 0, _FARTHEST)),
         _field(record, "lost_on_safe", bool),
         record.get("inferred") is True,
+        _optional(record, "evidence", str) or "",
     )
 
 
@@ -283,6 +284,9 @@ def _moment_of(
         panel=_panel(_optional(record, "panel", dict) or {}),
         scene=scene,
         frame_span=_frame_span_of(record),
+        remembered=tuple(
+            _cell(each, board) for each in _optional(record, "remembered", list) or ()
+        ),
     )
 
 

@@ -235,6 +235,8 @@ class Writer:
         }
         if board.assumed_mines is not None:
             seen["assumed_mines"] = board.assumed_mines
+        if reading.remembered:
+            seen["remembered"] = reading.remembered
         if reading.panel != Panel():
             seen["panel"] = asdict(reading.panel)
         return seen

@@ -69,6 +69,7 @@ class Review:
         return {
             "game": self.game.number,
             "outcome": self.outcome,
+            "evidence": self.game.result.evidence if self.game.result else "",
             "seconds": self.seconds,
             "3bv": pace and pace.three_bv,
             "3bv_per_second": pace and pace.per_second,
@@ -137,7 +138,7 @@ def advice_at(moment: Moment) -> Advice:
 
 def outcome_of(game: Game) -> str:
     outcome = game.result.outcome if game.result else game.moments[-1].state
-    return outcome if outcome in ("won", "lost") else "unfinished"
+    return outcome if outcome in ("won", "lost", "drawn") else "unfinished"
 
 
 def duration(game: Game) -> float:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from minebot.board import SYMBOLS, Board, Cell, Mask, Tile, cells_of, name_cell
@@ -54,7 +54,10 @@ class Verifier:
                 reader = self._reader_for(moment)
                 # The loop reads until the picture is steady, and the eyes count on a second look.
                 reader.read(frame)
-                for kind, text in _compare(moment, reader.read(frame), final):
+                today = _with_remembered(reader, reader.read(frame), moment)
+                if moment is game.moments[-1] and game.result and game.result.inferred:
+                    today = replace(today, state=moment.state)
+                for kind, text in _compare(moment, today, final):
                     yield Difference(number, step, kind, text)
                 self.steps += 1
 
@@ -77,6 +80,13 @@ class Verifier:
                 )
             self._skins[scene.skin_file] = skins[scene.skin]
         return self._skins[scene.skin_file]
+
+
+def _with_remembered(reader: BoardReader, today: Observation, moment: Moment) -> Observation:
+    tiles = today.board.tiles.copy()
+    for cell in moment.remembered:
+        tiles[cell] = moment.board.tiles[cell]
+    return reader.filled(today, tiles)
 
 
 def _compare(moment: Moment, today: Observation, final: Board) -> Iterator[tuple[Kind, str]]:
@@ -109,7 +119,7 @@ def _reading_differences(moment: Moment, today: Observation) -> Iterator[str]:
     if moment.state != today.state:
         yield f"The game was read as {moment.state}, and today as {today.state}."
     # Otherwise the total is remembered from looks that the recording need not hold.
-    counter_is_read = moment.decision and not then.count(Tile.UNREADABLE)
+    counter_is_read = moment.decision and not (then.count(Tile.UNREADABLE) or moment.remembered)
     if counter_is_read and moment.total_source == "counter" and then.mine_count != now.mine_count:
         yield f"The mine total was {then.mine_count}, and today is {now.mine_count or 'unknown'}."
     if moment.panel != today.panel:

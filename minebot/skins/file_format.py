@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import fields
 from typing import Any, get_args
 
@@ -11,9 +12,9 @@ import numpy as np
 import yaml
 
 from minebot.board import Tile
-from minebot.core.controls import ChordMethod, Controls, FlagMethod, Gesture
+from minebot.core.controls import ChordMethod, Controls, FlagMethod, Gesture, RestartStep
 from minebot.core.geometry import Box, Pixels, Spot
-from minebot.core.images import PictureError, load_picture
+from minebot.core.images import PictureError, decode_picture, encode_png, load_picture
 from minebot.errors import BoardError
 from minebot.rules import FirstClick, Level, RulesName
 from minebot.skins.model import (
@@ -35,7 +36,8 @@ MAX_SHEET_PIXELS = 2_500_000
 _SHEET_WIDTH = 960
 _LEAST_LOOK = 4
 _MOST_SIGNS = 8
-_SIGNS = "signs"
+_SIGNS, _STEPS = "signs", "steps"
+MAX_STEPS = 24
 _FARTHEST_SPOT = 60
 
 TILE_NAMES = {str(digit): digit for digit in range(9)} | {
@@ -53,14 +55,14 @@ def read_skin(name: str, entry: Field) -> Skin:
         return tuple(map(read, given[key].items())) if key in given else ()
 
     borders = given["borders"].keys(SIDES) if "borders" in given else {}
-    sheet = _sheet(given["sheet"])
+    sheet = read_sheet(given["sheet"])
     signs = given["signs"].items(_MOST_SIGNS) if "signs" in given else ()
     return Skin(
         name=name,
         looks=_looks(given["looks"], sheet),
         signs=tuple(_piece(place, sheet) for place in signs),
         rules=given["rules"].choice(get_args(RulesName)) if "rules" in given else "classic",
-        controls=_controls(given["controls"]) if "controls" in given else Controls(),
+        controls=_controls(given["controls"], sheet) if "controls" in given else Controls(),
         programs=listed("programs", lambda field: field.text().lower()),
         levels=listed("levels", _level),
         totals=listed("totals", _level),
@@ -77,7 +79,7 @@ def read_skin(name: str, entry: Field) -> Skin:
     )
 
 
-def _sheet(field: Field) -> Pixels:
+def read_sheet(field: Field) -> Pixels:
     name = field.matching(r"\w[\w .-]{0,100}", "the bare name of a picture beside this file")
     path = field.file.parent / name
     if not path.is_file():
@@ -113,7 +115,7 @@ def _looks(field: Field, sheet: Pixels) -> tuple[Look, ...]:
     return tuple(looks)
 
 
-def _controls(field: Field) -> Controls:
+def _controls(field: Field, sheet: Pixels) -> Controls:
     def gestures(value: Field) -> tuple[Gesture, ...]:
         return tuple(map(_gesture, value.items(8)))
 
@@ -124,9 +126,8 @@ def _controls(field: Field) -> Controls:
         "chord": lambda value: tuple(item.choice(get_args(ChordMethod)) for item in value.items(8)),
         "restart": gestures,
         "dismiss": gestures,
-        "buttons": lambda value: tuple(
-            item.text().lower().replace(" ", "") for item in value.items()
-        ),
+        "buttons": lambda value: tuple(map(_label, value.items())),
+        "steps": lambda value: tuple(_step(item, sheet) for item in value.items(MAX_STEPS)),
         "press_ms": lambda value: value.number(0, 300),
         "cells_move": Field.truth,
         "partial_floods": Field.truth,
@@ -141,6 +142,21 @@ def _controls(field: Field) -> Controls:
     if "mode-switch" in controls.flag and controls.flag_switch is None:
         field.fail("flag: mode-switch needs the switch's place: add flag_switch.")
     return controls
+
+
+def _label(field: Field) -> str:
+    return field.text().lower().replace(" ", "")
+
+
+def _step(field: Field, sheet: Pixels) -> RestartStep:
+    given = field.keys(("when", "do", "button", "picture"))
+    if given.keys() == {"when", "do"}:
+        return RestartStep(given["when"].choice(("board", "dialog")), _gesture(given["do"]))
+    if given.keys() == {"button"}:
+        return RestartStep(button=_label(given["button"]))
+    if given.keys() != {"picture"}:
+        field.fail("a step has when and do, or only button, or only picture: give one of these.")
+    return RestartStep(picture=encode_png(_piece(given["picture"], sheet)))
 
 
 def _gesture(field: Field) -> Gesture:
@@ -192,8 +208,13 @@ def _colour(field: Field) -> Colour:
     return blue, green, red
 
 
-def pack_sheet(skin: Skin) -> tuple[Pixels, dict[str, list[list[int]]]]:
-    """One picture with a row of looks for each tile and one of signs, and where each lies in it."""
+def pack_sheet(
+    skin: Skin, above: Pixels | None = None
+) -> tuple[Pixels, dict[str, list[list[int]]]]:
+    """One picture with a row for each tile, the signs and the steps, and where each lies in it.
+
+    An earlier sheet may stay `above`, so that the places in it still hold.
+    """
     rows = [
         [
             (_HOVERED if look.hovered else name, look.pixels)
@@ -202,9 +223,12 @@ def pack_sheet(skin: Skin) -> tuple[Pixels, dict[str, list[list[int]]]]:
         ]
         for name, tile in TILE_NAMES.items()
     ]
+    pictures = (io.BytesIO(step.picture) for step in skin.controls.steps if step.picture)
+    rows.append([(_SIGNS, sign) for sign in skin.signs])
+    rows.append([(_STEPS, decode_picture(each, "a step").pixels) for each in pictures])
     placed: list[tuple[str, Pixels, Box]] = []
     bottom = 0
-    for row in (*rows, [(_SIGNS, sign) for sign in skin.signs]):
+    for row in rows if above is None else ([("", above)], *rows):
         left = _SHEET_WIDTH
         for name, pixels in row:
             height, width = pixels.shape[:2]
@@ -217,12 +241,14 @@ def pack_sheet(skin: Skin) -> tuple[Pixels, dict[str, list[list[int]]]]:
     for name, pixels, box in placed:
         sheet[box.top : box.bottom, box.left : box.right] = pixels
         places.setdefault(name, []).append(list(box))
-    return sheet, places
+    return sheet, {name: boxes for name, boxes in places.items() if name}
 
 
 def write_skin(skin: Skin, sheet: str, places: dict[str, list[list[int]]]) -> str:
     """The skin's entry, unindented."""
     controls = {each.name: getattr(skin.controls, each.name) for each in fields(Controls)}
+    pictures = iter(places.get(_STEPS, ()))
+    controls["steps"] = [_step_entry(step, pictures) for step in skin.controls.steps] or None
     borders = {
         side: [_hex(colour) for where, colour in skin.borders if where == side] for side in SIDES
     }
@@ -244,12 +270,18 @@ def write_skin(skin: Skin, sheet: str, places: dict[str, list[list[int]]]) -> st
         ],
         "borders": {side: colours for side, colours in borders.items() if colours},
         "sheet": sheet,
-        "looks": {name: boxes for name, boxes in places.items() if name != _SIGNS},
+        "looks": {name: boxes for name, boxes in places.items() if name not in (_SIGNS, _STEPS)},
         "signs": places.get(_SIGNS),
     }
     filled = {skin.name: {key: value for key, value in entry.items() if value}}
     text = yaml.dump(filled, Dumper=_Dumper, sort_keys=False, width=96, allow_unicode=True)
     return re.sub(r"(?m)^    '([0-8])':", r"    \1:", text)
+
+
+def _step_entry(step: RestartStep, pictures: Iterator[list[int]]) -> dict[str, Any]:
+    if step.when:
+        return {"when": step.when, "do": _plain(step.gesture)}
+    return {"button": step.button} if step.button else {"picture": next(pictures)}
 
 
 class _Dumper(yaml.SafeDumper):

@@ -8,17 +8,19 @@ import io
 import os
 import re
 import textwrap
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import filelock
 
+from minebot.core.controls import Controls, RestartStep
 from minebot.core.files import write_atomically
 from minebot.core.folders import cache_folder, config_folder, shipped_skins_file
+from minebot.core.geometry import Pixels
 from minebot.core.images import encode_png
-from minebot.skins.file_format import MAX_LOOKS, pack_sheet, read_skin, write_skin
-from minebot.skins.model import Skin
+from minebot.skins.file_format import MAX_LOOKS, pack_sheet, read_sheet, read_skin, write_skin
+from minebot.skins.model import Look, Skin
 from minebot.skins.yaml_fields import MAX_BYTES, Field, SkinError, parse, read_text
 
 VERSION = 1
@@ -87,26 +89,54 @@ def save_skin(skin: Skin, file: Path | None = None, force: bool = False) -> Path
     if not 1 <= len(skin.looks) <= MAX_LOOKS:
         raise SkinError(f"A skin needs from 1 to {MAX_LOOKS} looks, not {len(skin.looks)}.")
     file = file or user_skins_file()
+    with _locked(file):
+        text = read_text(file) if file.exists() else _HEADER
+        if skin.name in _entries(parse(text, file)) and not force:
+            raise SkinError(f"{file} already has a skin {skin.name!r}: replace it with --force.")
+        _write(skin, file, text, None)
+    return file
+
+
+def add_learnt(skin: Skin, looks: Sequence[Look], steps: Sequence[RestartStep]) -> Path | None:
+    """Add to a skin of the person's own, as its file is now. Whatever is there already stays.
+
+    Nothing is written for any other skin, or for one that the person has since renamed.
+    """
+    file = skin.origin
+    if file is None or is_shipped(skin) or not (looks or steps):
+        return None
+    with _locked(file):
+        text = read_text(file)
+        entry = _entries(parse(text, file)).get(skin.name)
+        if entry is None:
+            return None
+        stored = read_skin(skin.name, entry).controls.steps
+        controls = Controls(steps=tuple(step for step in steps if step not in stored))
+        sheet = read_sheet({key.text(): value for key, value in entry.pairs()}["sheet"])
+        _write(Skin(skin.name, tuple(looks), controls=controls), file, text, sheet)
+    return file
+
+
+@contextlib.contextmanager
+def _locked(file: Path) -> Iterator[None]:
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         cache_folder().mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(cache_folder() / "skins.lock", timeout=20):
-            _save(skin, file, force)
+            yield
     except OSError as error:
         cause = error.strerror or error
         raise SkinError(f"Cannot write {file}: {cause}. Choose another with --skins.") from None
-    return file
 
 
-def _save(skin: Skin, file: Path, force: bool) -> None:
-    old_text = read_text(file) if file.exists() else _HEADER
+def _write(skin: Skin, file: Path, old_text: str, old_sheet: Pixels | None) -> None:
+    """With an `old_sheet`, the skin's looks and steps are added to the entry of its name."""
     text = old_text.replace("\r\n", "\n")
-    if skin.name in _entries(parse(text, file)) and not force:
-        raise SkinError(f"{file} already has a skin {skin.name!r}: replace it with --force.")
-    pixels, places = pack_sheet(skin)
+    pixels, places = pack_sheet(skin, old_sheet)
     digest = hashlib.sha256(pixels.tobytes() + str(pixels.shape).encode()).hexdigest()
     sheet = file.parent / f"{skin.name}-{digest[:8]}.png"
-    new_text = _with_entry(text, file, skin.name, write_skin(skin, sheet.name, places))
+    written = write_skin(skin, sheet.name, places)
+    new_text = _with_entry(text, file, skin.name, written, adds=old_sheet is not None)
     data = (new_text.replace("\n", "\r\n") if "\r\n" in old_text else new_text).encode()
     if len(data) > MAX_BYTES:
         raise SkinError(f"{file} is full: choose another with --skins.")
@@ -135,8 +165,8 @@ def _entries(document: Field) -> dict[str, Field]:
     return {key.matching(_NAME, f"a name of {_NAME_RULE}"): entry for key, entry in pairs}
 
 
-def _with_entry(text: str, file: Path, name: str, entry: str) -> str:
-    """The file's text with this entry added, or in place of the one of that name.
+def _with_entry(text: str, file: Path, name: str, entry: str, adds: bool) -> str:
+    """The file's text with this entry, which replaces the one of that name or `adds` to it.
 
     The comments of an entry that is replaced move above it.
     """
@@ -155,14 +185,36 @@ def _with_entry(text: str, file: Path, name: str, entry: str) -> str:
         skins = document["skins"]
         # YAML may have read the name as a number, so the key is found by its place.
         key = list(skins)[names.index(name)] if name in names else name
-        if kept := _comments_in(skins.get(key)):
-            skins.yaml_set_comment_before_after_key(key, "\n".join(kept), indent=2)
-        [skins[key]] = editor.load(entry).values()
+        [new] = editor.load(entry).values()
+        if adds:
+            _extend(skins[key], new)
+        else:
+            if kept := _comments_in(skins.get(key)):
+                skins.yaml_set_comment_before_after_key(key, "\n".join(kept), indent=2)
+            skins[key] = new
         editor.dump(document, edited)
     except (error.YAMLError, ValueError) as fault:
         cause = getattr(fault, "problem", fault)
         raise SkinError(f"Cannot edit {file}: {cause}. Choose another with --skins.") from None
     return edited.getvalue()
+
+
+def _extend(entry: Any, more: Any) -> None:
+    def append(mapping: Any, key: Any, items: list[Any]) -> None:
+        """A person may have written a digit in quotes, and a single item without its list."""
+        key = next((each for each in mapping if str(each) == str(key)), key)
+        old = mapping.get(key)
+        if isinstance(old, list):
+            old.extend(items)
+        else:
+            mapping[key] = [old, *items] if old else items
+
+    entry["sheet"] = more["sheet"]
+    for tile, places in more.get("looks", {}).items():
+        append(entry["looks"], tile, places)
+    if steps := more["controls"].get("steps"):
+        entry["controls"] = entry.get("controls") or {}
+        append(entry["controls"], "steps", steps)
 
 
 def _comments_in(value: Any) -> list[str]:
@@ -189,16 +241,3 @@ def _remove_unused_sheets(file: Path, name: str, old_text: str) -> None:
             ours = re.fullmatch(_OUR_SHEET, sheet.name) and sheet.name in old_text
             if ours and not any(sheet.name in text for text in texts):
                 sheet.unlink()
-
-
-def keep(skin: Skin) -> Path | None:
-    """Save the looks and the restart that play has added to a skin of the person's own, if so."""
-    if skin.origin is None or is_shipped(skin):
-        return None
-    # The rest of what a run adapts is tentative, and must not outlast it.
-    stored = read_skins_file(skin.origin).get(skin.name, skin)
-    controls = replace(
-        stored.controls, restart=skin.controls.restart, buttons=skin.controls.buttons
-    )
-    learnt = replace(stored, looks=skin.looks, borders=skin.borders, controls=controls)
-    return save_skin(learnt, skin.origin, force=True)

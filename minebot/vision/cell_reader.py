@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot.board import Mask, Tile, count_around
+from minebot.board import Mask, Tile
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.skins.model import Skin
 from minebot.vision.cells import Patch, cell_boxes, cut
@@ -104,19 +104,12 @@ class CellReader:
         return np.asarray(np.maximum.reduceat(bands, self._lefts * channels, axis=1) > 0)
 
 
-def trusted_tiles(
-    skin: Skin, tiles: NDArray[np.int8], confidence: Floats, opened: Mask | None = None
-) -> NDArray[np.int8]:
+def trusted_tiles(skin: Skin, tiles: NDArray[np.int8], confidence: Floats) -> NDArray[np.int8]:
     """Those of a reading that are beyond doubt. The rest are unreadable.
 
-    In many games a zero is nearly a covered tile. That doubt lasts until the skin has a zero, or
-    clicks have `opened` an area whose inner cells do not read as covered.
+    In many games a zero is nearly a covered tile. That doubt lasts until the skin has a zero.
     """
-    trusted = confidence >= _CLEARLY
-    inner = np.False_ if opened is None else opened & (count_around(~opened) == 0)
-    are_zeros_distinct = inner.any() and not (inner & (tiles == Tile.COVERED)).any()
-    if not (0 in skin.tiles or are_zeros_distinct):
-        trusted &= tiles != Tile.COVERED
+    trusted = (confidence >= _CLEARLY) & ((tiles != Tile.COVERED) | (0 in skin.tiles))
     return np.where(trusted, tiles, np.int8(Tile.UNREADABLE))
 
 

@@ -1,20 +1,18 @@
 """Finding the board of a game that no skin knows.
 
-Lines or repeats give a rough lattice. The tile network tells how far off its cells are cut, and the
+The locator gives a rough lattice. The tile network tells how far off its cells are cut, and the
 board network which of them belong to a board.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from minebot.core.geometry import Box, Frame, Grid
-from minebot.vision.autocorrelation import EdgeMap, Seed, find_seeds
 from minebot.vision.classifier import (
     Kind,
     Tiles,
@@ -24,23 +22,24 @@ from minebot.vision.classifier import (
     thumbnails,
     with_small_digits_magnified,
 )
-from minebot.vision.lattice import edges_of, find_grids
+from minebot.vision.lattice import find_grids
+from minebot.vision.locator import find_lattices
 from minebot.vision.network import Floats
 from minebot.vision.spacing import on_whole_pixels, resized
 from minebot.vision.text import read_text
 
 MOST_CELLS = 5000
 _LEAST_SIDE = 5
-_LEAST_CELL = 8.5
 _MARGIN = 2
 """Cells that the board network is shown around what is taken for the board."""
-_MOST_GRIDS, _MOST_SEEDS, _MOST_PASSES = 6, 8, 9
+_ZOOMS, _CLOSE_ZOOM, _SMALL_PICTURE = (1, 0.5, 0.25), 1.6, 600_000
+_MOST_SIGHTINGS, _MOST_PASSES = 10, 9
 _SURE = 0.9
-_NEEDED = ((0.5, 0.7), (0.7, 0.9), (0.95, 0.9))
-"""How likely a board must be with lines, an exact period or neither; without digits and with."""
+_WITH_DIGITS, _WITHOUT_DIGITS = 0.7, 0.65
+"""How likely a board must be: to the board network if it has digits, else to the locator."""
 _WAVERING = 0.3
 _CAPTION, _CAPTION_CELLS = re.compile(r"sweeper|\b(mines|bombs|flags)\b"), 6
-_LINES_EVIDENCE = 1.3
+_LOCATORS_EVIDENCE = 1.3
 _MOST_CHEQUER, _MOST_UNLIKE, _LEAST_CHANGE, _MANY_DIGITS = 32, 18, 10, 8
 _OFF_CENTRE = 0.11
 """How far off, in cells, the networks have learnt to read a cell."""
@@ -72,71 +71,58 @@ class Proposal(NamedTuple):
 
 
 def locate_boards(frame: Frame, grids: list[Grid], is_lenient: bool = False) -> list[Proposal]:
-    """The boards in a picture, best first. `grids` are its grids of square cells."""
+    """The boards in a picture, best first. `grids` are those that its lines trace exactly."""
+    sightings = [each for zoom in _ZOOMS for each in find_lattices(frame, zoom)]
+    if not any(each.likelihood > _SURE for each in sightings) and frame.box.area < _SMALL_PICTURE:
+        sightings += find_lattices(frame, _CLOSE_ZOOM)
     found: list[Proposal] = []
-    rejected: dict[Grid, float] = {}
-    doubted: list[Grid] = []
-
-    def is_explained(grid: Grid) -> bool:
-        return any(
-            each.likelihood > _SURE
-            and share_in(grid.box, each.grid.box) > 0.6
-            and (each.has_digits or np.prod(grid.shape) < 1.5 * np.prod(each.grid.shape))
-            for each in found
-        )
-
-    def consider(grid: Grid, is_rough: bool = False) -> None:
-        is_sized = grid.cell_size >= _LEAST_CELL and np.prod(grid.shape) <= MOST_CELLS
-        proposal = is_sized and not is_explained(grid) and _grow(frame, grid, is_rough)
-        likelihood = proposal.likelihood if proposal and _is_like_a_game(proposal, is_rough) else 0
-        is_vague = proposal and is_rough and on_whole_pixels(frame, proposal.grid) != proposal.grid
-        if proposal and likelihood > _NEEDED[is_rough + bool(is_vague)][proposal.has_digits]:
-            found.append(proposal)
-        elif is_sized and not is_explained(grid):
-            if proposal and likelihood > _WAVERING:
-                doubted.append(proposal.grid if is_rough else grid)
-            if not is_rough:
-                rejected[grid] = likelihood
-
-    for grid in grids[:_MOST_GRIDS]:
-        consider(grid)
-    # What looks like a fresh board may be the open area of one with oblong cells.
-    if not any(each.likelihood > _SURE and each.has_digits for each in found):
-        for grid in find_grids(frame, square=False)[:_MOST_GRIDS]:
-            consider(grid)
-    if not any(each.likelihood > _SURE for each in found):
-        for grid in _lineless_grids(frame):
-            consider(grid, is_rough=True)
-    if not found:
-        # Bare buttons look like an empty table, and a lawn like wallpaper: words decide.
-        found += [_as_a_board(frame, grid) for grid in doubted if _is_captioned(frame, grid)]
+    for grid, likelihood in sorted(sightings, key=lambda each: -each.likelihood)[:_MOST_SIGHTINGS]:
+        is_new = all(share_in(grid.box, each.grid.box) < 0.5 for each in found)
+        if is_new and likelihood > _WAVERING and np.prod(grid.shape) <= MOST_CELLS:
+            traced = (
+                each for each in grids if each.shape == grid.shape and _same_place(each, grid)
+            )
+            found += _as_seen(frame, next(traced, grid), likelihood)
     if is_lenient and not found:
-        return [_as_a_board(frame, grid) for grid in (find_grids(frame, square=False) or grids)[:1]]
+        lattices = [each.grid for each in sightings] or find_grids(frame, square=False) or grids
+        return [_as_a_board(frame, grid) for grid in lattices[:1]]
     best: list[Proposal] = []
     for proposal in sorted(found, key=lambda each: -each.merit):
         if all(share_in(proposal.grid.box, other.grid.box) < 0.2 for other in best):
             best.append(proposal)
-    return [finest for each in best if (finest := _finest(frame, each, rejected))]
+    return best
 
 
-def _is_like_a_game(proposal: Proposal, is_rough: bool) -> bool:
+def _as_seen(frame: Frame, grid: Grid, likelihood: float) -> list[Proposal]:
+    """The board that the locator saw there, if its cells bear that out.
+
+    With no digit to go by, the locator knows best where a board ends: it sees the whole window.
+    """
+    proposal = _grow(frame, grid)
+    if proposal and proposal.has_digits:
+        return [proposal] * (proposal.likelihood > _WITH_DIGITS and _is_like_a_game(proposal))
+    is_borne_out = proposal and proposal.likelihood > _SURE
+    if proposal is None or not (is_borne_out and proposal.grid.shape == grid.shape):
+        proposal = _as_a_board(frame, on_whole_pixels(frame, grid) or grid)
+    is_likely = is_borne_out or likelihood > _WITHOUT_DIGITS or _is_captioned(frame, grid)
+    is_whole = min(proposal.grid.shape) >= _LEAST_SIDE and not proposal.has_digits
+    return [proposal] * bool(is_likely and is_whole and _is_like_a_game(proposal))
+
+
+def _is_like_a_game(proposal: Proposal) -> bool:
     """No game has a chessboard's contrast, unlike covers, or figures on a sheet of paper."""
     kinds = proposal.kinds.argmax(axis=2)
     covered, digits = kinds == Kind.COVERED, kinds == Kind.DIGIT
     small = thumbnails(proposal.tiles.pixels, 8)
     if not proposal.has_digits:
         steps = np.abs(np.diff(small.mean(axis=(2, 3)), axis=1)).max(axis=2)
-        middles = small if is_rough else small[:, :, 1:-1, 2:-2]  # lines fall unevenly on pixels
+        middles = small[:, :, 1:-1, 2:-2]  # lines fall unevenly on pixels
         patterns = middles - middles.mean(axis=(2, 3), keepdims=True)
         unlikeness = 0.0
         for lines in patterns, patterns.swapaxes(0, 1):
-            far = 2 * (len(lines) // 4) if is_rough else 2  # a wrong period drifts
-            gaps = np.abs(lines[far:] - lines[:-far]).mean(axis=4).max(axis=(2, 3))
+            gaps = np.abs(lines[2:] - lines[:-2]).mean(axis=4).max(axis=(2, 3))
             unlikeness = max(unlikeness, float(np.median(gaps)))
-        allowed = (
-            4 + np.abs(np.median(patterns, axis=(0, 1))).max() / 2 if is_rough else _MOST_UNLIKE
-        )
-        return bool(np.median(steps) < _MOST_CHEQUER and unlikeness < allowed)
+        return bool(np.median(steps) < _MOST_CHEQUER and unlikeness < _MOST_UNLIKE)
     if digits.sum() < _MANY_DIGITS or not covered.any() or (kinds == Kind.ZERO).any():
         return True
     # Opening a cell changes more than its middle, unless there was a sign on it.
@@ -151,23 +137,6 @@ def _is_like_a_game(proposal: Proposal, is_rough: bool) -> bool:
 def _is_captioned(frame: Frame, grid: Grid) -> bool:
     near = frame.crop(grid.box.grown(round(_CAPTION_CELLS * grid.cell_size)))
     return any(_CAPTION.search(word.text) for word in read_text(near, near.box))
-
-
-def _finest(frame: Frame, proposal: Proposal, rejected: dict[Grid, float]) -> Proposal | None:
-    """A grid with no digits may look like a board by only some of its rows, or columns.
-
-    But no game draws a line across its cells, so the finer grid is the board, or there is none.
-    Only lines that divide every cell evenly, and both ways, may be a texture.
-    """
-    if proposal.has_digits:
-        return proposal
-    for grid, likelihood in rejected.items():
-        ratios = np.divide(grid.shape, proposal.grid.shape)
-        is_texture = ratios.min() > 1.2 and np.abs(ratios - ratios.round()).max() < 0.1
-        if _same_place(grid, proposal.grid) and ratios.max() > 1.2 and not is_texture:
-            is_a_board = likelihood > _WAVERING or _is_captioned(frame, grid)
-            return _as_a_board(frame, grid) if is_a_board else None
-    return proposal
 
 
 def propose(frame: Frame, grid: Grid) -> Proposal:
@@ -193,11 +162,10 @@ def _same_place(grid: Grid, other: Grid) -> bool:
     return min(share_in(grid.box, other.box), share_in(other.box, grid.box)) > 0.85
 
 
-def _grow(frame: Frame, grid: Grid, is_rough: bool) -> Proposal | None:
+def _grow(frame: Frame, grid: Grid) -> Proposal | None:
     """Centre the cells and move the edges of `grid`, until the networks see a whole board in it."""
     skew, margin, corrections = np.zeros((3, 2)), _MARGIN, 0
-    proposal, traced = None, None if is_rough else grid.box
-    seed_cell = grid.cell_width, grid.cell_height
+    proposal, seen = None, grid.box
     for _ in range(_MOST_PASSES):
         window, inner = _window(frame, grid, margin)
         if np.prod(window.shape) > 1.3 * MOST_CELLS or min(grid.shape) < 3:
@@ -205,16 +173,14 @@ def _grow(frame: Frame, grid: Grid, is_rough: bool) -> Proposal | None:
         terms = _skew_terms(window, frame.box)
         tiles = classify_tiles(*sample_cells(frame, window, (terms @ skew).astype(np.float32)))
         offsets = _smooth_offsets(tiles.offsets[inner] * tiles.visible[inner][..., None])
-        if corrections < 4 and np.abs(offsets).max() > (
-            _OFF_CENTRE if is_rough else 2 * _OFF_CENTRE
-        ):
+        if corrections < 4 and np.abs(offsets).max() > (1 if corrections else 2) * _OFF_CENTRE:
             grid, more = _recentred(grid, offsets, terms[inner])
-            skew, corrections, is_rough = skew + more, corrections + 1, True
+            skew, corrections = skew + more, corrections + 1
             continue
         tiles = tiles if skew.any() else with_small_digits_magnified(frame, window, tiles)
         kinds = classify_kinds(tiles)
         scores = np.clip(_logit(1 - kinds[..., Kind.OUTSIDE]), -4, 4)
-        rows, columns = _best_rectangle(scores + _prior(window, traced))
+        rows, columns = _best_rectangle(scores + _prior(window, seen))
         if min(rows.stop - rows.start, columns.stop - columns.start) < _LEAST_SIDE:
             return proposal
         proposal = _part(window, tiles, kinds, (rows, columns))
@@ -224,24 +190,15 @@ def _grow(frame: Frame, grid: Grid, is_rough: bool) -> Proposal | None:
         grid, margin, corrections = proposal.grid, 2 * _MARGIN, min(corrections, 3)
     if proposal is None:
         return None
-    grid = proposal.grid
-    if traced is None and not proposal.has_digits:  # a texture misleads the centring
-        size = np.multiply(seed_cell, grid.shape[::-1]).round()
-        box = Box(*np.round([*(grid.box.centre - size / 2), *size]).astype(int).tolist())
-        grid = Grid.even(box, grid.columns, grid.rows)
-    exact = on_whole_pixels(frame, grid) or on_whole_pixels(frame, proposal.grid)
+    exact = on_whole_pixels(frame, proposal.grid)
     return propose(frame, exact) if exact and exact != proposal.grid else proposal
 
 
-def _prior(window: Grid, traced: Box | None) -> Floats:
-    """Log odds for each cell: where the networks waver, the lines tell how far a board goes."""
-    if traced is None:
-        return np.zeros(window.shape, np.float32)
+def _prior(window: Grid, seen: Box) -> Floats:
+    """Log odds for each cell: where the board network wavers, the locator's word holds."""
     xs, ys = (np.convolve(edges, [0.5, 0.5], "valid") for edges in (window.x_edges, window.y_edges))
-    inside = np.outer(
-        (ys > traced.top) & (ys < traced.bottom), (xs > traced.left) & (xs < traced.right)
-    )
-    return np.where(inside, _LINES_EVIDENCE, -_LINES_EVIDENCE).astype(np.float32)
+    inside = np.outer((ys > seen.top) & (ys < seen.bottom), (xs > seen.left) & (xs < seen.right))
+    return np.where(inside, _LOCATORS_EVIDENCE, -_LOCATORS_EVIDENCE).astype(np.float32)
 
 
 def _window(frame: Frame, grid: Grid, margin: int) -> tuple[Grid, tuple[slice, slice]]:
@@ -327,40 +284,3 @@ def _recentred(
         line = np.polyfit(np.arange(len(along)) + 0.5, along, 1)
         lines.append(tuple((edges + np.polyval(line, np.arange(len(edges)))).tolist()))
     return Grid(*lines), skew
-
-
-def _lineless_grids(frame: Frame) -> Iterator[Grid]:
-    """A few cells at each place where glyphs or textures repeat. Their phase is anyone's guess."""
-    edges = edges_of(frame)
-    taken: list[Seed] = []
-    for seed in find_seeds(edges, square=False):
-        size = max(seed.width, seed.height)
-        if min(seed[2:4]) >= _LEAST_CELL and not any(
-            np.abs(np.divide(seed[2:4], old[2:4]) - 1).max() < 0.08
-            and np.abs(np.subtract(seed[:2], old[:2])).max() < 7 * size
-            for old in taken
-        ):
-            taken.append(seed)
-            steps = (_period(edges[axis], seed, axis) for axis in (0, 1))
-            lines = (seed[axis] + step * np.arange(-3, 4) for axis, step in enumerate(steps))
-            yield Grid(*(tuple(each.tolist()) for each in lines)).moved(frame.left, frame.top)
-            if len(taken) == _MOST_SEEDS:
-                return
-
-
-def _period(edges: EdgeMap, seed: Seed, axis: int) -> float:
-    """The seed's period along one axis, made exact by a comb over many cells."""
-    along, across = (
-        np.s_[
-            max(round(seed[each] - 6 * seed[2 + each]), 0) : round(seed[each] + 6 * seed[2 + each])
-        ]
-        for each in (axis, 1 - axis)
-    )
-    profile = edges[across, along].mean(axis=0)
-    profile = np.minimum(profile, np.quantile(profile, 0.9))  # or a frame outweighs a texture
-    periods = seed[2 + axis] * np.linspace(0.93, 1.07, 71)
-    spectrum = (
-        np.abs(np.fft.rfft((profile - profile.mean()) * np.hanning(len(profile)), 1 << 15)) ** 2
-    )
-    harmonics = np.arange(1, 5)[:, None] * (1 << 15) / periods
-    return float(periods[spectrum.take(harmonics.round().astype(int), mode="clip").sum(0).argmax()])

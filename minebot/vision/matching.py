@@ -47,7 +47,7 @@ _NUDGES = (
     (-1, -1, 1, 1),
     (0, 0, 1, 1),
 )
-_MOST_TEMPLATES = 4000
+_MOST_TEMPLATES = 400
 
 
 class Matches(NamedTuple):
@@ -223,7 +223,7 @@ def matcher_for(looks: tuple[Look, ...], pitch: float) -> Matcher:
     return _shared_matcher(looks, _feature_size(pitch))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=24)
 def _shared_matcher(looks: tuple[Look, ...], size: int) -> Matcher:
     return Matcher(looks, size)
 

@@ -103,11 +103,6 @@ def with_borders(skin: Skin, frame: Frame, grid: Grid) -> tuple[tuple[Side, Colo
     return (*skin.borders, *new)
 
 
-def under_banner(unreadable: Mask) -> Mask:
-    """These cells if something lies over the board, and none if they are tiles of its own."""
-    return unreadable & is_obscured(unreadable)
-
-
 def is_obscured(hidden: Mask) -> bool:
     """A solid block of unreadable cells is larger than a pointer, and unlike unlearnt digits."""
     unreadable = hidden.astype(np.uint8)

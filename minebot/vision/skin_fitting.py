@@ -56,8 +56,10 @@ class Fit(NamedTuple):
 
     @property
     def merit(self) -> float:
-        """The area that it explains, and of two skins that explain the same, the closer."""
+        """The area that it explains. Of two skins that explain the same, a whole one beats one
+        that is half learnt, and then the closer wins."""
         closeness = 1 / (1 + float(np.median(self.matches.cost)) / 5)
+        closeness += self.skin.controls.can_restart and 0 in self.skin.tiles
         return float(self.readable.mean() * self.grid.box.area * (1 + 0.05 * closeness))
 
 

@@ -12,6 +12,7 @@ from minebot.brain import Analysis, analyze, telling_of_compiling
 from minebot.core import flags_rules
 from minebot.core.boardtext import place_of
 from minebot.core.geometry import Frame
+from minebot.desktop.ports import Screen
 from minebot.desktop.signals import interrupt, on_request_to_end
 from minebot.desktop.system import using_desktop
 from minebot.display.overlay import Overlay, run_with_overlay
@@ -21,6 +22,7 @@ from minebot.eyes import Observation, SearchOptions
 from minebot.loop import Loop
 from minebot.playing.adviser import Adviser
 from minebot.playing.events import Listener
+from minebot.playing.follower import Transition
 from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
 from minebot.rules import Flags
@@ -72,6 +74,7 @@ def advise_on_screen(
     once: bool,
     on_the_game: bool,
     asks_for_help: Callable[[], bool] = lambda: False,
+    trace: Callable[[Transition], None] | None = None,
 ) -> None:
     listeners: list[Listener] = [presenter, *recorders]
 
@@ -85,13 +88,21 @@ def advise_on_screen(
                 "This desktop has no click-through windows: advice is shown beside the game."
             )
         presenter.overlay = overlay
-        follow_game(search, rules, listeners, once, overlay.mask, between_looks=between_looks)
+        follow_game(
+            search,
+            rules,
+            listeners,
+            once,
+            overlay.seeing_through,
+            between_looks=between_looks,
+            trace=trace,
+        )
 
     with on_request_to_end(interrupt), presenter.redrawing(not once):
         if on_the_game:
             run_with_overlay(with_overlay)
         else:
-            follow_game(search, rules, listeners, once, between_looks=between_looks)
+            follow_game(search, rules, listeners, once, between_looks=between_looks, trace=trace)
 
 
 def follow_game(
@@ -99,9 +110,10 @@ def follow_game(
     rules: RuleOptions,
     listeners: Sequence[Listener],
     once: bool = False,
-    mask: Callable[[Frame], Frame] = lambda frame: frame,
+    screen_of: Callable[[Screen], Screen] = lambda screen: screen,
     stop: threading.Event | None = None,
     between_looks: Callable[[], None] = lambda: None,
+    trace: Callable[[Transition], None] | None = None,
 ) -> None:
     """Follow the game on the screen until `stop` is set, or for one position if `once`."""
     stopping = stop or threading.Event()
@@ -118,15 +130,18 @@ def follow_game(
         using_desktop(loop.say) as desktop,
         compiling_ahead(rules.rules_name, rules.strategy, loop.say) as compiler,
     ):
-        tracker = BoardTracker(desktop, search, loop.say, sleep, mask)
-        compiler.sleep = sleep
-        tracker.wait_for_board(search.wait)
+        tracker = BoardTracker(
+            desktop._replace(screen=screen_of(desktop.screen)), search, loop.say, sleep
+        )
+        adviser = Adviser(tracker, rules, loop.emit, strict=once)
+        adviser.trace, compiler.sleep = trace, sleep
+        adviser.start()
         seen = tracker.look()
         get_ready(rules.rules_for(seen.board, seen.skin), rules.strategy, loop.say)
         if compiler.is_busy and not once:
             loop.strategy = "safest"  # the person's game will not wait for us
             loop.say("For the next half minute or less, a guess is simply the safest cell.")
-        loop.run(Adviser(tracker, rules, loop.emit, strict=once), once=once)
+        loop.run(adviser, once=once)
 
 
 def _analysis(

@@ -17,9 +17,10 @@ from minebot.hands import Hands
 from minebot.loop import Loop
 from minebot.playing.autoplayer import Autoplayer
 from minebot.playing.events import Listener, Result
+from minebot.playing.follower import Transition
 from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
-from minebot.playing.trust import has_played_in, is_games_own, with_program
+from minebot.playing.trust import has_played_in, is_listed, with_program
 from minebot.skins.model import Skin
 from minebot.skins.store import load_skins, save_skin
 from minebot.workflows.consent import (
@@ -28,7 +29,6 @@ from minebot.workflows.consent import (
     agree_on_board,
     controlling,
     count_down,
-    find_or_drag,
 )
 
 _OFFER_SECONDS = 15
@@ -48,6 +48,7 @@ class Run:
     delay: float = 0
     fast: bool = False
     note_if_classic: str | None = None
+    trace: Callable[[Transition], None] | None = None
 
 
 def play_on_screen(search: SearchOptions, run: Run) -> None:
@@ -56,55 +57,60 @@ def play_on_screen(search: SearchOptions, run: Run) -> None:
         controlling(desktop, run.consent, run.say) as hands,
     ):
         tracker = BoardTracker(desktop, search, run.say, hands.brake.sleep)
-        find_or_drag(tracker, hands.brake, not run.consent.yes)
-        try:
-            autoplay(run, tracker, hands)
-        finally:
-            _offer_to_keep(tracker.reader.skin, hands, run)
+        autoplay(run, tracker, hands)
 
 
 def autoplay(run: Run, tracker: BoardTracker, hands: Hands) -> None:
-    """Play the board that `tracker` has found."""
-    brake, seen = hands.brake, tracker.look()
-    hands.check_keys(seen.skin.controls.restart + seen.skin.controls.dismiss)
-    _check_rules(seen, run)
-    rules = run.rules
-    warm_up(rules.rules_for(seen.board, seen.skin), rules.strategy, run.say, rules.style)
-    brake.idle(0)  # the person may have stopped us while we compiled
-    run.say(_describe(seen))
-    if seen.skin.is_unnamed:
-        agree_on_board(tracker, hands, "No skin knows this game")
-    elif not run.consent.yes and _may_be_a_picture(seen, tracker):
-        agree_on_board(tracker, hands, "This may be only a picture of a finished game")
-    elif not run.consent.yes:
-        count_down(brake)
-    tracker.commit()
-    # The person had time to move the window, and we click only a board that we have just seen.
-    tracker.wait_for_board(tracker.search.wait)
+    """Play the board that `tracker` has found, or will."""
+
+    def person() -> Asking | None:
+        """Even with --yes, a game that is new to minebot has somebody there to confirm it."""
+        is_new = tracker.has_board and tracker.reader.skin.is_unnamed
+        return Asking(tracker, hands.brake) if is_new or not run.consent.yes else None
+
+    player = Autoplayer(
+        tracker, hands, run.rules, person, flag_mines=run.flag_mines, fast=run.fast, delay=run.delay
+    )
+    player.trace = run.trace
+    player.start(lambda: _get_consent(run, tracker, hands))
     loop = Loop(run.listeners, run.rules.strategy)
     try:
-        # Even with --yes, a game that had to be confirmed has somebody there to ask.
-        person = Asking(tracker, hands) if seen.skin.is_unnamed or not run.consent.yes else None
-        player = Autoplayer(tracker, hands, run.rules, run.flag_mines, run.fast, run.delay, person)
         loop.run(player, run.games)
         with contextlib.suppress(Interrupted):
             player.tidy_up()
     finally:
         run.finish(loop.results)
-    if abandoned := sum(result.outcome == "stopped" for result in loop.results):
+        _offer_to_keep(player.skin, hands, run)
+    if unfinished := [result for result in loop.results if result.outcome == "stopped"]:
         raise MinebotError(
-            f"{counted(abandoned, 'game was', 'games were')} left unfinished, as another board"
-            " appeared in mid-game: leave the game alone while minebot plays."
+            f"{counted(len(unfinished), 'game has', 'games have')} no known outcome, as"
+            f" {unfinished[0].evidence}: leave the game alone while minebot plays, and"
+            " answer if it asks."
         )
+
+
+def _get_consent(run: Run, tracker: BoardTracker, hands: Hands) -> None:
+    brake, seen, rules = hands.brake, tracker.look(), run.rules
+    hands.check_keys(seen.skin.controls.gestures)
+    _check_rules(seen, run)
+    warm_up(rules.rules_for(seen.board, seen.skin), rules.strategy, run.say, rules.style)
+    brake.idle(0)  # the person may have stopped us while we compiled
+    run.say(_describe(seen))
+    if seen.skin.is_unnamed:
+        agree_on_board(tracker, hands, "This game is new to minebot")
+    elif not run.consent.yes and _may_be_a_picture(seen, tracker):
+        agree_on_board(tracker, hands, "This may be only a picture of a finished game")
+    elif not run.consent.yes:
+        count_down(brake)
+    tracker.commit()
 
 
 def _may_be_a_picture(seen: Observation, tracker: BoardTracker) -> bool:
     """A finished board cannot answer a click, and starting another takes a key."""
-    grid = seen.grid
-    window = tracker.desktop.windows.at(grid.box.centre)
-    if window is None or seen.state not in ("won", "lost"):
+    window = tracker.desktop.windows.at(seen.grid.box.centre)
+    if window is None or not (seen.is_over or tracker.is_under_message):
         return False
-    return not (is_games_own(window, grid, seen.skin) or has_played_in(window, grid))
+    return not (is_listed(window, seen.skin) or has_played_in(window, seen.grid))
 
 
 def _describe(seen: Observation) -> str:
@@ -142,7 +148,6 @@ def _offer_to_keep(skin: Skin, hands: Hands, run: Run) -> None:
     brake = hands.brake
     if (
         skin.origin
-        or not hands.is_attached
         or not (skin.is_usable and 0 in skin.tiles)
         or brake.is_pulled
         or run.consent.yes
@@ -154,5 +159,5 @@ def _offer_to_keep(skin: Skin, hands: Hands, run: Run) -> None:
     brake.release_mouse()
     prompt = f"Press {brake.pause_key.upper()} to keep what was learnt, as the skin {name}."
     if brake.await_answer([brake.pause_key], _OFFER_SECONDS, prompt):
-        file = save_skin(with_program(replace(skin, name=name), hands.window))
+        file = save_skin(with_program(replace(skin, name=name), hands.game.window))
         run.say(f"Saved the skin {name} in {file}")

@@ -25,10 +25,10 @@ from minebot.errors import MinebotError
 from minebot.eyes import SearchOptions
 from minebot.loop import Loop
 from minebot.playing.adviser import Adviser
-from minebot.playing.restart import ANY_DIALOG
+from minebot.playing.scene import ANY_DIALOG
 from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
-from minebot.playing.trust import is_host, with_program
+from minebot.playing.trust import with_program
 from minebot.rules import Classic, RulesName
 from minebot.skins.model import Skin
 from minebot.skins.store import check_name, load_skins, read_skins_file, save_skin, user_skins_file
@@ -39,8 +39,6 @@ from minebot.workflows.consent import (
     ConsentOptions,
     agree_on_board,
     controlling,
-    find_or_drag,
-    gestures_until,
 )
 
 _IDLE_SECONDS = 120
@@ -190,61 +188,63 @@ def _by_playing(skin: Skin, options: CalibrationOptions) -> tuple[Skin, Grid]:
     ):
         brake = hands.brake
         tracker = BoardTracker(desktop, _search_for(skin, options), options.say, brake.sleep)
-        find_or_drag(tracker, brake, asks)
-        if asks:
-            agree_on_board(tracker, hands, "Outlined")
-        found = _named_as(skin, tracker.reader.skin)
-        methods = skin.controls.flag if skin.looks else FLAG_METHODS
-        tracker.use_skin(replace(found, controls=replace(found.controls, flag=methods)))
-        warm_up(Classic(), "safest", options.say)
-        key = "Moving" if on_wayland() else f"{brake.panic_key.upper()} or moving"
-        options.say(f"Playing to learn. {key} the mouse stops it.")
-        learnt = Trial(tracker, hands, Asking(tracker, hands, asks)).run()
-        if not (asks or is_host(hands.window)):  # a high score may bring a dialog only later
+        trial = Trial(tracker, hands, Asking(tracker, brake, asks))
+
+        def confirm() -> None:
+            if asks:
+                agree_on_board(tracker, hands, "Outlined")
+            found = _named_as(skin, tracker.reader.skin)
+            methods = skin.controls.flag if skin.looks else FLAG_METHODS
+            tracker.use_skin(replace(found, controls=replace(found.controls, flag=methods)))
+            tracker.commit()
+            warm_up(Classic(), "safest", options.say)
+            key = "Moving" if on_wayland() else f"{brake.panic_key.upper()} or moving"
+            options.say(f"Playing to learn. {key} the mouse stops it.")
+
+        trial.player.start(confirm)
+        learnt = _named_as(skin, trial.run())
+        if not (asks or hands.game.is_page):  # a high score may bring a dialog only later
             buttons = tuple(dict.fromkeys((*learnt.controls.buttons, ANY_DIALOG)))
             learnt = replace(learnt, controls=replace(learnt.controls, buttons=buttons))
-        return with_program(learnt, hands.window), tracker.reader.grid
+        return with_program(learnt, hands.game.window), tracker.reader.grid
 
 
 def _by_watching(skin: Skin, options: CalibrationOptions) -> tuple[Skin, Grid]:
     stop_key = options.consent.panic_key or remembered_panic_key() or DEFAULT_PANIC_KEY
+    wants_restart = not (options.consent.yes or on_wayland())
     with using_desktop(options.say) as desktop, overhear(scale_of(desktop)) as heard:
         last_input: tuple[object, float] = None, time.monotonic()
 
         def sleep(seconds: float) -> None:
             nonlocal last_input
             time.sleep(seconds)
+            spectator.between_looks()
             if (doings := (len(heard), spectator.last and spectator.last.board)) != last_input[0]:
                 last_input = doings, time.monotonic()
-            is_idle = time.monotonic() > last_input[1] + _IDLE_SECONDS
-            if spectator.has_seen_enough or is_idle or any(each.name == stop_key for each in heard):
+            idle = SHOWING_SECONDS if spectator.has_seen_a_game else _IDLE_SECONDS
+            is_done = spectator.has_seen_a_restart if wants_restart else spectator.has_seen_a_game
+            if (
+                is_done
+                or time.monotonic() > last_input[1] + idle
+                or any(each.name == stop_key for each in heard)
+            ):
                 raise _LessonOver
 
+        def confirm() -> None:
+            tracker.use_skin(_named_as(skin, tracker.reader.skin))
+            tracker.commit()
+
         tracker = BoardTracker(desktop, _search_for(skin, options), options.say)
-        tracker.wait_for_board(options.wait)
-        tracker.use_skin(_named_as(skin, tracker.reader.skin))
-        tracker.commit()
-        grid, spectator = tracker.reader.grid, Spectator(tracker, heard)
+        adviser = Adviser(tracker, RuleOptions("safest"), lambda event: None, strict=False)
+        adviser.start(confirm)
+        grid, spectator = tracker.reader.grid, Spectator(tracker, adviser, heard)
         where = " in this terminal" * on_wayland()
         options.say(
             f"Watching the {grid.columns}x{grid.rows} board at {grid.box.left},{grid.box.top}. Play"
             f" a game to its end, and plant some flags on the way. {stop_key.upper()}{where}, or"
             f" {_IDLE_SECONDS} s without a move, ends the lesson early."
         )
-        loop, tracker.sleep = Loop([spectator], "safest"), sleep
+        tracker.sleep = sleep
         with contextlib.suppress(_LessonOver):
-            loop.run(Adviser(tracker, RuleOptions("safest"), loop.emit, strict=False))
-        skin = spectator.finished_skin()
-        if spectator.has_seen_enough and not (options.consent.yes or on_wayland()):
-            options.say(
-                "Now start a new game as you usually do, so that minebot can do the same."
-                f" After {SHOWING_SECONDS} s it goes on without."
-            )
-            shown = gestures_until(
-                lambda: tracker.look().state == "fresh", heard, tracker, time.sleep
-            )
-            restart = tuple(shown[-1:]) or skin.controls.restart
-            dismiss = tuple(shown[-2:-1]) or skin.controls.dismiss
-            skin = replace(skin, controls=replace(skin.controls, restart=restart, dismiss=dismiss))
-        window = desktop.windows.at(grid.box.centre)
-    return with_program(skin, window) if window else skin, grid
+            Loop([spectator], "safest").run(adviser)
+    return with_program(_named_as(skin, spectator.finished_skin()), adviser.game.window), grid

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import sys
-import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from minebot.core.controls import Gesture
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.core.settings import (
     DEFAULT_PANIC_KEY,
     DEFAULT_PAUSE_KEY,
-    MODIFIERS,
     remember_panic_key,
     remembered_panic_key,
 )
@@ -24,17 +21,15 @@ from minebot.desktop.ports import Desktop
 from minebot.desktop.system import on_wayland, scale_of
 from minebot.display.overlay import Overlay, run_with_overlay
 from minebot.errors import MinebotError
-from minebot.eyes import NoBoard
-from minebot.hands import Hands
+from minebot.hands import Hands, Trust
+from minebot.playing.events import Outcome
 from minebot.playing.tracker import BoardTracker
-from minebot.skins.model import Area
 
 _COUNTDOWN_SECONDS = 3
 _ANSWER_SECONDS = 60
 SHOWING_SECONDS = 30
 _DRAG_KEYS = ("shift", "f7")
 """F7 is announced only on Wayland, because browsers act on it."""
-_NO_GESTURES = ("right", "tab", *MODIFIERS)
 _FIT_KEYS = ("f8", "f9", "pause", "insert", "scroll_lock", *(f"f{n}" for n in range(13, 21)))
 _UNFIT_KEYS = {
     "f2": "games restart on it",
@@ -107,23 +102,6 @@ def ask_about(
     return answer
 
 
-def find_or_drag(tracker: BoardTracker, brake: Brake, asks: bool) -> None:
-    """Wait for a board. Where none is found, a person at the terminal may point it out."""
-    try:
-        tracker.wait_for_board(tracker.search.wait)
-    except NoBoard as error:
-        prompt = (
-            f"No board was found. {'Press F7' if on_wayland() else 'Tap Shift'} to drag around it."
-        )
-        is_there = asks and tracker.search.may_guess and sys.stdin and sys.stdin.isatty()
-        if not (
-            is_there
-            and brake.await_answer(_DRAG_KEYS, SHOWING_SECONDS, prompt)
-            and _drag(tracker, brake)
-        ):
-            raise error
-
-
 def agree_on_board(tracker: BoardTracker, hands: Hands, doubt: str) -> None:
     """Have the person confirm the board, or drag out another. Only then may it be played."""
     brake = hands.brake
@@ -143,85 +121,83 @@ def agree_on_board(tracker: BoardTracker, hands: Hands, doubt: str) -> None:
                 f" and press {agree}."
             )
         if answer == brake.pause_key:
-            hands.trust(clicks=True)
+            hands.raise_trust(Trust.FULL)
             return
-        _drag(tracker, brake)
+        try:
+            if region := _drag(tracker, brake):
+                tracker.point_at(region)
+        except MinebotError as error:
+            brake.say(str(error))
 
 
-def _drag(tracker: BoardTracker, brake: Brake) -> bool:
+def _drag(tracker: BoardTracker, brake: Brake) -> Box | None:
     from minebot.display.dialogs import drag_region
 
     region = drag_region(tracker.desktop.screen.grab())
     brake.idle(0.3)
-    try:
-        return bool(region and tracker.point_at(region))
-    except MinebotError as error:
-        brake.say(str(error))
-        return False
+    return region
 
 
 @dataclass
 class Asking:
-    """The person, as the search for a restart meets them. Unless it `asks`, all is agreed."""
+    """The person at the keyboard. Unless it `asks`, they only agree to what is likely."""
 
     tracker: BoardTracker
-    hands: Hands
+    brake: Brake
     asks: bool = True
 
-    def approves(self, box: Box, question: str) -> bool:
+    def points_out(self, cause: str, seconds: float, is_found: Callable[[], bool]) -> Box | None:
+        brake = self.brake
+        brake.await_answer((), 1, "", is_found)  # a game that is just opening needs no word
+        prompt = f"{cause} If it is in view, open one cell, or {_other_answer()} to drag round it."
+        keys = _DRAG_KEYS if brake.hears != "nowhere" else ()
+        if self.tracker.has_board or not brake.await_answer(keys, seconds - 1, prompt, is_found):
+            return None
+        return _drag(self.tracker, brake)
+
+    def approves(self, box: Box | None, question: str, is_likely: bool) -> bool:
         if not self.asks:
-            return True
-        brake = self.hands.brake
+            return is_likely
+        brake = self.brake
         brake.release_mouse()
-        agree = brake.pause_key.upper()
-        prompt = f"Press {agree} {question}, or {_other_answer()} if that is not it."
-        frame = self.tracker.desktop.screen.grab(box.grown(20))
-        return (
-            ask_about(Grid.even(box.grown(3), 1, 1), frame, brake, prompt, _DRAG_KEYS)
-            == brake.pause_key
+        prompt = (
+            f"Press {brake.pause_key.upper()} {question}, or {_other_answer()} if that is not it."
         )
-
-    def shows(self, task: str, is_done: Callable[[], bool]) -> list[Gesture]:
-        if not self.asks or on_wayland():  # where their clicks and keys cannot be heard
-            return []
-        brake = self.hands.brake
-        brake.release_mouse()
-        with overhear(scale_of(self.tracker.desktop)) as heard:
-            brake.say(
-                f"Show minebot how to {task}: do it once, then let go of the mouse."
-                f" After {SHOWING_SECONDS} s it goes on without."
+        if box is None:
+            return (
+                brake.await_answer([brake.pause_key, *_DRAG_KEYS], _ANSWER_SECONDS, prompt)
+                == brake.pause_key
             )
-            shown = gestures_until(is_done, heard, self.tracker, brake.idle)
-        brake.idle(bool(shown))
-        return shown
+        frame = self.tracker.desktop.screen.grab(box.grown(20))
+        outline = Grid.even(box.grown(3), 1, 1)
+        return ask_about(outline, frame, brake, prompt, _DRAG_KEYS) == brake.pause_key
 
+    def helps(self, request: str, is_done: Callable[[], bool]) -> bool:
+        has_helped = False
 
-def gestures_until(
-    is_done: Callable[[], bool],
-    heard: Sequence[Input],
-    tracker: BoardTracker,
-    sleep: Callable[[float], None],
-) -> list[Gesture]:
-    """What the person does in the game from now until `is_done`. Empty if it never is."""
-    grid, windows = tracker.reader.grid, tracker.desktop.windows
-    game, gestures = windows.at(grid.box.centre), list[Gesture]()
-    taken, deadline = len(heard), time.monotonic() + SHOWING_SECONDS
-    while game and time.monotonic() < deadline:
-        sleep(0.15)
-        inputs, focus = heard[taken:], windows.focused()
-        taken += len(inputs)
-        # What is typed into another window must not end up in a skin.
-        if focus is None or focus.owner == game.owner:
-            gestures += [_gesture(each, grid) for each in inputs if each.name not in _NO_GESTURES]
-        if gestures and is_done():
-            return gestures
-    return []
+        def note() -> bool:
+            nonlocal has_helped
+            has_helped = is_done()
+            return has_helped
 
+        if self.asks:
+            self.brake.release_mouse()
+            self.brake.await_answer((), SHOWING_SECONDS, request, note)
+            self.brake.idle(has_helped)  # for the hand to leave the mouse
+        return has_helped
 
-def _gesture(done: Input, grid: Grid) -> Gesture:
-    if done.point is None:
-        return "+".join((*done.modifiers, done.name))
-    return Area.of(Box(*done.point, 0, 0), grid).top_left
+    def tells_outcome(self, is_moot: Callable[[], bool]) -> Outcome | None:
+        if not self.asks:
+            return None
+        self.brake.release_mouse()
+        prompt = "minebot cannot tell how this game ended. Press W if it was won, or L if lost."
+        outcomes: dict[str | None, Outcome] = {"w": "won", "l": "lost"}
+        return outcomes.get(self.brake.await_answer(("w", "l"), SHOWING_SECONDS, prompt, is_moot))
+
+    def overheard(self) -> contextlib.AbstractContextManager[Sequence[Input]]:
+        if on_wayland() or not self.asks:  # there, their clicks and keys cannot be heard
+            return contextlib.nullcontext(())
+        return overhear(scale_of(self.tracker.desktop))
 
 
 def _try_panic_key(brake: Brake) -> None:

@@ -236,7 +236,7 @@ def _play_in_memory(show: DemoOptions, run: Run, search: SearchOptions, cause: s
         Table(show.level, rules, show.seed, cell_size=16, computer=computer, no_guess=show.no_guess)
     )
     tracker = BoardTracker(memory.desktop, search, run.say)
-    tracker.find_again()
+    tracker.find()
     autoplay(
         replace(run, consent=ConsentOptions(yes=True)), tracker, Hands(memory, memory, Brake())
     )

@@ -22,4 +22,4 @@ def read_screen(search: SearchOptions, say: Callable[[str], None]) -> Observatio
     with using_desktop(say) as desktop:
         tracker = BoardTracker(desktop, search, say)
         tracker.wait_for_board(search.wait)
-        return tracker.settle(lambda _: 0.05, limit=1, poll=0.02)
+        return tracker.settle(lambda _: 0.05, limit=1)

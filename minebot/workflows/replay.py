@@ -10,7 +10,7 @@ from pathlib import Path
 
 from minebot.brain import COMPILING
 from minebot.core.text import counted
-from minebot.recording import library
+from minebot.recording import library, trace
 from minebot.recording.model import FRAMES_FILE, LOG_FILE, RecordingError, Source
 from minebot.recording.playback import animate, play_back
 from minebot.recording.reader import Recording
@@ -49,6 +49,9 @@ class ReplayOptions:
 def replay(
     name: str, parents: list[Path], options: ReplayOptions, say: Say, on_json: OnJson | None
 ) -> None:
+    if trace.is_trace(Path(name)):
+        _replay_trace(Path(name), say, on_json)
+        return
     _check_free(options.outputs, options.force)
     source = library.open_source(name, parents)
     numbers = library.choose_games(source, options.game)
@@ -128,3 +131,17 @@ def _write(path: Path, data: bytes, force: bool) -> None:
             file.write(data)
     except OSError as error:
         raise RecordingError(f"Cannot write {path}: {error.strerror}. Choose another.") from None
+
+
+def _replay_trace(folder: Path, say: Say, on_json: OnJson | None) -> None:
+    differences = 0
+    for number, then, now in trace.replay(folder):
+        differences += then != now
+        if on_json:
+            on_json({"round": number, "then": then, "now": now})
+        else:
+            say(f"{number}: {now}" + f" (it was: {then})" * (then != now))
+    if differences:
+        raise RecordingError(
+            f"Today {counted(differences, 'round goes', 'rounds go')} differently."
+        )

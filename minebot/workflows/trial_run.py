@@ -12,7 +12,7 @@ from minebot.desktop.ports import Desktop
 from minebot.desktop.system import on_wayland
 from minebot.errors import MinebotError, Stopped
 from minebot.eyes import SearchOptions
-from minebot.hands import Hands
+from minebot.hands import Hands, Trust
 from minebot.playing.tracker import BoardTracker
 from minebot.skins.store import pick_skins
 from minebot.workflows.consent import ConsentOptions, controlling
@@ -78,7 +78,7 @@ def _hear_panic_key(hands: Hands) -> str:
         if is_attended:
             brake.say(f"Press the panic key, {name}. You have {_PERSON_SECONDS} s.")
         else:
-            hands.trust(clicks=False)
+            hands.raise_trust(Trust.KEYS)
             hands.press_keys(key)
         brake.idle(_PERSON_SECONDS if is_attended else _KEY_SECONDS)
     except Stopped:

@@ -18,8 +18,7 @@ pytestmark = [pytest.mark.live, pytest.mark.slow]
 def test_a_game_is_learnt_unaided_and_then_played(display, game):
     display.env["SEED"] = "99454"  # react-minesweeper then loses early, and uncovers every cell
     row = run_gauntlet(display, game, 2)
-    assert row.passes(2), row
-    assert row.verdicts == row.outcomes
+    assert not row.faults, row.describe()
 
 
 @pytest.mark.parametrize("key", ["Shift_L", "F7"])

@@ -1,5 +1,6 @@
 """Learning by playing and by watching, on the built-in game in memory and a clock of our own."""
 
+import contextlib
 import time
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from minebot.board import Tile, cells_of
 from minebot.calibration.by_playing import Trial
 from minebot.calibration.by_watching import Spectator
+from minebot.core.controls import RestartStep
 from minebot.core.geometry import Box, Frame
 from minebot.desktop.brake import Brake
 from minebot.desktop.listening import Input
@@ -24,15 +26,9 @@ from minebot.playing.tracker import BoardTracker
 from minebot.rules import Classic, Level
 from tests.support.faulty_game import LaidBare
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("own_clock")]
 LEVEL = Level(10, 9, 12)
-
-
-@pytest.fixture(autouse=True)
-def _sleep_takes_no_time(monkeypatch):
-    now = [0.0]
-    monkeypatch.setattr(time, "monotonic", lambda: now[0])
-    monkeypatch.setattr(time, "sleep", lambda seconds: now.append(now.pop() + 3 * seconds))
+F2 = RestartStep("board", "f2")
 
 
 class Watched(Table):
@@ -100,13 +96,25 @@ class WithMenu(Watched):
 
 
 class Helper:
-    """A person who approves of no control, and may show one."""
+    """A person who approves of no control, and shows these keys when asked for a new game."""
 
-    def __init__(self, shows):
-        self.shows = shows
+    def __init__(self, desktop, *keys):
+        self._desktop, self._keys, self._heard = desktop, keys, []
 
-    def approves(self, box, question):
+    def approves(self, box, question, is_likely):
         return False
+
+    def overheard(self):
+        return contextlib.nullcontext(self._heard)
+
+    def helps(self, request, is_done):
+        assert request.startswith("Show minebot how to start a new game")
+        for key in self._keys:
+            assert not is_done()
+            time.sleep(0.5)
+            self._desktop.key_down(key)
+            self._heard.append(Input(key))
+        return is_done()
 
 
 def tracker_for(desktop, sleep):
@@ -115,10 +123,10 @@ def tracker_for(desktop, sleep):
     return tracker
 
 
-def play_to_learn(table, brake=None, ask=None, desktop=None):
+def play_to_learn(table, brake=None, person=None, desktop=None):
     desktop, brake = desktop or SimulatedDesktop(table), brake or Brake()
     hands = Hands(desktop, desktop, brake)
-    return Trial(tracker_for(desktop, brake.sleep), hands, ask and Helper(ask)).run()
+    return Trial(tracker_for(desktop, brake.sleep), hands, person).run()
 
 
 def assert_reads(skin, table):
@@ -133,7 +141,7 @@ def test_playing_learns_the_tiles_the_controls_and_the_total():
     table = Watched()
     skin = play_to_learn(table)
     assert {0, 1, 2, Tile.COVERED, Tile.FLAG, Tile.MINE} <= skin.tiles
-    assert (skin.controls.flag, skin.controls.restart) == (("right-click",), ("f2",))
+    assert (skin.controls.flag, skin.controls.steps) == (("right-click",), (F2,))
     assert not skin.controls.win_needs_flags
     assert {verdict["outcome"] for verdict in table.verdicts} == {"won", "lost"}
     assert table.state == "fresh"
@@ -147,7 +155,7 @@ def test_without_a_restart_it_tries_only_f2_and_keeps_what_it_has():
     skin = play_to_learn(table)
     assert table.keys == ["f2"]
     assert all(table.grid.box.contains(point) for point in table.points)
-    assert skin.controls.restart == ()
+    assert not skin.controls.can_restart
     assert {0, 1, 2, Tile.COVERED, Tile.FLAG} <= skin.tiles
 
 
@@ -158,17 +166,13 @@ def test_a_first_click_that_loses_with_no_restart_is_named_as_the_cause():
         play_to_learn(table)
 
 
-@pytest.mark.parametrize(("shown", "kept"), [("n", ("n",)), ("q", ())])
-def test_a_restart_that_the_person_shows_is_kept_if_it_works_again(shown, kept):
+def test_a_restart_that_the_person_shows_is_kept_and_used():
     table = Watched(restart_key="n")
-
-    def show(task, is_done):
-        assert not is_done()
-        table.key("n")
-        assert is_done()
-        return [shown]
-
-    assert play_to_learn(table, ask=show).controls.restart == kept
+    desktop = SimulatedDesktop(table)
+    person = Helper(desktop, "n")
+    skin = play_to_learn(table, person=person, desktop=desktop)
+    assert skin.controls.steps == (RestartStep("board", "n"),)
+    assert (len(person._heard), table.keys.count("n")) == (1, len(table.verdicts))
 
 
 def test_no_key_is_tried_on_a_dialog_and_the_restart_is_known_by_then():
@@ -177,7 +181,7 @@ def test_no_key_is_tried_on_a_dialog_and_the_restart_is_known_by_then():
     skin = play_to_learn(table, desktop=desktop)
     assert desktop.has_dialog
     assert set(table.keys) == {"f2"}
-    assert skin.controls.restart == ("f2",)
+    assert skin.controls.steps == (F2,)
     assert Tile.MINE in skin.tiles
 
 
@@ -185,15 +189,12 @@ def test_the_person_shows_how_a_dialog_is_closed():
     table = Watched()
     desktop = WithDialog(table)
 
-    def show(task, is_done):
-        assert (task, is_done()) == ("close the game's dialog and start a new game", False)
-        desktop.key_down("return")
-        desktop.key_down("f2")
-        assert is_done()
-        return ["return", "f2"]
-
-    skin = play_to_learn(table, ask=show, desktop=desktop)
-    assert (skin.controls.dismiss, table.state) == (("return",), "fresh")
+    person = Helper(desktop, "return", "f2")
+    skin = play_to_learn(table, person=person, desktop=desktop)
+    assert (set(skin.controls.steps), table.state) == (
+        {RestartStep("dialog", "return"), F2},
+        "fresh",
+    )
 
 
 def test_a_menu_is_closed_by_a_click_on_the_board():
@@ -236,7 +237,7 @@ class WatchedLaidBare(Watched, LaidBare):
 
 @pytest.mark.parametrize("game", [Watched, WatchedLaidBare])
 def test_watching_learns_from_a_persons_game_without_any_input(game):
-    table, heard = game(), []
+    table, heard, lost = game(), [], []
     desktop = SimulatedDesktop(table)
 
     def moves():
@@ -247,25 +248,32 @@ def test_watching_learns_from_a_persons_game_without_any_input(game):
         for _ in range(6):
             yield cells_of(table.board.covered & ~mines)[0], "left"
         yield cells_of(mines)[-1], "left"
+        while not spectator.has_seen_a_game:
+            yield None
+        lost.append(Frame(table.draw().copy()))
+        heard.append(Input("f2"))
+        table.key("f2")
 
     person, looks = moves(), iter(range(10**6))
 
     def sleep(seconds):
         time.sleep(seconds)
-        if spectator.has_seen_enough:
+        spectator.between_looks()
+        if spectator.has_seen_a_restart:
             raise Stopped
-        if next(looks) % 12 == 0 and (move := next(person, None)):
+        if next(looks) % 40 == 0 and (move := next(person, None)):
             heard.append(Input(move[1], point=table.grid.centre(move[0])))
             table.click(*heard[-1].point, move[1])
 
     tracker = tracker_for(desktop, sleep)
-    spectator = Spectator(tracker, heard)
+    adviser = Adviser(tracker, RuleOptions("safest"), lambda event: None, strict=False)
+    spectator = Spectator(tracker, adviser, heard)
     loop = Loop([spectator], "safest")
     with pytest.raises(Stopped):
-        loop.run(Adviser(tracker, RuleOptions("safest"), loop.emit, strict=False))
+        loop.run(adviser)
     skin = spectator.finished_skin()
     assert {0, 1, 2, Tile.COVERED, Tile.FLAG, Tile.MINE} <= skin.tiles
-    assert (len(table.points), table.keys) == (len(heard), [])
-    assert BoardReader(skin, table.grid).read(Frame(table.draw())).board.count(Tile.MINE) >= 9
-    table.key("f2")
+    assert (len(table.points), table.keys) == (len(heard) - 1, ["f2"])
+    assert BoardReader(skin, table.grid).read(lost[0]).board.count(Tile.MINE) >= 9
+    assert skin.controls.steps == (F2,)
     assert assert_reads(skin, table).mine_count == LEVEL.mines

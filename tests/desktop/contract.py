@@ -170,12 +170,14 @@ def test_the_focus_and_the_state_of_windows_are_followed(desktop, probe, open_pr
 def test_a_dialog_is_in_the_way(desktop, probe, mouse, brake):
     hands = Hands(mouse, desktop.windows, brake)
     hands.attach(Grid.even(probe.box, 3, 3), Controls())
-    assert hands.obstacle() is None
+    assert hands.game.obstacle() is None and hands.game.dialog() is None
     probe.order("dialog")
     soon(lambda: desktop.windows.at(probe.box.centre) != probe.window, "the dialog")
     # macOS does not say whose dialog an ordinary window is.
-    cause = "covered" if sys.platform == "darwin" else "dialog"
-    soon(lambda: cause in (hands.obstacle() or ""), f"the word {cause}")
+    if sys.platform == "darwin":
+        soon(lambda: "covered" in (hands.game.obstacle() or ""), "the word covered")
+    else:
+        soon(hands.game.dialog, "the dialog to be the game's")
 
 
 def test_the_panic_key_stops_us(probe, mouse, brake):

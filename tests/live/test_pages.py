@@ -6,16 +6,18 @@ MINEBOT_TEST_REPEATS=20 repeats each case at other moments.
 import base64
 import json
 import sys
+from dataclasses import replace
 
 import pytest
 
 from minebot.core.images import encode_png
+from minebot.skins.store import save_skin
 from scripts.labelled_pictures import load_labelled
 from tests.support.browser import open_page, seeded_random
 from tests.support.commands import REPEATS, wait_for
 from tests.support.input_log import InputLog
 from tests.support.real_games import wait_until_drawn, web_game
-from tests.support.screens import screen
+from tests.support.screens import screen, shipped
 from training.skins.make_skins import SOURCES
 
 pytestmark = [pytest.mark.live, pytest.mark.timeout(1000)]
@@ -118,11 +120,13 @@ def test_a_finished_game_is_restarted_in_a_window_that_we_have_played_in(display
     assert log.count("loaded") == 2
 
 
-def forum(display, labelled):
+def forum(display, labelled, *options):
     data = base64.b64encode(encode_png(labelled.frame.pixels)).decode()
     post = "<p><textarea autofocus>Half a reply</textarea></p>"
     _, log = open_page(
-        display, {"index.html": f'{LOGGER}{post}<img src="data:image/png;base64,{data}">'}
+        display,
+        {"index.html": f'{LOGGER}{post}<img src="data:image/png;base64,{data}">'},
+        options=options,
     )
     wait_until_drawn(display, "^Web mines$")
     return log
@@ -135,6 +139,16 @@ LOST = SOURCES / "winemine" / "lost.png"
 def test_a_picture_of_a_lost_game_gets_no_input(display):
     log = forum(display, load_labelled(LOST))
     run = display.minebot("play", "--yes")
+    assert (run.returncode, "only a picture" in run.stderr) == (1, True), run.stderr
+    assert log == ["loaded"]
+
+
+def test_nor_does_it_in_a_browser_that_nobody_has_heard_of(display):
+    """Its window fits the picture, and the skin lists no program."""
+    lost = load_labelled(LOST)
+    save_skin(replace(shipped()["winemine"], name="own", programs=()), display.folder / "s.yaml")
+    log = forum(display, lost, "--class=heron", "--window-size=560,460")
+    run = display.minebot("play", "--yes", "--skins", "s.yaml", "--skin", "own")
     assert (run.returncode, "only a picture" in run.stderr) == (1, True), run.stderr
     assert log == ["loaded"]
 

@@ -39,7 +39,7 @@ def test_plays_games_in_a_row_with_no_options(display, name):
     assert verified.returncode == 0, verified.stdout + verified.stderr
     lines = (Path(summary["recording"]) / "log.jsonl").read_text("utf-8").splitlines()
     has_bursts = any(len(json.loads(line).get("actions", ())) > 1 for line in lines)
-    assert has_bursts == (name != "minesweeper-for-web")
+    assert has_bursts
     # The native games take no seed, so five losses in a row may be bad luck.
     assert summary["won"] or play(display, "--games", 15)["won"]
 

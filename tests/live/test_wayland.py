@@ -93,6 +93,8 @@ def test_plays_whole_games_that_the_games_own_scores_confirm(gnome, person, scal
             person.close_dialog("Congratulations")
         if won := summary["won"]:
             break
+        end(mines.process)  # a finished board would have to be confirmed
+        mines = gnome.start_mines()
     assert won
     wait_for(lambda: mines.wins() == won, f"{won} wins in the game's own list", 20)
     assert "There is no panic key" in messages

@@ -2,32 +2,14 @@ import pytest
 
 from minebot.board import cells_of
 from minebot.desktop.simulated import SimulatedDesktop
-from minebot.errors import Stopped
 from minebot.eyes import SearchOptions
 from minebot.game.table import Table
-from minebot.playing.adviser import Adviser
 from minebot.playing.events import BoardGone, GameEnded, GameStarted, Step
 from minebot.playing.tracker import BoardTracker
 from minebot.rules import LEVELS, Classic, Level
-from tests.support.in_memory import Session
+from tests.support.in_memory import Session, follow
 
-
-def follow(session, script, idle_polls=40):
-    """Advise while the person does each thing in `script`, with idle time after each."""
-    things, idle = iter(script), 0
-
-    def sleep(_):
-        nonlocal idle
-        idle += 1
-        if idle % idle_polls == 0:
-            next(things, stop)()
-
-    def stop():
-        raise Stopped
-
-    session.tracker.sleep = sleep
-    with pytest.raises(Stopped):
-        session.loop.run(Adviser(session.tracker, session.rule_options, session.loop.emit, False))
+pytestmark = pytest.mark.usefixtures("own_clock")
 
 
 def test_each_position_is_told_once_from_game_to_game_and_level_to_level():

@@ -12,10 +12,10 @@ from minebot.core.controls import Action
 from minebot.core.geometry import Frame
 from minebot.desktop.ports import Window
 from minebot.desktop.simulated import SimulatedDesktop
-from minebot.errors import Interrupted, MinebotError, OffTarget, Stopped
+from minebot.errors import MinebotError, OffTarget, Stopped
 from minebot.game.artwork import classic_tile
 from minebot.game.table import Table
-from minebot.playing import autoplayer, restart, supervisor
+from minebot.playing import restart
 from minebot.playing.events import GameEnded, GameStarted, Step
 from minebot.rules import LEVELS, Classic, Level
 from tests.support.faulty_game import DropsClicks, IgnoresACell, LaidBare, Shifts
@@ -34,12 +34,7 @@ NO_GUESS = [
 MINES = np.array([[symbol == "*" for symbol in row] for row in NO_GUESS])
 
 
-@pytest.fixture(autouse=True)
-def _short_patience(monkeypatch):
-    monkeypatch.setattr(supervisor, "_LEAST_PATIENCE", 0.005)
-    monkeypatch.setattr(supervisor, "_UNCLEAR_PATIENCE", 0.005)
-    monkeypatch.setattr(supervisor, "_LONGEST_ANIMATION", 0.3)
-    monkeypatch.setattr(autoplayer, "_SECOND_LOOK_SECONDS", 0.01)
+pytestmark = pytest.mark.usefixtures("own_clock")
 
 
 def no_guess_table(kind=Table):
@@ -123,6 +118,7 @@ def test_a_game_that_polls_the_mouse_gets_clicks_that_last():
     class Polled(SimulatedDesktop):
         def click(self, point, button):
             """Over between two of the game's frames."""
+            self.move(point)
 
         def button_down(self, point, button):
             self.pressed_at = time.monotonic()
@@ -179,11 +175,14 @@ def test_a_stop_in_mid_batch_is_obeyed_at_once_and_the_step_is_still_told():
 
 def test_a_panic_key_that_also_quits_the_game_is_named_as_the_cause():
     session = Session(no_guess_table())
-    player = supervisor.Supervisor(session.tracker, session.hands)
-    session.hands.is_game_closed = lambda: True
-    session.brake.key_pressed("f8")
+
+    def closes(window):
+        session.brake.key_pressed("f8")
+        return "closed"
+
+    session.desk.state_of, session.desk.click = closes, lambda *_: None
     with pytest.raises(Stopped, match="F8"):
-        player.regain(Interrupted("The game has gone."), True)
+        session.play()
 
 
 def test_a_wrong_total_stops_play_with_a_picture():
@@ -408,7 +407,7 @@ def test_once_a_game_is_agreed_on_no_board_in_another_window_will_do():
     session.tracker.commit()
     session.desk.at = lambda _: Window(2, 2, table.grid.box)
     with pytest.raises(MinebotError, match="No board"):
-        session.tracker.find_again()
+        session.tracker.find()
 
 
 def test_a_loss_that_uncovers_every_cell_is_not_a_win():

@@ -3,7 +3,6 @@ import pytest
 from minebot.board import Tile
 from minebot.desktop.simulated import SimulatedDesktop
 from minebot.game.table import Table
-from minebot.playing import supervisor
 from minebot.playing.chording import PLAYS_PLAINLY
 from minebot.playing.events import Notice, Step
 from minebot.playing.tactics import RuleOptions
@@ -13,10 +12,7 @@ from tests.support.in_memory import Session, built_in_skin
 
 EVERY_WAY = ("left-click", "both-buttons")
 
-
-@pytest.fixture(autouse=True)
-def _short_patience(monkeypatch):
-    monkeypatch.setattr(supervisor, "_LEAST_PATIENCE", 0.005)
+pytestmark = pytest.mark.usefixtures("own_clock")
 
 
 class NoChords(Table):

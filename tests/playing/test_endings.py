@@ -1,84 +1,139 @@
+"""The outcome, from the account and one picture. The built-in game's tiles draw each board."""
+
+import cv2
 import numpy as np
 import pytest
 
 from minebot import Board, analyze
-from minebot.board import cells_of
-from minebot.core.controls import Action
-from minebot.playing.outcome import infer_ending, shows_loss_in_part, uncovered_by
+from minebot.board import Tile
+from minebot.brain import before_a_guess
+from minebot.core.geometry import Box, Frame, Grid
+from minebot.eyes import BoardReader
+from minebot.game.artwork import classic_tile
+from minebot.playing.account import Kind
+from minebot.playing.tactics import kept_for_last
+from tests.support.in_memory import built_in_skin
+from tests.support.rounds import account_of, concluded
 
-BEFORE = "5x4x2\n01...\n01...\n01...\n00..."
-
-
-@pytest.mark.parametrize(
-    ("after", "outcome"),
-    [
-        ("01!!!\n01F21\n0112F\n00011", "won"),
-        ("01110\n01!21\n0112!\n00011", "won"),
-        ("01110\n01!!1\n0112!\n00011", None),
-        ("01!!!\n01...\n011..\n000..", None),
-        ("!!!!!\n!!!!!\n!!!!!\n!!!!!", None),
-    ],
-    ids=[
-        "the game flagged the rest",
-        "in a look that is new",
-        "one may be a digit",
-        "bare cells remain",
-        "nothing can be seen",
-    ],
-)
-def test_a_banner_over_a_board_with_undecided_cells(after, outcome):
-    analysis = analyze(Board.from_text(BEFORE))
-    assert infer_ending(analysis, [Action("open", (3, 2))], Board.from_text(after, 2)) == outcome
+CELL, CORNER = 24, 200
+EARLY = "001.... 001.... 112.... ....... ....... ....... ......."
+LAST_CELL = "0001.1. 0001110 1100000 .100000 1100000 0000000"
+COIN_FLIP = "...2000 13.2000 0111000 0000000 0000000"
 
 
-@pytest.mark.parametrize(
-    ("after", "outcome"),
-    [("!..!../....../!...!./..!...", "lost"), ("!!!.../!!!.../....../......", None)],
-)
-def test_strange_tiles_after_the_first_click_are_mines_only_if_scattered(after, outcome):
-    analysis = analyze(Board.from_rows(["......"] * 4, 5))
-    board = Board.from_rows(after.split("/"), 5)
-    assert infer_ending(analysis, [Action("open", (0, 0))], board) == outcome
+def picture(rows, words=(), cover=None):
+    """`!` is a tile that no skin knows. `cover` is a dimming, or the box of a plain banner."""
+    board = Board.from_rows(rows.split())
+    grid = Grid.even(
+        Box(CORNER, CORNER, CELL * board.width, CELL * board.height), *board.tiles.shape[::-1]
+    )
+    frame = Frame(np.full((600, 640, 3), 235, np.uint8))
+    for cell, tile in np.ndenumerate(board.tiles):
+        patch = frame.crop(grid.cell_box(cell)).pixels
+        patch[:] = (40, 30, 230) if tile == Tile.UNREADABLE else classic_tile(CELL, tile, False)
+    if cover == "dim":
+        frame.pixels[:] //= 3
+    elif cover:
+        frame.crop(cover(grid.box)).pixels[:] = 70, 40, 40
+    for line, text in enumerate(words):
+        cv2.putText(
+            frame.pixels,
+            text,
+            (CORNER + 4, CORNER + 30 + 30 * line),
+            0,
+            0.6,
+            (255,) * 3,
+            1,
+            cv2.LINE_AA,
+        )
+    return frame, grid
 
 
-def test_a_click_under_the_banner_of_a_win_has_not_met_a_mine():
-    before = "01.22.... 0112.3... 00012.... 012232... 01..2.... 012221... 0111..... 12.1....."
-    after = "01F22F100 0112F3200 00012F100 012222200 01!!!!!!! !!!!!!!!! 011100000 12F100011"
-    analysis = analyze(Board.from_rows([*before.split(), ".211....."], 10))
-    board = Board.from_rows([*after.split(), "F2110001F"], 10)
-    assert infer_ending(analysis, [Action("open", cell) for cell in analysis.safe], board) == "won"
+def ending(before, clicks, after=None, mines=None, facts=None, **drawn):
+    frame, grid = picture(before)
+    account = account_of(BoardReader(built_in_skin(), grid, mines), frame, *clicks, **facts or {})
+    found, verdict = concluded(account, picture(after or before, **drawn)[0])
+    return verdict.outcome if verdict else found.kind
 
 
-@pytest.mark.parametrize(
-    ("after", "hidden_columns", "is_lost"),
-    [
-        ("!1011 .101!", 0, True),
-        ("!1011 .101!", 1, False),
-        ("!1011 F101F", 0, False),
-        ("11011 !101!", 0, False),
-        ("!!!!! !!!!!", 0, False),
-    ],
-    ids=["mines", "the guess is hidden", "an unknown digit", "a win shows the mines", "dimmed"],
-)
-def test_a_last_guess_is_judged_by_what_shows_beside_a_dialog(after, hidden_columns, is_lost):
-    analysis = analyze(Board.from_rows([".1011", ".101."], 2))
-    in_sight = np.indices((2, 5))[1] >= hidden_columns
-    now = Board.from_rows(after.split())
-    assert shows_loss_in_part(analysis, [Action("open", (0, 0))], now, in_sight) == is_lost
+def card(board):
+    return board.grown(10)
 
 
-def test_digits_that_become_readable_were_not_uncovered_by_a_loss():
-    rest = "2211.212. 1.1111011 222000000 1.1000000 111000000 000000000"
-    analysis = analyze(Board.from_rows(f"0012..2.. 111...!21 .11!!..2. {rest}".split(), 10))
-    board = Board.from_rows(f"0012..2.1 111...321 .113!!.21 {rest}".split(), 10)
-    assert infer_ending(analysis, [Action("open", cell) for cell in analysis.safe], board) is None
+def banner(board):
+    return Box(0, 150, 640, 450)
 
 
 @pytest.mark.parametrize(
-    ("seen", "uncovered"),
-    [("!.... ...!.", [(0, 0)]), ("..... ...!.", []), ("!!!!. !!!!.", [])],
-    ids=["an explosion", "a lost click", "a banner"],
+    "words", [(), ("Game over", "Cells cleared: 5"), ("Mission", "unsuccessful"), ("You win!",)]
 )
-def test_only_a_cell_that_changed_under_a_click_is_known_to_be_uncovered(seen, uncovered):
-    now = Board.from_rows(seen.split())
-    assert cells_of(uncovered_by([Action("open", (0, 0))], Board.fresh(5, 2), now)) == uncovered
+def test_a_guess_far_from_the_end_has_lost_whatever_the_words(words):
+    assert ending(EARLY, [(6, 6)], mines=10, cover=card, words=words) == "lost"
+
+
+@pytest.mark.parametrize(
+    "drawn", [{"cover": card}, {"cover": "dim"}, {"cover": card, "words": ["You lose"]}]
+)
+def test_the_last_safe_cell_has_won_though_it_was_never_seen_open(drawn):
+    assert ending(LAST_CELL, [(0, 6)], mines=2, facts={"is_page": True}, **drawn) == "won"
+
+
+def test_mines_that_a_win_shows_are_no_loss():
+    after = LAST_CELL.replace("1.1.", "1*10").replace(".1", "*1")
+    assert ending(LAST_CELL, [(0, 6)], after, mines=2) == "won"
+
+
+@pytest.mark.parametrize(
+    ("words", "outcome"),
+    [((), "stopped"), (["You win!"], "won"), (["You lose"], "lost"), (["Game over"], "stopped")],
+)
+def test_words_break_the_tie_of_a_last_guess(words, outcome):
+    assert ending(COIN_FLIP, [(0, 0)], mines=3, cover=card, words=words) == outcome
+
+
+@pytest.mark.parametrize(("top", "outcome"), [("*1", "lost"), ("1*", "won"), ("1F", "won")])
+def test_the_clicked_cell_breaks_it_first(top, outcome):
+    assert ending(COIN_FLIP, [(0, 0)], top + COIN_FLIP[2:], mines=3) == outcome
+
+
+@pytest.mark.parametrize("click", [(6, 6), (3, 2)], ids=["a guess", "a proved cell"])
+def test_a_banner_across_the_page_ends_no_game(click):
+    assert ending(EARLY, [click], mines=10, facts={"is_page": True}, cover=banner) is Kind.COVERED
+
+
+def test_a_picture_that_never_answered_has_no_outcome():
+    assert (
+        ending(EARLY, [(6, 6)], mines=10, facts={"is_trusted": False}, cover=card) is Kind.COVERED
+    )
+
+
+def test_a_proved_cell_with_safe_cells_left_ends_nothing():
+    assert ending(EARLY, [(3, 2)], mines=10, cover=card) is Kind.COVERED
+
+
+def test_a_persons_loss_is_seen_beside_a_dialog():
+    after = "001*... 001.... 112.... ....... ....... *...... ......*"
+    assert ending(EARLY, [], after, mines=10, cover=lambda box: box.grown(-CELL)) == "lost"
+
+
+def test_an_unknown_tile_under_a_guess_waits_for_the_next_click():
+    assert ending(EARLY, [(6, 6)], EARLY[:-1] + "!", mines=10) in (Kind.ANSWERED, "lost")
+    assert ending(EARLY, [(6, 6)], EARLY[:-1] + "2", mines=10) is Kind.ANSWERED
+
+
+def test_an_animation_after_the_end_is_no_new_game():
+    frame, grid = picture(LAST_CELL)
+    account = account_of(BoardReader(built_in_skin(), grid), frame, (0, 6), is_over=True)
+    fading = "!!!.!!! !!!!!!! !!..!!! .!!!!!! !!!!... ......."
+    assert concluded(account, picture(fading)[0])[0].kind is not Kind.FRESH
+    assert concluded(account, picture(" ".join(["......."] * 6))[0])[0].kind is Kind.FRESH
+
+
+def test_a_cell_is_kept_for_last_only_while_it_can_tell_nothing():
+    analysis = analyze(Board.from_rows(COIN_FLIP.replace("0111000", "011.000").split(), 3))
+    assert kept_for_last(analysis) == (2, 3)
+    guessing = before_a_guess(analysis)
+    assert (guessing.safe, guessing.move in [(0, 0), (0, 1)]) == ([], True)
+    wins = analyze(Board.from_rows(LAST_CELL.split(), 2))
+    tells = analyze(Board.from_rows(["01..", "01..", "00.."]))
+    assert (before_a_guess(wins), before_a_guess(tells)) == (wins, tells)

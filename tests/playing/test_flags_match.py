@@ -2,15 +2,22 @@ from dataclasses import replace
 
 import pytest
 
+from minebot.board import Board
 from minebot.brain import FlagsAnalysis
 from minebot.game.baselines import opponent
 from minebot.game.table import Table
 from minebot.playing.events import Step
+from minebot.playing.outcome import by_score
 from minebot.playing.tactics import RuleOptions
 from minebot.rules import FLAGS_LEVEL, Flags
 from tests.support.in_memory import Session, built_in_skin
 
 pytestmark = pytest.mark.slow
+
+
+def test_a_match_whose_mines_are_shared_evenly_is_drawn():
+    board = Board.from_rows(["R1001B", "110011"], 2)
+    assert by_score(board, "red").outcome == by_score(board, "blue").outcome == "drawn"
 
 
 class SlowOpponent(Table):

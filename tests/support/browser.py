@@ -25,7 +25,7 @@ def seeded_random(seed):
     return f"<script>{{let state = {seed}; Math.random = () => {step}}}</script>"
 
 
-def open_page(display, files, zoom=1.0):
+def open_page(display, files, zoom=1.0, has_bars=False, options=()):
     """Show `files["index.html"]` in a window that fills the display.
 
     Returns the process and a list that gains the body of each POST that the page makes.
@@ -60,8 +60,8 @@ def open_page(display, files, zoom=1.0):
         [
             *chromium_command(profile),
             f"--force-device-scale-factor={zoom}",
-            "--start-maximized",
-            f"--app=http://127.0.0.1:{server.server_port}/",
+            *(options or ["--start-maximized"]),
+            f"{'' if has_bars else '--app='}http://127.0.0.1:{server.server_port}/",
         ]
     )
     return process, posts

@@ -15,8 +15,9 @@ from minebot.errors import MinebotError
 from minebot.eyes import BoardReader, NoBoard, SearchOptions, find_board, read_picture
 from minebot.rules import LEVELS, Level
 from minebot.skins.model import Skin
-from minebot.skins.store import keep, load_skins, save_skin
+from minebot.skins.store import add_learnt, load_skins, save_skin
 from minebot.vision.skin_builder import add_looks
+from tests.support.rounds import account_of, concluded
 from tests.support.screens import DATA, SCREENS, as_jpeg, cut_off, rescaled, screen, shipped
 
 SKIN = replace(RandomSkin.from_seed(0), pitch=24, board_gradient=0)
@@ -76,10 +77,9 @@ def test_nor_are_they_taken_for_cells_that_their_lines_would_cross(width, height
     assert read_picture(frame, SearchOptions([])).board.tiles.shape == (16, 16)
 
 
-def learnt(reader, frame):
-    """The reader that knows more after this look, if there was anything to learn."""
-    seen = reader.read(frame)
-    return reader.taught(seen, reader.second_opinion(seen).board)
+def learnt(reader, before, frame, *clicks):
+    """The position after these clicks, or after a person's, with the reader that it has taught."""
+    return concluded(account_of(reader, before, *clicks), frame)[0].position
 
 
 def assert_never_wrong(board, truth):
@@ -97,7 +97,7 @@ def test_a_first_opening_is_read_though_its_digits_are_ornaments_and_its_cover_l
     fresh = Frame(frame.pixels.copy())
     fresh.crop(grid.box).pixels[:] = np.tile(frame.crop(grid.cell_box((3, 7))).pixels, (9, 9, 1))
     reader = BoardReader(add_looks(Skin.blank(), fresh, grid, Board.fresh(9, 9, 10)), grid)
-    board = reader.second_opinion(reader.read(frame), opened=truth.opened).board
+    board = learnt(reader, fresh, frame, (0, 0)).seen.board
     assert assert_never_wrong(board, truth) > 0.95
 
 
@@ -111,7 +111,7 @@ def test_a_cell_that_a_click_has_only_recoloured_is_not_named_covered():
     clicked = seen.board.showing(Tile.UNREADABLE)
     assert cells_of(clicked) == [(4, 4)]
     assert reader.second_opinion(seen).board.tiles[4, 4] == Tile.COVERED
-    assert reader.second_opinion(seen, uncovered=clicked).board.tiles[4, 4] == Tile.UNREADABLE
+    assert learnt(reader, frame, exploded, (4, 4)).seen.board.tiles[4, 4] == Tile.UNREADABLE
 
 
 def test_a_game_in_progress_is_read_from_one_look():
@@ -133,7 +133,7 @@ def test_a_fresh_board_learns_the_rest_after_the_first_click(opened):
     truth = position(LEVEL, 7, 0.3)
     truth = Board(np.where(truth.covered, Tile.COVERED, truth.tiles))
     frame, _ = skin.screenshot(truth)
-    board = learnt(view, frame).read(frame).board
+    board = learnt(view, fresh, frame).reader.read(frame).board
     assert np.array_equal(board.tiles[truth.tiles < 3], truth.tiles[truth.tiles < 3])
 
 
@@ -148,25 +148,29 @@ def saved_skin(file):
 def reread(skin, rows):
     frame, grid = SKIN.screenshot(Board.from_rows(rows))
     view = BoardReader(skin, grid)
-    return learnt(view, frame), frame
+    fresh, _ = SKIN.screenshot(Board.fresh(len(rows[0]), len(rows)))
+    return learnt(view, fresh, frame).reader, frame
 
 
 def test_a_seven_is_learnt_and_kept(tmp_path):
     rows = ["0123210", "02...20", "03.7.20", "02..210", "0122100"]
-    better, frame = reread(saved_skin(tmp_path / "skins.yaml"), rows)
+    skin = saved_skin(tmp_path / "skins.yaml")
+    better, frame = reread(skin, rows)
     assert better.read(frame).board.rows == rows
-    assert 7 in load_skins(keep(better.skin))["mine"].tiles
+    file = add_learnt(skin, better.skin.looks[len(skin.looks) :], ())
+    assert load_skins(file)["mine"].tiles == skin.tiles | {7}
 
 
 def test_shipped_and_unsaved_skins_are_never_written():
-    assert keep(load_skins()["winemine"]) is None
-    assert keep(Skin.blank("unsaved")) is None
+    winemine = load_skins()["winemine"]
+    assert add_learnt(winemine, winemine.looks, ()) is None
+    assert add_learnt(Skin.blank("unsaved"), winemine.looks, ()) is None
 
 
 def test_nothing_is_learnt_from_a_dimmed_board(tmp_path):
     frame, grid = SKIN.screenshot(position(LEVEL, 8, 0.6))
     dimmed, view = Frame(frame.pixels // 2), BoardReader(saved_skin(tmp_path / "skins.yaml"), grid)
-    assert learnt(view, dimmed) is None
+    assert learnt(view, frame, dimmed).reader is view
 
 
 def test_zeros_in_a_new_shade_are_learnt(tmp_path):
@@ -177,7 +181,7 @@ def test_zeros_in_a_new_shade_are_learnt(tmp_path):
         patch[:] = patch * 0.88
     view = BoardReader(saved_skin(tmp_path / "skins.yaml"), grid)
     assert np.count_nonzero(view.read(frame).board.tiles == 0) < np.count_nonzero(truth.tiles == 0)
-    better = learnt(view, frame)
+    better = learnt(view, SKIN.screenshot(position(LEVEL, 7, 0))[0], frame).reader
     assert np.array_equal(better.read(frame).board.tiles == 0, truth.tiles == 0)
 
 
@@ -188,7 +192,10 @@ def test_the_first_click_may_open_very_little_on_tiles_like_covered_ones():
     for cell, tile in np.ndenumerate([[0, 1], [0, 1], [1, 1]]):
         source = played.grid.cell_box(cells_of(played.board.tiles == tile)[0])
         frame.crop(fresh.grid.cell_box(cell)).pixels[:] = played.frame.crop(source).pixels
-    assert learnt(reader, frame).read(frame).board.count(Tile.COVERED) == 81 - 6
+    assert (
+        learnt(reader, fresh.frame, frame, (0, 0)).reader.read(frame).board.count(Tile.COVERED)
+        == 81 - 6
+    )
 
 
 def meadow(board, cell=26):

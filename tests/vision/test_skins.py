@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from minebot.core.folders import shipped_skins_file
+from minebot.eyes import SearchOptions, find_board
+from minebot.skins.model import Skin
 from minebot.skins.store import (
     load_skins,
     pick_skins,
@@ -15,7 +17,8 @@ from minebot.skins.store import (
     user_skins_file,
 )
 from minebot.skins.yaml_fields import SkinError
-from tests.support.screens import shipped
+from minebot.vision.skin_builder import add_looks
+from tests.support.screens import screen, shipped
 from training.skins import make_skins
 
 
@@ -204,3 +207,10 @@ def test_damaged_files_load_or_give_a_clear_error(file, rounds=300):
             loaded += 1
             assert all(np.size(look.pixels) for skin in skins.values() for look in skin.looks)
     assert 0 < loaded < rounds
+
+
+def test_a_half_learnt_skin_does_not_displace_a_whole_one():
+    fresh = screen("sgt-mines/fresh-beginner")
+    half = add_looks(Skin.blank("half"), fresh.frame, fresh.grid, fresh.board)
+    skins = [half, *shipped().values()]
+    assert find_board(fresh.frame, SearchOptions(skins)).skin.name == "sgt-mines"

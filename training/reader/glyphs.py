@@ -295,6 +295,11 @@ def _random_icon(lot: random.Random, kind: str, colour: Colour, plain: bool = Fa
     return sprite if "Emoji" in font else inked(sprite[..., 3], colour)
 
 
+def emoji(lot: random.Random) -> np.ndarray:
+    picture = _icon("NotoColorEmoji", lot.choice("🐣🐤🌱🌿🍀🌊🐟🌸🍄🙂⭐🍃🐛🌻"))
+    return fitted(picture, lot.uniform(0.55, 0.85))
+
+
 def flag(lot: random.Random, cloth: Colour, pole: Colour, keeps_colour: bool = False) -> np.ndarray:
     uniform = lot.uniform
     if lot.random() < 0.22:

@@ -337,7 +337,7 @@ def _add_dialog(lot: random.Random, scene: Scene, margin: int, size: int) -> Non
     )
     before = scene.pixels.copy()
     _window(lot, scene.pixels, *(round(size * value) for value in (x, y, wide, tall)), size)
-    scene.pixels += lot.choice([0, 0, 0.12]) * (before - scene.pixels)
+    scene.pixels += lot.choice([0, 0, 0.12, 0.3]) * (before - scene.pixels)
     _hide(scene, _overlap(rows, y, y + tall)[:, None] * _overlap(columns, x, x + wide))
 
 
@@ -401,16 +401,18 @@ def other_scene(lot: random.Random) -> Scene:
             "heat",
             "heat",
             "keys",
+            "calendar",
             "text",
             "photo",
             "panel",
         ]
     )
-    rows, columns = (9, 9) if kind == "sudoku" else _random_shape(lot)
+    shapes = {"sudoku": (9, 9), "calendar": (lot.choice([5, 6]), 7)}
+    rows, columns = shapes.get(kind) or _random_shape(lot)
     size = lot.choice([14, 16, 20, 24, 28])
     paper = random_colour(lot, lot.choice([(0.93, 1), (0.93, 1), (0, 0.12)]))
     ink, face = colour_apart(lot, [paper], 90), np.full((SIDE, SIDE, 3), paper, np.float32)
-    if kind in ("paper", "sudoku", "figures") or lot.random() < 0.3:
+    if kind in ("paper", "sudoku", "figures", "calendar") or lot.random() < 0.3:
         face[:2] = face[:, :2] = lit(paper, uniform(25, 120) * (1 if sum(paper) < 300 else -1))
     if kind == "keys" or (kind == "sudoku" and lot.random() < 0.3):
         face = style.faces[1]
@@ -426,6 +428,7 @@ def other_scene(lot: random.Random) -> Scene:
             if lot.random() < share
             else None
         ),
+        "calendar": lambda: write(str(lot.randint(1, 31)), ink),
         "chess": lambda: write(lot.choice("KQRBNP"), ink) if lot.random() < share - 0.3 else None,
         "icons": lambda: over(
             inked(

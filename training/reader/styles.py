@@ -106,9 +106,42 @@ class Style:
                 self.blanks[tile] = self.faces[0] + plate * np.float32(
                     np.subtract(colour, self.opened)
                 )
-
+        elif lot.random() < 0.1:
+            self._flatten()
+        elif lot.random() < 0.06:
+            self._use_emoji()
         if lot.random() < 0.14 and self.kind not in ("terminal", "seamless"):
             self.faces = self.faces[0], over(self.faces[1], self._pattern() * plate)
+        elif lot.random() < 0.02:  # a solver's odds, printed on every covered cell
+            odds = self.typeface.sprite(str(lot.randint(10, 60)), lit(self.covered, -120))
+            self.faces = self.faces[0], over(self.faces[1], odds)
+
+    def _flatten(self) -> None:
+        """Plain cells, parted by hairlines that may be barely lighter or darker."""
+        lot, lines = self.lot, np.zeros((SIDE, SIDE), np.float32)
+        weight = lot.choice([1, 1, 2, 3])
+        lines[:weight] = lines[:, :weight] = 1
+        self.line = lit(self.covered, lot.choice([-1, 1, 1]) * lot.uniform(14, 60))
+        if glyphs.distance(self.line, self.covered) < 12:
+            self.line = colour_apart(lot, [self.covered], 18)
+        self.faces = tuple(
+            over(np.full((SIDE, SIDE, 3), ground, np.float32), inked(lines, self.line))
+            for ground in (self.opened, self.covered)
+        )
+        self.kind, self.page = "lined", lot.choice([self.page, self.line])
+
+    def _use_emoji(self) -> None:
+        """Signs on a bare page: a square for a cover, keycaps, and any picture for a blank."""
+        lot = self.lot
+        self.page = self.opened = lot.choice([(255,) * 3, (250,) * 3, self.opened])
+        self.covered = lit(self.page, lot.uniform(15, 110) * (1 if sum(self.page) < 380 else -1))
+        paper = np.full((SIDE, SIDE, 3), self.page, np.float32)
+        square = inked(_plate(lot.uniform(0.08, 0.26), lot.uniform(0, 0.1)), self.covered)
+        self.faces, self.chequer, self.kind = (paper, over(paper, square)), (0, 0), "gapped"
+        self.badge, self.digit_tints = colour_apart(lot, [self.page], 50), None
+        self.inks = self._inks()
+        if lot.random() < 0.6:
+            self.blanks[0] = over(paper, glyphs.emoji(lot))
 
     def _pattern(self) -> np.ndarray:
         """What every covered tile bears alike: ripples, grass, stripes or grain."""

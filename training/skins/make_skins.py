@@ -99,7 +99,12 @@ SKINS = (
         (),
         programs=("mine", "sweep", "arbiter"),
         about="The grey look of Windows XP, minesweeper.online and minesweeper-for-web",
-        controls=Controls("any", flag=("right-click", "ctrl-click"), restart=("f2", "f5")),
+        controls=Controls(
+            "any",
+            flag=("right-click", "ctrl-click"),
+            restart=("f2", "f5"),
+            buttons=("face", "newgame"),
+        ),
         levels=(*USUAL, Level(8, 8, 10)),
         counters=(Counter("mines-left", "segments", area(TOP_LEFT, -0.2, -2.9, 3.3, -0.6)),),
     ),

@@ -1,0 +1,245 @@
+"""What a capture says about the account. `examine` uses nothing but its two arguments."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from minebot.board import Board, Mask, Tile, count_around
+from minebot.core.geometry import Frame, Grid, Point
+from minebot.errors import MinebotError
+from minebot.eyes import BoardReader, Observation, SearchOptions, find_board
+from minebot.playing.account import Account, Capture, Finding, Kind, Position
+from minebot.playing.learning import study
+from minebot.skins.store import is_shipped
+from minebot.vision.changes import cell_changes, find_shift, has_other_margins, margin_changes
+from minebot.vision.consistency import broken_clues
+from minebot.vision.occlusion import is_obscured
+
+OBSCURED = "The board is obscured, or the game is paused."
+_SAME_MARGIN = 0.02
+
+
+def examine(account: Account, capture: Capture) -> Finding:
+    """A glance gets the skin's templates. A capture at rest also gets a search and the networks."""
+    position = account.position
+    if capture.obstacle:
+        return Finding(Kind.COVERED, position, position.seen, cause=capture.obstacle)
+    read = position.reader.read(capture.frame)
+    found = _new_game(account, read) or (_after_end if account.is_over else _compare)(account, read)
+    if capture.window is None:
+        return found
+    if not found.is_complete and (elsewhere := _elsewhere(account, found, capture)):
+        return elsewhere
+    if found.kind is Kind.FRESH:
+        return found._replace(is_complete=True)
+    if not (found.is_complete or account.is_over):
+        found = _judged(account, *study(account, found.position, read, capture.dialog))
+    if capture.dialog:
+        cause = "One of the game's dialogs is open."
+        return found._replace(kind=Kind.COVERED, is_complete=False, cause=cause)
+    return found
+
+
+def is_new_game(now: Board, before: Board) -> bool:
+    """A few open cells that change are a misreading. Many are another board."""
+    if now.tiles.shape != before.tiles.shape:
+        return True
+    comparable = _revealed(before) & ~now.showing(Tile.UNREADABLE)
+    changed = comparable & (now.tiles != before.tiles)
+    return bool(
+        changed.sum() > max(comparable.sum() / 4, 1) or (changed.any() and now.covered.all())
+    )
+
+
+def _new_game(account: Account, read: Observation) -> Finding | None:
+    """Only a fresh board is one, or a whole other position in a game that deals some cells open."""
+    board, was, fresh = read.board, account.position.seen.board, account.fresh
+    if not (account.is_over or _revealed(was).any()):
+        return None
+    unreadable = board.showing(Tile.UNREADABLE)
+    position = Position.of(account.position.reader, read)
+    if unreadable.any() and not _revealed(board).any():
+        # A hint, a tutorial or the pointer may lie on a fresh board, as it did on the last.
+        like_fresh = np.zeros_like(unreadable)
+        if fresh and fresh.seen.grid == read.grid:
+            like_fresh = cell_changes(read.frame, fresh.seen.frame, read.grid) < 0.1
+        strange = unreadable & ~like_fresh & ~(fresh.hidden if fresh else like_fresh)
+        if strange.sum() > 2 or (strange & (account.clicked | _revealed(was))).sum() > 1:
+            return None
+        if (strange & account.clicked).any():
+            return None
+        seen = position.reader.filled(read, np.where(unreadable, Tile.COVERED, board.tiles))
+        position = replace(position, seen=seen, hidden=unreadable & ~like_fresh)
+    elif read.state != "fresh":
+        is_sound = read.state == "playing" and not (unreadable.any() or broken_clues(board).any())
+        if not (is_sound and account.is_over and is_new_game(board, was)):
+            return None
+    # A larger level can leave the old grid looking like a whole, fresh board.
+    known = fresh if fresh and fresh.seen.grid == read.grid else account.position
+    is_whole = max(margin_changes(read.frame, known.seen.frame, read.grid)) < _SAME_MARGIN
+    return Finding(Kind.FRESH, position, read, is_whole and not unreadable.any())
+
+
+def _after_end(account: Account, read: Observation) -> Finding:
+    position, was = account.position, account.position.seen
+    is_undone = account.is_shared and was.state == "lost" and was.board.count(Tile.MINE)
+    if is_undone and read.state == "playing" and not read.board.count(Tile.UNREADABLE):
+        return Finding(Kind.ANSWERED, Position.of(position.reader, read), read, True)
+    if (cell_changes(read.frame, was.frame, read.grid) > 0.1).mean() < 0.1:
+        is_there = not has_other_margins(read.frame, was.frame, read.grid)
+        return Finding(Kind.UNCHANGED, position, read, is_there)
+    return Finding(Kind.COVERED, position, read, cause=OBSCURED)
+
+
+def _compare(account: Account, read: Observation) -> Finding:
+    """Cells that the templates cannot read keep what the account says of them."""
+    before = account.position
+    was, now = before.seen.board.tiles, read.board.tiles
+    is_kept = ((now == Tile.UNREADABLE) & (was != now)) | _revealed(before.seen.board)
+    hidden = (now == Tile.UNREADABLE) & ~before.opened & (was != now)
+    if hidden.any():
+        hidden &= before.hidden | (cell_changes(read.frame, before.seen.frame, read.grid) > 0.02)
+    seen = before.reader.filled(read, np.where(is_kept, was, now))
+    opened = before.opened | seen.board.opened
+    found = _judged(account, replace(before, seen=seen, opened=opened, hidden=hidden), read)
+    is_in_doubt = has_other_margins(read.frame, before.seen.frame, read.grid)
+    return found._replace(is_complete=False) if is_in_doubt else found
+
+
+def _judged(account: Account, position: Position, shown: Observation) -> Finding:
+    before, board = account.position, position.seen.board
+    was = before.seen.board
+    other = _revealed(was) & (shown.board.tiles != was.tiles)
+    if other.any():
+        other &= cell_changes(shown.frame, before.seen.frame, shown.grid) > 0.02
+    found = Finding(Kind.COVERED, position, shown, cause=OBSCURED)
+    if other.sum() > max(_revealed(was).sum() / 3, 2):
+        return found
+    if found.mines.any():
+        return found._replace(kind=Kind.CHANGED, is_complete=shown.is_over)
+    if (other & ~shown.board.showing(Tile.UNREADABLE)).any() or broken_clues(board).any():
+        return found._replace(kind=Kind.CHANGED, cause="")
+    has_news = not position.seen.shows_same(before.seen) or (position.opened != before.opened).any()
+    is_answered = not any(found.has_ignored(account, action) for action in account.sent)
+    if has_news and is_answered and not _is_flooding(account, position):
+        is_all_read = not (position.opened & ~board.opened & ~before.opened).any()
+        is_all_read &= not (account.is_shared and position.hidden.any())
+        return Finding(Kind.ANSWERED, position, shown, bool(is_all_read))
+    new = position.hidden & ~before.hidden
+    if is_obscured(new | other):
+        return found
+    if (new & account.clicked).any():
+        return found._replace(kind=Kind.CHANGED)
+    has_cleared = (before.hidden & ~position.hidden).any()
+    kind = Kind.ANSWERED if has_news or (has_cleared and not account.sent) else Kind.UNCHANGED
+    return Finding(kind, position, shown, not (account.sent or has_news or position.hidden.any()))
+
+
+def _is_flooding(account: Account, position: Position) -> bool:
+    """Whether a new 0 touches a covered cell, so that an opening is only half drawn."""
+    board = position.seen.board
+    if position.seen.skin.controls.partial_floods:
+        return False
+    zeros = (board.tiles == 0) & (account.position.seen.board.tiles != 0)
+    closed = board.showing(Tile.COVERED) & ~position.opened
+    return bool(zeros.any() and (zeros & (count_around(closed) > 0)).any())
+
+
+def _elsewhere(account: Account, found: Finding, capture: Capture) -> Finding | None:
+    """The board at another place or of another size, or a fresh one in the program's new window."""
+    before, window = account.position, capture.window
+    grid, frame, reader = before.seen.grid, before.seen.frame, before.reader
+    assert window
+    if account.is_over and capture.dialog and (other := _search(account, capture.dialog)):
+        return other if other.kind is Kind.FRESH else None
+    if found.kind is Kind.FRESH:
+        return _search(account, window)
+    earlier = account.earlier or frame
+    shift: Point | None = 0, 0
+    if found.kind is Kind.COVERED or max(margin_changes(window, frame, grid)) > 0:
+        shift = find_shift(frame, earlier, grid, window)
+        if shift is None and account.is_over and account.fresh:
+            shift = find_shift(account.fresh.seen.frame, earlier, grid, window)
+    if shift and any(shift):
+        position = moved(before, reader.changed(reader.skin, grid.moved(*shift)), window)
+        return Finding(Kind.MOVED, position, position.seen, True)
+    if found.position.hidden.any() and not account.is_over:
+        bent = reader.with_moved_lines(window)
+        if (
+            bent
+            and _unreadable(bent, window) <= _unreadable(reader, window)
+            and (there := _there(account, bent, window))
+        ):
+            return there
+    is_explained = shift and found.kind is Kind.ANSWERED
+    is_displaced = has_other_margins(window, frame, grid)
+    return _search(account, window) if is_displaced and not is_explained else None
+
+
+def _search(account: Account, window: Frame) -> Finding | None:
+    before = account.position
+    old, skin = before.seen.grid, before.seen.skin
+    search = SearchOptions([skin], before.reader.mines, rules=skin.rules, is_in_play=True)
+    try:
+        found = find_board(window, search, preference=lambda grid: -_distance(grid, old))
+    except MinebotError:
+        return None
+    grid, is_ours = found.grid, found.skin.looks[: len(skin.looks)] == skin.looks
+    if grid.shape == old.shape:
+        is_there = np.abs(np.subtract(grid.box, old.box)).max() <= max(old.cell_size / 8, 2)
+        reader = before.reader.changed(found.skin if is_ours else skin, grid)
+        return None if is_there else _there(account, reader, window)
+    read = found.read(window)
+    # A banner may hide rows, or pass for one more. A true change of size comes with a new game.
+    is_a_part = grid.box & old.box.grown(2) == grid.box and np.equal(grid.shape, old.shape).any()
+    is_begun = read.board.opened.any() and (is_a_part or not is_shipped(skin))
+    if not is_ours or is_begun or read.board.count(Tile.UNREADABLE):
+        return None
+    return Finding(Kind.FRESH, Position.of(found, read), read, True)
+
+
+def _there(account: Account, reader: BoardReader, window: Frame) -> Finding | None:
+    """The same game at this reader's place, or the next, if its cells bear that out."""
+    read, was = reader.read(window), account.position.seen.board
+    if read.state == "fresh" and (account.is_over or _revealed(was).any()):
+        return Finding(Kind.FRESH, Position.of(reader, read), read, True)
+    is_same = read.board.tiles == was.tiles
+    if not (is_same[was.opened].mean() > 0.7 if was.opened.any() else is_same.mean() > 0.1):
+        return None
+    position = moved(account.position, reader, window)
+    return Finding(Kind.MOVED, position, position.seen, True)
+
+
+def _unreadable(reader: BoardReader, frame: Frame) -> int:
+    return int(np.count_nonzero(reader.read_cells(frame) == Tile.UNREADABLE))
+
+
+def moved(position: Position, reader: BoardReader, window: Frame) -> Position:
+    """The same position, with its picture carried over to the reader's place in this window."""
+    old, new = position.seen.grid, reader.grid
+    part = window.crop(reader.area | new.box.grown(round(new.cell_size)))
+    frame = replace(part, pixels=part.pixels.copy())
+    board, was = frame.crop(new.box), position.seen.frame
+    places = (
+        np.interp(np.arange(length) + start, np.round(to), np.round(source)) - origin
+        for length, start, to, source, origin in zip(
+            board.box[2:], board.box[:2], new.edges, old.edges, was.box[:2], strict=True
+        )
+    )
+    xs, ys = np.meshgrid(*(each.astype(np.float32) for each in places))
+    board.pixels[:] = cv2.remap(was.pixels, xs, ys, cv2.INTER_LINEAR)
+    seen = replace(
+        position.seen, frame=frame, skin=reader.skin, grid=new, parts=reader.parts, area=reader.area
+    )
+    return replace(position, reader=reader, seen=seen)
+
+
+def _distance(grid: Grid, other: Grid) -> float:
+    return float(np.hypot(*np.subtract(grid.box.centre, other.box.centre)))
+
+
+def _revealed(board: Board) -> Mask:
+    return np.asarray(board.opened | board.shown_mines)

@@ -1,0 +1,223 @@
+"""Following a game from its first click to the next game: the loop's role in every live use.
+
+Each round looks at the screen, asks `machine.step` what to do, and does it. The adviser and the
+autoplayer differ in who clicks.
+"""
+
+from __future__ import annotations
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from minebot.board import Tile
+from minebot.brain import Analysis, analyze
+from minebot.core.geometry import Frame
+from minebot.core.rulebook import may_be_cleared
+from minebot.desktop.game_window import GameWindow
+from minebot.errors import ImpossibleBoard
+from minebot.eyes import Observation
+from minebot.playing import machine
+from minebot.playing.account import Account, Finding, Kind, Position
+from minebot.playing.events import Turn
+from minebot.playing.findings import moved
+from minebot.playing.learning import first_position, with_ending_learnt
+from minebot.playing.machine import Do, Phase, State
+from minebot.playing.memory import SkinMemory
+from minebot.playing.tactics import RuleOptions
+from minebot.playing.tracker import BoardTracker
+from minebot.playing.watch import Look, Watch
+from minebot.rules import Flags
+
+
+class Transition(NamedTuple):
+    """One round, with all that is needed to work it out again."""
+
+    state: State
+    account: Account
+    look: Look
+    waited: float
+    plays: bool
+    do: Do
+    window: Frame
+    is_answer: bool
+    """Whether the look came of a question, and is not what `examine` made of the capture."""
+
+
+class Follower(ABC):
+    plays: bool
+    game: GameWindow
+    account: Account
+    _watch: Watch
+
+    def __init__(self, tracker: BoardTracker, rule_options: RuleOptions) -> None:
+        self.state = State()
+        self.trace: Callable[[Transition], None] | None = None
+        self._tracker, self._rule_options = tracker, rule_options
+        self._memory = SkinMemory(tracker.search.skins, tracker.say)
+        self._answer: Look | None = None
+        self._progress_at = time.monotonic()
+
+    def start(self, confirm: Callable[[], None] = lambda: None) -> None:
+        """Find a board, and have the person `confirm` it."""
+        tracker = self._tracker
+        deadline = time.monotonic() + tracker.search.wait
+        while self.state.phase is not Phase.CONFIRMING:
+            found = Kind.FRESH if tracker.has_board or tracker.poll() else Kind.NO_BOARD
+            self.state, do = machine.step(self.state, found, None, 0, self.plays)
+            if do is Do.ASK_FOR_BOARD:
+                self._ask_for_board(deadline - time.monotonic())
+        confirm()
+        if tracker.has_moved():  # there was time for that, and we click only what we have seen
+            tracker.wait_for_board(tracker.search.wait)
+        self._open_account()
+
+    def sense(self) -> Turn:
+        if self.state.phase is Phase.FINDING:
+            self.start()
+        while not (turn := self._round()):
+            pass
+        return turn
+
+    def think(self, seen: Observation, strategy: str) -> Analysis | None:
+        try:
+            analysis = self._refined(analyze(seen.board, self._tactics.rules(seen), strategy))
+        except ImpossibleBoard as error:
+            self._distrust(seen, error)
+            return None
+        self.account = replace(self.account, analysis=analysis)
+        return analysis
+
+    @abstractmethod
+    def _look(self) -> Look: ...
+
+    @abstractmethod
+    def _do(self, do: Do, look: Look) -> None:
+        """Clear the way, restart, or ask. The answer to a question goes into `_answer`."""
+
+    @abstractmethod
+    def _distrust(self, seen: Observation, error: ImpossibleBoard) -> None: ...
+
+    def _ask_for_board(self, seconds: float) -> None:
+        self._tracker.wait_for_board(seconds)
+
+    def _refined(self, analysis: Analysis) -> Analysis:
+        return analysis
+
+    def _round(self) -> Turn | None:
+        answer, self._answer = self._answer, None
+        look, state = answer or self._look(), self.state
+        waited, outcome = (
+            time.monotonic() - self._progress_at,
+            look.verdict and look.verdict.outcome,
+        )
+        self.state, do = machine.step(state, look.found.kind, outcome, waited, self.plays)
+        if self.trace and (self.state != state or do not in (Do.MOVE, Do.WAIT)):
+            window = look.capture.window or self._tracker.desktop.screen.grab(
+                self.game.window.content
+            )
+            self.trace(
+                Transition(state, self.account, look, waited, self.plays, do, window, bool(answer))
+            )
+        if self.state.tries <= 1:
+            self._progress_at = time.monotonic()
+        match do:
+            case Do.BEGIN:
+                return self._begin(look.found.position)
+            case Do.MOVE:
+                return self._move(look.found)
+            case Do.REPORT:
+                return self._report(look, starts_game=state.phase is Phase.CONFIRMING)
+            case Do.FOLLOW:
+                return self._follow(look)
+            case Do.WAIT:
+                self._accept(replace(self.account, position=look.found.position))
+            case _:
+                self._do(do, look)
+        return None
+
+    def _open_account(self) -> None:
+        position = first_position(self._tracker.reader, self._tracker.capture(), self.plays)
+        self._accept(Account(position))
+        self._take_stock(position)
+
+    def _take_stock(self, position: Position) -> None:
+        """A new account, of a game that stands at this position."""
+        seen = position.seen
+        self._tactics = self._rule_options.tactics_for(seen, self.plays)
+        self._is_my_turn = self._tactics.is_my_turn(seen, None, ()) or not self.plays
+        is_a_match = isinstance(self._tactics.rules(seen), Flags)
+        me = self._rule_options.me or "red" if is_a_match else None
+        self._has_laid_out = True
+        fresh = position if seen.board.covered.all() else self.account.fresh
+        fresh = fresh if fresh and fresh.seen.grid == seen.grid else None
+        earlier = self._tracker.desktop.screen.grab(self.game.window.content)
+        self._accept(Account(position, None, (), fresh, earlier, me, is_a_match or not self.plays))
+
+    def _accept(self, account: Account) -> None:
+        self._tracker.use(account.position.reader)
+        self.game.attach(account.position.seen.grid)
+        self.account = replace(account, is_page=self.game.is_page)
+
+    def _begin(self, position: Position) -> Turn:
+        self._take_stock(self._memory.without_misleading_looks(position))
+        return Turn(self.account.position.seen, True, self._is_my_turn)
+
+    def _move(self, found: Finding) -> Turn:
+        account, seen = self.account, found.position.seen
+        is_my_turn = self._tactics.is_my_turn(seen, account.position.seen, account.sent)
+        self._is_my_turn = is_my_turn or not self.plays
+        if self._has_laid_out and found.kind is Kind.ANSWERED and not may_be_cleared(seen.board):
+            # The first click or a move may have changed the window, and that is no ending.
+            earlier = self._tracker.desktop.screen.grab(self.game.window.content)
+            account, self._has_laid_out = replace(account, earlier=earlier), False
+        is_ignored = found.kind is Kind.UNCHANGED and bool(account.sent)
+        self._accept(
+            replace(
+                account.at(found.position),
+                is_shared=bool(account.me) or not self.plays,
+                unanswered=(account.unanswered + 1) * is_ignored,
+            )
+        )
+        return Turn(seen, needs_move=self._is_my_turn)
+
+    def _follow(self, look: Look) -> Turn | None:
+        account, position = self.account, look.found.position
+        old, new = account.position.seen.grid.box, position.seen.grid.box
+        self._has_laid_out = True
+        earlier, was = look.capture.window, account.earlier
+        if was and old[2:] == new[2:]:
+            earlier = Frame(was.pixels, was.left + new.left - old.left, was.top + new.top - old.top)
+        assert look.capture.window
+        fresh = account.fresh and moved(account.fresh, position.reader, look.capture.window)
+        self._accept(replace(account, position=position, earlier=earlier, fresh=fresh))
+        return None if self.plays or account.is_over else Turn(position.seen)
+
+    def _report(self, look: Look, starts_game: bool) -> Turn:
+        account, found = self.account, look.found
+        assert look.verdict
+        outcome, evidence = look.verdict
+        position = found.position
+        if found.kind is Kind.FRESH:  # the game has started anew by itself
+            self._answer, position = look._replace(verdict=None), account.position
+            seen, is_inferred = position.seen, True
+        else:
+            reader = with_ending_learnt(account, found, outcome == "lost")
+            read = reader.read(found.shown.frame)
+            known = np.where(found.mines, found.shown.board.tiles, position.seen.board.tiles)
+            is_read = ~read.board.showing(Tile.UNREADABLE) & ~position.seen.board.opened
+            seen = reader.filled(read, np.where(is_read, read.board.tiles, known))
+            is_inferred = not read.is_over or (not account.me and read.state != outcome)
+            position = replace(position, reader=reader)
+        if not account.me and (outcome == "won" or outcome == "lost"):
+            seen = replace(seen, state=outcome)
+        self._memory.note_ending(account, seen, outcome)
+        self._end(replace(position, seen=seen), outcome == "won")
+        return Turn(seen, starts_game, False, outcome, evidence, is_inferred)
+
+    def _end(self, position: Position, is_won: bool) -> None:
+        self._accept(replace(self.account, position=position, is_over=True))

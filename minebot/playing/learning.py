@@ -1,0 +1,249 @@
+"""Naming the cells that a skin cannot read, and teaching them to it.
+
+The networks propose, but what our own input has shown outranks how a cell looks.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from minebot.board import Board, Mask, Tile, cells_of, count_around, with_floods
+from minebot.core.geometry import Frame
+from minebot.eyes import BoardReader, Observation
+from minebot.playing.account import Account, Finding, Position
+from minebot.skins.model import Skin
+from minebot.skins.store import is_shipped
+from minebot.vision.cell_reader import trusted_tiles
+from minebot.vision.changes import cell_changes
+from minebot.vision.classifier import Glyph, Kind
+from minebot.vision.identify import with_found_counter
+from minebot.vision.labelling import Names, label_cells, with_open_cells
+from minebot.vision.locating import Proposal, propose
+from minebot.vision.network import Floats
+from minebot.vision.occlusion import is_obscured
+from minebot.vision.skin_builder import add_looks
+
+_CHANGED = 0.02
+"""The share of a cell's pixels from which it counts as redrawn."""
+_PLAIN = 0.9
+_MOST_LOOKS = 400
+
+
+def study(
+    account: Account, compared: Position, read: Observation, dialog: Frame | None
+) -> tuple[Position, Observation]:
+    """The position with all that can be named, and what the screen shows.
+
+    `compared` is the position as far as the templates could bring it.
+    """
+    before, was = account.position, account.position.seen.board
+    change = cell_changes(read.frame, before.seen.frame, read.grid)
+    unread = read.board.showing(Tile.UNREADABLE)
+    is_new = (change > _CHANGED) | before.hidden | was.showing(Tile.UNREADABLE)
+    if not (is_new & ~was.opened & (unread | read.board.showing(Tile.COVERED))).any():
+        return compared, read
+    proposal = propose(read.frame, read.grid)
+    in_sight = (proposal.kinds[..., Kind.HIDDEN] < 0.5) & ~_under(dialog, read)
+    trusted = trusted_tiles(read.skin, read.board.tiles, read.confidence)
+    known = np.where(is_new & ~was.opened, trusted, was.tiles)
+    free = np.where(in_sight, label_cells(proposal, read.skin.rules, known).board.tiles, known)
+    shown = read.board.tiles.copy()
+    mines = _new_mines(Board(free), unread & is_new, change)
+    shown[mines] = free[mines]
+    lost_clues = was.opened & unread & is_new
+    if lost_clues.sum() > max(was.opened.sum() / 3, 2):
+        return compared, replace(read, board=replace(read.board, tiles=shown))
+
+    # A covered cell from which a tutorial has gone has changed too, but has not opened.
+    change[before.hidden & read.board.showing(Tile.COVERED)] = 0
+    struck = account.clicked & (change > _CHANGED) & in_sight
+    seeds = compared.opened | (free <= (8 if account.is_shared else 0))
+    spreads = _spreads(account, compared, change, proposal) & in_sight
+    flooded = with_floods(seeds | struck, spreads | (free == 0))
+    strange = unread & is_new & ~before.opened & ~flooded & (count_around(flooded) == 0)
+    is_quiet = strange.sum() < 2 and (~flooded & ~is_new).any() and not mines.any()
+    if not is_quiet:  # an ending or hints: only a blank cell is taken for a 0
+        spreads &= proposal.tiles.glyphs[..., [Glyph.BLANK, Glyph.ZERO]].sum(axis=2) > 0.5
+        spreads &= not flooded.all()
+    zeros = with_floods(seeds | struck, spreads | (free == 0)) & spreads
+    opened = with_floods(seeds | zeros, zeros | (free == 0)) | (struck & (free <= 8))
+    guess = _guess(account)
+    if is_quiet:
+        opened |= struck & unread & ~guess
+        if before.doubtful_guess and (opened & account.clicked).any():
+            opened[before.doubtful_guess] = True
+
+    tiles = compared.seen.board.tiles.copy()
+    if read.skin.rules == "classic":
+        tiles[opened & ~was.opened & (tiles > 8)] = Tile.UNREADABLE
+        tiles[zeros] = 0
+        named = label_cells(with_open_cells(proposal, opened), "classic", _closed(tiles, opened))
+        tiles = np.where(opened & named.board.opened, named.board.tiles, tiles)
+        tiles = _with_proved_digits(account, tiles, opened & in_sight & is_quiet)
+    if account.is_shared:
+        is_named = unread & is_new & (free != Tile.UNREADABLE) & (free != Tile.MINE)
+        tiles[is_named & (tiles > 8)] = free[is_named & (tiles > 8)]
+    for kind, cell in account.sent:
+        if kind == "mark" and unread[cell] and is_new[cell] and is_quiet and not opened[cell]:
+            is_planted = was.tiles[cell] == Tile.COVERED and free[cell] > 8
+            tiles[cell] = Tile.FLAG if is_planted else free[cell]
+    is_a_cell = np.isin(free, (Tile.COVERED, Tile.FLAG, Tile.QUESTION)) & ~struck
+    hidden = compared.hidden & ~opened & ~is_a_cell & (tiles == compared.seen.board.tiles)
+
+    has_digit = proposal.tiles.glyphs[..., 1:9].max(axis=2) > _PLAIN
+    doubtful = cells_of(guess & struck & unread & ~zeros & ~has_digit)
+    if doubtful and is_quiet:
+        tiles[doubtful[0]], hidden[doubtful[0]], opened[doubtful[0]] = Tile.UNREADABLE, False, False
+    elif doubtful:
+        return replace(compared, hidden=hidden | guess), _with_tiles(read, shown)
+    reader = compared.reader
+    if is_quiet or not (mines.any() or is_obscured(opened & (tiles > 8))):
+        reader = _taught(account, compared, read, tiles, opened)
+    read = reader.read(read.frame)
+    shown = np.where(mines, shown, read.board.tiles)
+    doubtful_guess = doubtful[0] if doubtful else before.doubtful_guess
+    position = Position(reader, reader.filled(read, tiles), opened, hidden, doubtful_guess)
+    return position, _with_tiles(read, shown)
+
+
+def with_ending_learnt(account: Account, found: Finding, is_lost: bool) -> BoardReader:
+    """A reader that also knows the mines and flags which an ending shows, unless it is veiled."""
+    reader, was = found.position.reader, account.position.seen
+    read = reader.read(found.shown.frame)
+    unread = read.board.showing(Tile.UNREADABLE)
+    new = unread & ~was.board.opened & (cell_changes(read.frame, was.frame, read.grid) > _CHANGED)
+    if not new.any() or (unread & was.board.opened).sum() > 2 or reader.skin.rules != "classic":
+        return reader
+    proposal = propose(read.frame, read.grid)
+    known = np.where(new, Tile.UNREADABLE, found.position.seen.board.tiles).astype(np.int8)
+    tiles = label_cells(proposal, "classic", known).board.tiles.copy()
+    if is_lost and account.analysis:
+        tiles[(account.analysis.probabilities == 1) | _guess(account)] = Tile.MINE
+    hidden = new & ((proposal.kinds[..., Kind.HIDDEN] > 0.5) | (tiles == Tile.UNREADABLE))
+    if is_obscured(hidden):
+        return reader
+    is_mark = np.isin(tiles, (Tile.FLAG, Tile.MINE, Tile.WRONG_FLAG))
+    board = Board(np.where(new & is_mark & ~hidden, tiles, read.board.tiles))
+    return _with_looks(reader, reader.skin, read, board)
+
+
+def first_position(reader: BoardReader, frame: Frame, plays: bool) -> Position:
+    """A board that was just found, with what the networks can add to its skin."""
+    read = reader.read(frame)
+    unread = read.board.showing(Tile.UNREADABLE)
+    is_blank = not (read.board.opened | read.board.shown_mines).any()
+    if is_blank and (unread.any() or (plays and not read.skin.origin)):
+        # On a board that has had no click, a mark that no stored skin vouches for is a hint.
+        tiles = np.where(unread | (plays and not read.skin.origin), Tile.COVERED, read.board.tiles)
+        hidden = (
+            unread & (propose(frame, read.grid).kinds[..., Kind.HIDDEN] > 0.1)
+            if unread.any()
+            else unread
+        )
+        if (tiles != read.board.tiles)[~unread].any():
+            looks = (replace(each, tile=Tile.COVERED) for each in read.skin.looks)
+            reader = reader.changed(replace(read.skin, looks=tuple(looks)))
+            read = reader.read(frame)
+        return replace(Position.of(reader, reader.filled(read, tiles)), hidden=hidden)
+    if unread.any() and not is_obscured(unread):
+        board = reader.second_opinion(read).board
+        board = Board(np.where(reader.held_down(read), Tile.UNREADABLE, board.tiles))
+        reader = _with_looks(reader, read.skin, read, board)
+    return Position.of(reader, reader.read(frame))
+
+
+def read_at_sight(reader: BoardReader, frame: Frame, opened: Mask) -> BoardReader:
+    """A reader that has dropped its skin, and knows only what the networks see in this frame."""
+    proposal = with_open_cells(propose(frame, reader.grid), opened)
+    return _reader_of(reader, frame, label_cells(proposal, reader.skin.rules).board)
+
+
+def _reader_of(reader: BoardReader, frame: Frame, board: Board) -> BoardReader:
+    skin = add_looks(Skin.blank(rules=reader.skin.rules), frame, reader.grid, board)
+    if reader.mines is None:
+        skin = with_found_counter(skin, frame, reader.grid, board)
+    return BoardReader(skin, reader.grid, reader.mines) if skin.looks else reader
+
+
+def _taught(
+    account: Account, compared: Position, read: Observation, tiles: Names, opened: Mask
+) -> BoardReader:
+    """A skin is a hypothesis: it is dropped if the click contradicts it, or it explains little."""
+    reader, skin, now = compared.reader, read.skin, read.board.tiles
+    new = (tiles != now) & (tiles != Tile.UNREADABLE)
+    new &= (tiles != account.position.seen.board.tiles) | (now != Tile.UNREADABLE)
+    held_down = reader.held_down(read)
+    if (held_down & account.position.opened).any() and (opened & account.clicked).any():
+        skin = replace(skin, controls=replace(skin.controls, partial_floods=True))
+    new &= ~held_down
+    board = Board(np.where(new | (tiles == now), tiles, Tile.UNREADABLE))
+    is_contradicted = (new & opened & (now != Tile.UNREADABLE)).sum() > 1
+    should_read = opened & np.isin(tiles, list(skin.tiles))
+    explains_little = (new & should_read).sum() > max(should_read.sum() / 2, 2) and (
+        is_shipped(skin) or not skin.origin
+    )
+    if (
+        (skin.origin or skin.programs)
+        and not account.is_own
+        and (is_contradicted or explains_little)
+    ):
+        return _reader_of(reader, read.frame, board)
+    return _with_looks(reader, skin, read, board)
+
+
+def _with_looks(reader: BoardReader, skin: Skin, read: Observation, board: Board) -> BoardReader:
+    is_new = (board.tiles != read.board.tiles) & ~board.showing(Tile.UNREADABLE)
+    if is_new.any() and len(skin.looks) < _MOST_LOOKS:
+        skin = add_looks(skin, read.frame, read.grid, board)
+    return reader if skin is reader.skin else reader.changed(skin)
+
+
+def _spreads(account: Account, compared: Position, change: Floats, proposal: Proposal) -> Mask:
+    """The cells that behave as a 0 does, whatever they look like: all around them has changed."""
+    closed, tiles = ~account.position.opened, compared.seen.board.tiles
+    least = cv2.erode(np.where(closed, change, np.float32(1)), np.ones((3, 3), np.uint8))
+    is_digit = ((tiles > 0) & (tiles <= 8)) | (proposal.tiles.glyphs[..., 1:9].max(axis=2) > _PLAIN)
+    spreads = closed & (change > _CHANGED) & (least > change / 2) & (count_around(closed) > 0)
+    if account.analysis:
+        mines = account.analysis.probabilities == 1
+        spreads &= ~mines & (count_around(mines) == 0)
+    return np.asarray(spreads & ~is_digit & (compared.seen.skin.rules == "classic"))
+
+
+def _new_mines(free: Board, new: Mask, change: Floats) -> Mask:
+    """A loss shows several at once, or one on a ground of its own. A lone mark may be a flag."""
+    mines = new & free.showing(Tile.MINE)
+    return np.asarray(mines & ((mines.sum() > 2) | (change > 0.6)))
+
+
+def _with_proved_digits(account: Account, tiles: Names, opened: Mask) -> Names:
+    """An open cell whose neighbours are all proved shows the number of mines among them."""
+    if account.analysis is None:
+        return tiles
+    chances = np.where(opened, 0, np.nan_to_num(account.analysis.probabilities))
+    mines = count_around(chances == 1)
+    is_proved = opened & (tiles > 8) & (count_around(chances % 1 > 0) == 0) & (mines > 0)
+    return np.where(is_proved, mines, tiles)
+
+
+def _closed(tiles: Names, opened: Mask) -> Names:
+    return np.where(~opened & (tiles == Tile.UNREADABLE), np.int8(Tile.COVERED), tiles)
+
+
+def _guess(account: Account) -> Mask:
+    if account.analysis is None:
+        return account.clicked
+    return np.asarray(account.clicked & (account.analysis.probabilities > 0))
+
+
+def _under(dialog: Frame | None, read: Observation) -> Mask:
+    boxes = (read.grid.cell_box(cell) for cell in np.ndindex(read.grid.shape))
+    under = [bool(dialog and (dialog.box & box).area) for box in boxes]
+    return np.reshape(under, read.grid.shape)
+
+
+def _with_tiles(read: Observation, tiles: Names) -> Observation:
+    return replace(read, board=replace(read.board, tiles=tiles))

@@ -1,0 +1,273 @@
+"""A finished game's window: which restart steps it calls for, and which controls it offers."""
+
+from __future__ import annotations
+
+import io
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from minebot.core.controls import Gesture, RestartStep
+from minebot.core.geometry import Box, Frame, Grid, Pixels, Point, Spot
+from minebot.core.images import decode_picture, encode_png
+from minebot.core.settings import MODIFIERS
+from minebot.desktop.listening import Input
+from minebot.playing.account import Account, Capture
+from minebot.skins.model import Area
+from minebot.vision import buttons
+from minebot.vision.buttons import FACE_LABEL, LABEL_GAP, Button, Message
+from minebot.vision.changes import has_other_margins, likeness, share_changed
+from minebot.vision.text import Word, join_lines, read_text
+
+CLOSE_BOX, MESSAGE, ANY_DIALOG = "closebox", "message", "dialog"
+"""Labels that stand for a dialog's close box, a verdict that waits for a click, and whatever
+cancels or closes a dialog of the game's own program."""
+ESCAPE = RestartStep("dialog", "escape")
+RELOAD = RestartStep("board", "f5")
+_NEAR_CELLS, _NEAR_PIXELS = 6, 300
+_NO_STEPS = ("right", "tab", *MODIFIERS)
+
+
+def surroundings(window: Frame, grid: Grid, is_page: bool) -> Frame:
+    """What belongs to the game: its window or, of a page, what lies near the board."""
+    if not is_page:
+        return window
+    top = buttons.page_top(window, grid.box)
+    near = grid.box.grown(round(max(_NEAR_CELLS * grid.cell_size, _NEAR_PIXELS)))
+    return window.crop(near & Box.between(window.left, top, *_far_corner(window.box)))
+
+
+class Scene:
+    """Words are read only when a step needs them, since that takes a tenth of a second."""
+
+    def __init__(self, account: Account, capture: Capture, title_bar: int = 0) -> None:
+        """`title_bar` is the height of the dialog's."""
+        assert capture.window and account.earlier
+        self.account, self.dialog, self._title_bar = account, capture.dialog, title_bar
+        self.window, self._earlier = capture.window, account.earlier
+        self.grid, self.is_in_front = account.position.seen.grid, capture.has_focus
+
+    @cached_property
+    def frame(self) -> Frame:
+        return self.dialog or surroundings(self.window, self.grid, self.account.is_page)
+
+    @cached_property
+    def is_unveiled(self) -> bool:
+        return not (self.dialog or has_other_margins(self.window, self._earlier, self.grid))
+
+    @cached_property
+    def has_board(self) -> bool:
+        """Whether the finished game is still there, if dimmed: no other tab has taken its place."""
+        if self.dialog or self.has_alert:
+            return False
+        box = self.grid.box.grown(round(self.grid.cell_size))
+        frames = self._earlier, self.account.position.seen.frame
+        return (
+            self.is_unveiled
+            or self.account.is_own
+            or any(likeness(self.window, frame, box) > 0.25 for frame in frames)
+        )
+
+    @cached_property
+    def has_alert(self) -> bool:
+        """A browser draws a page's `alert()` and `prompt()` within its own window."""
+        if not self.account.is_page or self.is_unveiled:
+            return False
+        return self._message.is_alert and not self._message.offers_a_game
+
+    def place_of(self, step: RestartStep) -> Gesture | Box | None:
+        """What to press or where to click, if the step is recognised."""
+        if step.when == "dialog":
+            return step.gesture if self.dialog or self.has_alert else None
+        if isinstance(step.gesture, Spot) and not self.account.is_own:
+            return (
+                step.gesture
+                if self.has_board and self._was_there(step.gesture.on(self.grid))
+                else None
+            )
+        if step.when:
+            return step.gesture if self.has_board else None
+        if self.has_alert:
+            return None
+        if step.picture:
+            return buttons.find_picture(self.frame, _pixels(step.picture))
+        return next((each.box for each in self._labelled(step.button or "")), None)
+
+    def offers(self, is_late: bool) -> list[Button]:
+        """The controls that may lead to a new game, best first. The unlikely ones only late."""
+        if self.has_alert:
+            return []
+        is_beside_board = self.has_board and not self._message.is_over
+        new = [Button(box) for box in self._plates if self._is_new(box)]
+        likely = [each for each in self._buttons if each.purpose == "restart"]
+        rest = [each for each in self._buttons if each not in likely]
+        if self.has_board:
+            # Beside a board, a level's name only chooses a level.
+            rest = [each for each in rest if each.purpose != "level"]
+            likely += [each for each in self._icons if each.purpose == "restart"]
+        if self.dialog or not is_beside_board:
+            likely, rest = likely + [each for each in rest if self._is_new(each.box)], rest
+        rest += self._last_resorts
+        rest += [Button(box) for box in self._plates if not self._is_new(box)][:2]
+        rest += [each for each in self._icons if each.purpose != "restart"][:1] * self.has_board
+        known = [each.box for each in self._buttons]
+        if not buttons.asks_a_name(self._lines):
+            likely += [each for each in new if not any((each.box & box).area for box in known)][:2]
+        return likely + rest * is_late
+
+    def step_for(self, button: Button) -> RestartStep:
+        """How to know this control again: by its label, else by its place, else by its picture."""
+        if button.label not in ("", FACE_LABEL):
+            return RestartStep(button=button.label)
+        if self.has_board and self._was_there(button.box.centre):
+            return RestartStep("board", Area.of(Box(*button.box.centre, 0, 0), self.grid).top_left)
+        inner = button.box.grown(-min(button.box.height // 6, 4))
+        return RestartStep(picture=encode_png(self.frame.crop(inner).pixels))
+
+    def step_shown(self, done: Input) -> RestartStep | None:
+        """The step that does again what the person did here. No name is ever submitted."""
+        if self.has_alert or (self.dialog and buttons.asks_a_name(self._lines)):
+            return ESCAPE
+        if done.point is None:
+            key = "+".join((*done.modifiers, done.name))
+            return RestartStep("dialog" if self.dialog else "board", key)
+        if self.account.is_page and done.point[1] < buttons.page_top(self.window, self.grid.box):
+            return RELOAD
+        if not self.frame.box.contains(done.point):
+            return None
+        x, y = done.point
+        near = [each for each in self._buttons if each.box.grown(12).contains(done.point)]
+        near += [Button(box) for box in self._plates if box.contains(done.point)]
+        return self.step_for(near[0] if near else Button(Box(x - 32, y - 16, 64, 32)))
+
+    @cached_property
+    def _message(self) -> Message:
+        return buttons.new_message(self._earlier, self.window, self.dialog, self.grid)
+
+    @cached_property
+    def _words(self) -> list[Word]:
+        return read_text(self.frame, self.frame.box)
+
+    @cached_property
+    def _lines(self) -> list[Word]:
+        return join_lines(self._words, LABEL_GAP)
+
+    @cached_property
+    def _plates(self) -> list[Box]:
+        """The nearest to the board's middle first. Its own cells are none."""
+        board, cell = self.grid.box, 1.3 * max(self.grid.cell_width, self.grid.cell_height)
+        plates = [
+            box
+            for box in buttons.find_plates(self.frame)
+            if self.dialog
+            or not (board & box).area
+            or (box.width > cell and not self.is_cells(box))
+        ]
+        plates = [box for box in plates if not self._is_a_display(box)]
+        return sorted(plates, key=lambda box: (box | board).area)
+
+    def is_cells(self, box: Box) -> bool:
+        return share_changed(self.window, self.account.position.seen.frame, box) == 0 and (
+            self.account.position.seen.board.tiles.size
+            > 2 * len(self.account.position.seen.remembered)
+            and not self.account.position.hidden.any()
+        )
+
+    def _is_a_display(self, box: Box) -> bool:
+        words = [word for word in self._words if (word.box & box).area and word.confidence > 0.8]
+        return any(sum(map(str.isdigit, word.text)) > len(word.text) / 2 for word in words)
+
+    @cached_property
+    def _buttons(self) -> list[Button]:
+        found = buttons.find_buttons(self._lines, self.grid)
+        # Buttons that touch each other read as one line.
+        singles = buttons.find_buttons(self._words, self.grid)
+        found += [each for each in singles if each.label == "restart" and not self.account.is_page]
+        if self.account.is_page and not self.dialog:  # a link stands on the page itself
+            plates = buttons.find_plates(self.frame)
+            on_plate = [each for each in found if any(p.contains(each.box.centre) for p in plates)]
+            return [
+                e for e in found if e in on_plate or (e.purpose == "restart" and len(e.label) > 4)
+            ]
+        return found
+
+    @cached_property
+    def _icons(self) -> list[Button]:
+        return buttons.find_icons(self.frame, self._earlier, self.grid, self._lines)
+
+    @cached_property
+    def _last_resorts(self) -> list[Button]:
+        if self.dialog and self._title_bar:
+            box, side = self.dialog.box, self._title_bar
+            left = box.left if sys.platform == "darwin" else box.right - side
+            return [Button(Box(left, box.top, side, side), "close box", "cancel")]
+        is_a_screen = not (self.dialog or self.account.is_page or self._buttons or self.is_unveiled)
+        if is_a_screen and self._lines and (self._message.verdict or self._message.says_game_over):
+            return [Button(max(self._lines, key=lambda line: line.box.area).box, MESSAGE, "accept")]
+        return []
+
+    def _labelled(self, label: str) -> list[Button]:
+        if label == FACE_LABEL:
+            return [each for each in self._icons if each.label == label] if self.is_unveiled else []
+        if label == ANY_DIALOG:
+            closers = [
+                each for each in (*self._buttons, *self._last_resorts) if each.purpose == "cancel"
+            ]
+            return closers if self.dialog and not self.account.is_page else []
+        if label in (CLOSE_BOX, MESSAGE):
+            return [each for each in self._last_resorts if each.label == label]
+        if buttons.is_known_label(label):
+            return [each for each in self._buttons if each.label == label]
+        return [Button(line.box) for line in self._lines if buttons.says(line, label)]
+
+    def _is_new(self, box: Box) -> bool:
+        return bool(self.dialog) or likeness(self._earlier, self.window, box.grown(3)) < 0.5
+
+    def _was_there(self, point: Point) -> bool:
+        """Whether the same control stood here during the game, with nothing over it now."""
+        around = Box(*point, 0, 0).grown(round(max(self.grid.cell_size, 20)))
+        return not self.grid.box.contains(point) and (
+            share_changed(self.window, self._earlier, around) < 0.5
+            and likeness(self._earlier, self.window, around) > 0.3
+        )
+
+
+def _far_corner(box: Box) -> Point:
+    return box.right, box.bottom
+
+
+def _pixels(png: bytes) -> Pixels:
+    return decode_picture(io.BytesIO(png), "a step's picture").pixels
+
+
+class Demonstration:
+    """What the person does to start a new game, each input with the screen as it was before."""
+
+    def __init__(self, heard: Sequence[Input], look: Callable[[], Scene]) -> None:
+        self._heard, self._look, self._taken = heard, look, len(heard)
+        self._recent = deque([(0.0, look())], maxlen=30)
+        self._shown: list[tuple[Scene, Input]] = []
+
+    def note(self) -> None:
+        """Call this often."""
+        now, inputs = time.monotonic(), self._heard[self._taken :]
+        self._taken += len(inputs)
+        for done in inputs:
+            earlier = (scene for at, scene in reversed(self._recent) if at < now - done.held - 0.1)
+            self._shown.append((next(earlier, self._recent[0][1]), done))
+        if now > self._recent[-1][0] + 0.05:
+            self._recent.append((now, self._look()))
+
+    def note_until(self, is_done: Callable[[], bool]) -> bool:
+        self.note()
+        return is_done()
+
+    def steps(self) -> list[RestartStep]:
+        """What is typed into another window does not count."""
+        self.note()
+        shown = [
+            each for each in self._shown if each[1].name not in _NO_STEPS and each[0].is_in_front
+        ]
+        return [step for scene, done in shown if (step := scene.step_shown(done))]

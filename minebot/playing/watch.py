@@ -1,0 +1,194 @@
+"""Looking at the game's window until what it shows has settled."""
+
+from __future__ import annotations
+
+import time
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from minebot.core.geometry import Frame
+from minebot.desktop.game_window import GameWindow
+from minebot.desktop.system import lag_of
+from minebot.playing.account import Account, Capture, Finding, Kind
+from minebot.playing.findings import examine
+from minebot.playing.outcome import Verdict, outcome_of
+from minebot.playing.tracker import BoardTracker
+
+ANSWER_SECONDS = 0.25
+"""How long a click may go without a trace, at the first try."""
+UNCLEAR_SECONDS = 0.7
+"""How long a picture that makes no sense must stand, before it is taken as it is."""
+LONGEST_ANIMATION = 5.0
+REDRAW_SECONDS = 0.4
+_STUDY_SECONDS = 0.08
+_CONFIRM_SECONDS = 0.015
+_ALERT_POLL, _IDLE_POLL, _ALERT_SECONDS = 0.015, 0.06, 1.5
+
+
+class Look(NamedTuple):
+    capture: Capture
+    found: Finding
+    verdict: Verdict | None
+
+
+class Player(Protocol):
+    """What only autoplay can do, or needs to know, while it waits."""
+
+    def park(self) -> None: ...
+
+    def note_paint(self, seconds: float) -> None: ...
+
+
+class Watch:
+    def __init__(
+        self, tracker: BoardTracker, game: GameWindow, player: Player | None = None
+    ) -> None:
+        self.changed_at = self._pointer_moved_at = time.monotonic()
+        """When a pixel of the board last changed."""
+        self._tracker, self._game, self._player = tracker, game, player
+        self._pointer = tracker.desktop.windows.pointer()
+        self._frame: Frame | None = None
+        self._studied: tuple[Account, Look] | None = None
+
+    def settled(self, account: Account, patience: float, at_least: float = 0) -> Look:
+        """The answer as soon as it is whole, and has stood for `at_least`. Else whatever stays.
+
+        A picture in which nothing has happened is given up after `patience`.
+        """
+        began, player = time.monotonic(), self._player
+        settle = account.position.seen.skin.controls.settle_ms / 1000
+        lag = lag_of(self._tracker.desktop)
+        look, studied_at = _looked(account, Capture(self._grab() or self._last_frame)), -1.0
+        has_painted, is_parked = not account.sent, account.is_over
+        while True:
+            found, waited = look.found, time.monotonic() - began
+            changed_at = max(self.changed_at, began)
+            still = time.monotonic() - changed_at
+            has_changed = found.kind is not Kind.UNCHANGED or changed_at > began
+            if player and has_changed and not has_painted:
+                player.note_paint(waited)
+                has_painted = True
+            # One frame that looks like a loss is not reason enough to abandon a game.
+            least = max(at_least, settle * found.mines.any(), _CONFIRM_SECONDS * account.is_shared)
+            is_at_rest = still >= max(settle, _STUDY_SECONDS) + lag
+            is_puzzling = (
+                is_at_rest and has_changed and not found.is_complete and studied_at < changed_at
+            )
+            if account.is_over and player:
+                is_up = waited >= patience
+            elif found.kind is Kind.UNCHANGED and found.is_complete:
+                is_up = still >= patience + lag
+            else:
+                is_unclear = found.kind is not Kind.UNCHANGED and not account.is_over
+                is_up = still >= (UNCLEAR_SECONDS if is_unclear else patience) + lag
+                is_up |= waited > min(patience, 2) + LONGEST_ANIMATION
+            if self._is_held():
+                pass
+            elif _is_conclusive(look) and still >= least:
+                return look
+            elif player and not is_parked and (is_puzzling or (is_up and not found.is_complete)):
+                player.park()  # many games light up the cell under the pointer
+                is_parked = True
+                self._tracker.sleep(_STUDY_SECONDS)
+            elif is_up or (is_at_rest and self._is_in_the_way(account)):
+                return self.study(account)
+            elif is_puzzling:
+                look, studied_at = self.study(account), time.monotonic()
+                continue
+            self._tracker.sleep(self._pause(waited))
+            if (frame := self._grab()) and studied_at < self.changed_at:
+                look = _looked(account, Capture(frame))
+
+    def study(self, account: Account) -> Look:
+        """A look with all means. It is remembered for as long as no pixel near the board changes."""
+        capture = self.capture(account)
+        if (
+            self._studied
+            and self._studied[0] is account
+            and _is_same(capture, self._studied[1].capture)
+        ):
+            return self._studied[1]
+        self._studied = account, _looked(account, capture)
+        return self._studied[1]
+
+    def capture(self, account: Account) -> Capture:
+        """The whole window, its dialog, and what the desktop says of it."""
+        game, screen = self._game, self._tracker.desktop.screen
+        while game.follow(account.is_over):
+            # A resized window shows its old board for a moment, and clicks on that would go astray.
+            self._tracker.sleep(REDRAW_SECONDS)
+        obstacle = game.obstacle(needs_focus=bool(self._player))
+        dialog = game.dialog() or game.second_window()
+        window, frame = screen.grab(game.window.content), self._grab() or self._last_frame
+        return Capture(
+            frame,
+            window,
+            dialog and screen.grab(dialog.box),
+            obstacle,
+            game.has_focus() or bool(dialog),
+        )
+
+    @property
+    def _last_frame(self) -> Frame:
+        assert self._frame
+        return self._frame
+
+    def _grab(self) -> Frame | None:
+        """None while no pixel changes. Only a change on the board counts as motion."""
+        frame, last = self._tracker.capture(), self._frame
+        if _is_same_picture(frame, last):
+            return None
+        grid = self._tracker.reader.grid
+        board = grid.box.grown(round(grid.cell_size / 2))
+        if not _is_same_picture(frame.crop(board), last and last.crop(board)):
+            self.changed_at = time.monotonic()
+        self._frame = frame
+        return frame
+
+    def _is_in_the_way(self, account: Account) -> bool:
+        game = self._game
+        has_moved = game.windows.at(game.grid.box.centre) != game.window
+        if self._player:
+            return not account.is_over and (has_moved or bool(game.dialog() or game.obstacle()))
+        return has_moved and not game.dialog()
+
+    def _is_held(self) -> bool:
+        """A cell that the person holds down looks like a 0 in most games."""
+        if self._player:
+            return False
+        pointer = self._tracker.desktop.windows.pointer()
+        if pointer != self._pointer:
+            self._pointer, self._pointer_moved_at = pointer, time.monotonic()
+        return bool(pointer.held)
+
+    def _pause(self, waited: float) -> float:
+        """Look often after our own click, or while the person's mouse is in use."""
+        if self._player:
+            return min(0.0003 + waited / 10, 0.02)
+        is_alert = time.monotonic() < max(self._pointer_moved_at, self.changed_at) + _ALERT_SECONDS
+        return _ALERT_POLL if is_alert else _IDLE_POLL
+
+
+def _looked(account: Account, capture: Capture) -> Look:
+    found = examine(account, capture)
+    return Look(capture, found, outcome_of(account, capture, found))
+
+
+def _is_conclusive(look: Look) -> bool:
+    """A game that seems lost with no mine in sight may only be slow to draw its answer."""
+    found, verdict = look.found, look.verdict
+    if verdict:
+        return verdict.outcome in ("won", "drawn") or bool(found.mines.any()) or found.is_complete
+    return found.is_complete and found.kind in (Kind.ANSWERED, Kind.FRESH, Kind.MOVED)
+
+
+def _is_same(capture: Capture, other: Capture) -> bool:
+    pairs = (capture.window, other.window), (capture.dialog, other.dialog)
+    return capture.obstacle == other.obstacle and all(_is_same_picture(*pair) for pair in pairs)
+
+
+def _is_same_picture(frame: Frame | None, other: Frame | None) -> bool:
+    if frame is None or other is None:
+        return frame is other
+    return frame.box == other.box and np.array_equal(frame.pixels, other.pixels)
