@@ -108,7 +108,7 @@ class Brake:
         try:
             if prompt:
                 where = " Answer in this terminal." * (self.hears == "terminal" and bool(keys))
-                self.say(f"{prompt}{where} You have {seconds:.0f} s.")
+                self.say(f"{prompt}{where} You have {seconds:g} s.")
             while answers.empty() and time.monotonic() < deadline and not is_moot():
                 time.sleep(_TICK)
                 self._check_stop()

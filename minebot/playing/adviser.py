@@ -51,6 +51,7 @@ class Adviser(Follower):
     def _take_window(self) -> None:
         self.game = GameWindow(self._tracker.desktop.windows)
         self._watch = Watch(self._tracker, self.game)
+        self._watch.on_move = lambda: self._emit(BoardGone())  # marks would lie on the wrong cells
 
     def _look(self) -> Look:
         patience = 0 if self.state.phase is Phase.CONFIRMING else math.inf

@@ -64,6 +64,7 @@ class Autoplayer(Follower):
         self._refusal: str | None = None
         """Why the hands would not send the last input."""
         self._doubts, self._ended_at, self._effect_seconds = 0, 0.0, 0.0
+        self._is_parked = True
         tracker.takes_obscured = ("fresh", "finished")
 
     @property

@@ -126,7 +126,8 @@ class Clicker:
         if controls.cells_move or not account.is_trusted:
             plan = plan[:1]
         is_in_doubt = account.may_need_flags or analysis.board.mine_count is None
-        if is_in_doubt and len(plan) == 1 and account.earlier and not controls.win_needs_flags:
+        may_win = [kind for kind, _ in plan] == ["open"] and not controls.win_needs_flags
+        if is_in_doubt and may_win and account.earlier:
             near = surroundings(account.earlier, position.seen.grid, account.is_page)
             self._before_click = self._screen.grab(near.box)
         hold = min(max(1.5 * self._paint_seconds, _HOLD_SECONDS[0]), _HOLD_SECONDS[1])

@@ -14,7 +14,13 @@ from minebot.eyes import BoardReader, Observation, SearchOptions, find_board
 from minebot.playing.account import Account, Capture, Finding, Kind, Position
 from minebot.playing.learning import study
 from minebot.skins.store import is_shipped
-from minebot.vision.changes import cell_changes, find_shift, has_other_margins, margin_changes
+from minebot.vision.changes import (
+    cell_changes,
+    find_shift,
+    has_other_margins,
+    is_confined,
+    margin_changes,
+)
 from minebot.vision.consistency import broken_clues
 from minebot.vision.occlusion import is_obscured
 
@@ -35,6 +41,8 @@ def examine(account: Account, capture: Capture) -> Finding:
         return elsewhere
     if found.kind is Kind.FRESH:
         return found._replace(is_complete=True)
+    if _is_under_a_banner(account, capture):
+        return Finding(Kind.COVERED, position, read, cause=OBSCURED)
     if not (found.is_complete or account.is_over):
         found = _judged(account, *study(account, found.position, read, capture.dialog))
     if capture.dialog:
@@ -52,6 +60,16 @@ def is_new_game(now: Board, before: Board) -> bool:
     return bool(
         changed.sum() > max(comparable.sum() / 4, 1) or (changed.any() and now.covered.all())
     )
+
+
+def _is_under_a_banner(account: Account, capture: Capture) -> bool:
+    """Something has come over the board from outside. However blank it is, it is no opening."""
+    seen, window = account.position.seen, capture.window
+    if account.is_over or not (window and account.earlier and account.is_page):
+        return False
+    is_hidden = is_obscured(cell_changes(capture.frame, seen.frame, seen.grid) > 0.5)
+    is_from_outside = is_hidden and has_other_margins(capture.frame, seen.frame, seen.grid)
+    return is_from_outside and not is_confined(window, account.earlier, seen.grid.box)
 
 
 def _new_game(account: Account, read: Observation) -> Finding | None:
@@ -159,7 +177,7 @@ def _elsewhere(account: Account, found: Finding, capture: Capture) -> Finding | 
         return _search(account, window)
     earlier = account.earlier or frame
     shift: Point | None = 0, 0
-    if found.kind is Kind.COVERED or max(margin_changes(window, frame, grid)) > 0:
+    if found.kind is Kind.COVERED or max(margin_changes(capture.frame, frame, grid)) > 0:
         shift = find_shift(frame, earlier, grid, window)
         if shift is None and account.is_over and account.fresh:
             shift = find_shift(account.fresh.seen.frame, earlier, grid, window)
@@ -175,7 +193,7 @@ def _elsewhere(account: Account, found: Finding, capture: Capture) -> Finding | 
         ):
             return there
     is_explained = shift and found.kind is Kind.ANSWERED
-    is_displaced = has_other_margins(window, frame, grid)
+    is_displaced = has_other_margins(capture.frame, frame, grid) or _knows_no_fresh_board(account)
     return _search(account, window) if is_displaced and not is_explained else None
 
 
@@ -188,6 +206,12 @@ def _search(account: Account, window: Frame) -> Finding | None:
     except MinebotError:
         return None
     grid, is_ours = found.grid, found.skin.looks[: len(skin.looks)] == skin.looks
+    if (
+        _knows_no_fresh_board(account)
+        and not is_ours
+        and (read := found.read(window)).state == "fresh"
+    ):
+        return Finding(Kind.FRESH, Position.of(found, read), read, True)
     if grid.shape == old.shape:
         is_there = np.abs(np.subtract(grid.box, old.box)).max() <= max(old.cell_size / 8, 2)
         reader = before.reader.changed(found.skin if is_ours else skin, grid)
@@ -211,6 +235,11 @@ def _there(account: Account, reader: BoardReader, window: Frame) -> Finding | No
         return None
     position = moved(account.position, reader, window)
     return Finding(Kind.MOVED, position, position.seen, True)
+
+
+def _knows_no_fresh_board(account: Account) -> bool:
+    """The run began on a finished game, and may have learnt its tiles through a veil."""
+    return account.is_over and not account.fresh and not account.position.seen.skin.origin
 
 
 def _unreadable(reader: BoardReader, frame: Frame) -> int:

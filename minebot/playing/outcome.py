@@ -18,8 +18,8 @@ from minebot.playing.events import Outcome
 from minebot.rules import Player
 from minebot.solver import Floats
 from minebot.vision.buttons import Message, new_message
-from minebot.vision.cells import beside, exploded_cell
-from minebot.vision.changes import is_dimmed, share_changed
+from minebot.vision.cells import exploded_cell
+from minebot.vision.changes import is_confined, is_dimmed
 from minebot.vision.occlusion import pause_screen
 
 _MOST_IN_A_CHORD = 7
@@ -118,11 +118,8 @@ def _is_an_ending(account: Account, capture: Capture, found: Finding, message: M
         return False
     if not (account.is_page and account.earlier):
         return True
-    reach = 3 * seen.grid.cell_size
-    afar = (beside(seen.grid.box, side, reach, 2 * reach) for side in ("left", "right"))
-    is_near = max(share_changed(window, account.earlier, strip) for strip in afar) < 0.5
-    is_whole = share_changed(window, account.earlier, seen.grid.box.grown(round(reach))) > 0.9
-    return (is_near and not is_whole) or is_dimmed(window, seen.frame, seen.grid)
+    is_a_card = is_confined(window, account.earlier, seen.grid.box)
+    return is_a_card or is_dimmed(window, seen.frame, seen.grid)
 
 
 def _by_the_clicks(account: Account, found: Finding, message: Message) -> Verdict | None:

@@ -27,6 +27,8 @@ cancels or closes a dialog of the game's own program."""
 ESCAPE = RestartStep("dialog", "escape")
 RELOAD = RestartStep("board", "f5")
 _NEAR_CELLS, _NEAR_PIXELS = 6, 300
+_HEARING_LAG = 0.2
+"""The game may show its answer before we have heard of the input."""
 _NO_STEPS = ("right", "tab", *MODIFIERS)
 
 
@@ -266,6 +268,7 @@ class Demonstration:
 
     def steps(self) -> list[RestartStep]:
         """What is typed into another window does not count."""
+        time.sleep(_HEARING_LAG)
         self.note()
         shown = [
             each for each in self._shown if each[1].name not in _NO_STEPS and each[0].is_in_front

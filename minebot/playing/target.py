@@ -39,7 +39,7 @@ class CellTarget:
         if self._is_steady and not pressed and self._is_unchanged():
             return True
         grid, self.was_pressed = seen.grid, pressed
-        now = self._now = self._screen.grab(grid.box.grown(round(grid.cell_size / 2) + 1))
+        now = self._now = self._screen.grab(seen.frame.box)
         changes = cell_changes(now, seen.frame, grid)
         clues = seen.board.opened & (seen.board.tiles > 0)
         has_lost_clues = (changes[clues] > 0.25).sum() > max(clues.sum() / 3, 2)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -49,6 +50,7 @@ class Watch:
         self._tracker, self._game, self._player = tracker, game, player
         self._pointer = tracker.desktop.windows.pointer()
         self._frame: Frame | None = None
+        self.on_move: Callable[[], None] = lambda: None
         self._studied: tuple[Account, Look] | None = None
 
     def settled(self, account: Account, patience: float, at_least: float = 0) -> Look:
@@ -59,7 +61,7 @@ class Watch:
         began, player = time.monotonic(), self._player
         settle = account.position.seen.skin.controls.settle_ms / 1000
         lag = lag_of(self._tracker.desktop)
-        look, studied_at = _looked(account, Capture(self._grab() or self._last_frame)), -1.0
+        look, studied_at = _looked(account, Capture(self._grab())), -1.0
         has_painted, is_parked = not account.sent, account.is_over
         while True:
             found, waited = look.found, time.monotonic() - began
@@ -97,11 +99,12 @@ class Watch:
                 look, studied_at = self.study(account), time.monotonic()
                 continue
             self._tracker.sleep(self._pause(waited))
-            if (frame := self._grab()) and studied_at < self.changed_at:
+            frame = self._grab()
+            if frame is not look.capture.frame and studied_at < self.changed_at:
                 look = _looked(account, Capture(frame))
 
     def study(self, account: Account) -> Look:
-        """A look with all means. It is remembered for as long as no pixel near the board changes."""
+        """A look with all means. It is remembered for as long as no pixel changes."""
         capture = self.capture(account)
         if (
             self._studied
@@ -116,11 +119,12 @@ class Watch:
         """The whole window, its dialog, and what the desktop says of it."""
         game, screen = self._game, self._tracker.desktop.screen
         while game.follow(account.is_over):
+            self.on_move()
             # A resized window shows its old board for a moment, and clicks on that would go astray.
             self._tracker.sleep(REDRAW_SECONDS)
         obstacle = game.obstacle(needs_focus=bool(self._player))
         dialog = game.dialog() or game.second_window()
-        window, frame = screen.grab(game.window.content), self._grab() or self._last_frame
+        window, frame = screen.grab(game.window.content), self._grab()
         return Capture(
             frame,
             window,
@@ -129,16 +133,11 @@ class Watch:
             game.has_focus() or bool(dialog),
         )
 
-    @property
-    def _last_frame(self) -> Frame:
-        assert self._frame
-        return self._frame
-
-    def _grab(self) -> Frame | None:
-        """None while no pixel changes. Only a change on the board counts as motion."""
+    def _grab(self) -> Frame:
+        """The same frame while no pixel changes. Only a change on the board counts as motion."""
         frame, last = self._tracker.capture(), self._frame
-        if _is_same_picture(frame, last):
-            return None
+        if last and _is_same_picture(frame, last):
+            return last
         grid = self._tracker.reader.grid
         board = grid.box.grown(round(grid.cell_size / 2))
         if not _is_same_picture(frame.crop(board), last and last.crop(board)):

@@ -66,7 +66,7 @@ def find_shift(before: Frame, earlier: Frame, grid: Grid, window: Frame) -> Poin
 
     A first click may change most cells, so what stood around the board `earlier` counts too.
     """
-    part = earlier.crop(grid.box.grown(round(max(3 * grid.cell_size, 80))) & window.box)
+    part = earlier.crop(grid.box.grown(round(max(3 * grid.cell_size, 80))))
     if not (part.box & grid.box).area:
         return None
     part = Frame(part.pixels.copy(), part.left, part.top)
@@ -74,7 +74,7 @@ def find_shift(before: Frame, earlier: Frame, grid: Grid, window: Frame) -> Poin
     edges, inside = _edges(part), mask_of(grid.box, part.box)
     for area in inside, ~inside:
         edges[area] /= np.abs(edges[area]).sum() + 100
-    pad = round(3 * grid.cell_size)
+    pad = max(round(3 * grid.cell_size), *np.subtract(part.box[2:], window.box[2:]).tolist())
     scores = cv2.matchTemplate(np.pad(_edges(window), pad), edges, cv2.TM_CCORR)
     # Cells repeat, so a board that has changed may fit best a whole cell off. Its margins do not.
     fits = {}
@@ -103,6 +103,22 @@ def is_dimmed(frame: Frame, other: Frame, grid: Grid) -> bool:
     changed = np.argwhere(cell_changes(frame, other, grid) > _ALIKE)
     boxes = [grid.cell_box(tuple(cell)).grown(2) for cell in changed[:: len(changed) // 40 + 1]]
     return sum(likeness(frame, other, box) > _ALIKE for box in boxes) > len(boxes) / 10
+
+
+def is_confined(frame: Frame, other: Frame, board: Box) -> bool:
+    """Whether what now lies over a board ends near it, as a game's card does and no banner."""
+    near = board.grown(max(min(board[2:]) // 2, 150))
+    afar = ~mask_of(near, frame.box)
+    if (changed_pixels(frame, other, frame.box) & afar).sum() > afar.sum() / 4:
+        return False
+    # A banner may have the colour of the page, and then runs into it.
+    covered = frame.crop(board).pixels[changed_pixels(frame, other, board & frame.box)]
+    if not len(covered):
+        return True
+    colour = np.median(covered, axis=0)
+    areas = cv2.connectedComponents(cv2.inRange(frame.pixels, colour - 2, colour + 2))[1]
+    own = areas[mask_of(board, frame.box)]
+    return not (own.any() and (areas[afar] == np.bincount(own[own > 0]).argmax()).any())
 
 
 def _edges(frame: Frame) -> Floats:

@@ -291,6 +291,8 @@ class CounterReader:
     def go_on_from(self, other: CounterReader) -> None:
         self._total, self._was_fresh = other._total, other._was_fresh
         self._is_confirmed = other._is_confirmed
+        for dial, old in zip(self._dials, other._dials, strict=False):
+            dial.go_on_from(old)
 
     def total(self, frame: Frame, board: Board) -> int | None:
         """The total of the game in hand, remembered while the counter or a cell is unreadable."""
@@ -331,6 +333,13 @@ class _Dial:
         self._seen: object = None
         self._numbers: list[Number] = []
         self._reads_to_search = 0
+
+    def go_on_from(self, old: _Dial) -> None:
+        """A counter that was found stays where it is, beside a board that has at most moved."""
+        is_same = old._counter == self._counter and old._board[2:] == self._board[2:]
+        if is_same and old.place and not self.place:
+            dx, dy = self._board.left - old._board.left, self._board.top - old._board.top
+            self.place = Box(old.place.left + dx, old.place.top + dy, *old.place[2:])
 
     def total(self, frame: Frame, board: Board, fresh: bool) -> int | None:
         if self._counter.shows == "flags/total":

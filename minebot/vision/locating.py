@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.vision.classifier import (
+    SIDE,
     Kind,
     Tiles,
     classify_kinds,
@@ -73,8 +74,14 @@ class Proposal(NamedTuple):
 def locate_boards(frame: Frame, grids: list[Grid], is_lenient: bool = False) -> list[Proposal]:
     """The boards in a picture, best first. `grids` are those that its lines trace exactly."""
     sightings = [each for zoom in _ZOOMS for each in find_lattices(frame, zoom)]
-    if not any(each.likelihood > _SURE for each in sightings) and frame.box.area < _SMALL_PICTURE:
-        sightings += find_lattices(frame, _CLOSE_ZOOM)
+    if not any(each.likelihood > _SURE for each in sightings):
+        # Cells may be tiny, or far from square. Lines tell how to scale them for the locator.
+        if frame.box.area < _SMALL_PICTURE:
+            sightings += find_lattices(frame, _CLOSE_ZOOM)
+        grids = grids + (oblong := find_grids(frame, square=False)[:2])
+        for grid in oblong:
+            part = frame.crop(grid.box.grown(round(4 * grid.cell_size)))
+            sightings += find_lattices(part, (SIDE / grid.cell_width, SIDE / grid.cell_height))
     found: list[Proposal] = []
     for grid, likelihood in sorted(sightings, key=lambda each: -each.likelihood)[:_MOST_SIGHTINGS]:
         is_new = all(share_in(grid.box, each.grid.box) < 0.5 for each in found)
@@ -84,7 +91,9 @@ def locate_boards(frame: Frame, grids: list[Grid], is_lenient: bool = False) -> 
             )
             found += _as_seen(frame, next(traced, grid), likelihood)
     if is_lenient and not found:
-        lattices = [each.grid for each in sightings] or find_grids(frame, square=False) or grids
+        lattices = [
+            each.grid for each in sorted(sightings, key=lambda each: -each.likelihood)
+        ] or grids
         return [_as_a_board(frame, grid) for grid in lattices[:1]]
     best: list[Proposal] = []
     for proposal in sorted(found, key=lambda each: -each.merit):

@@ -35,12 +35,12 @@ class Sighting(NamedTuple):
     """That its cells are a board's, and lie as this grid says."""
 
 
-def find_lattices(frame: Frame, zoom: float) -> list[Sighting]:
+def find_lattices(frame: Frame, zoom: float | tuple[float, float]) -> list[Sighting]:
     """What looks like a board once the picture is scaled by `zoom`, the likeliest first."""
     size = np.round(np.multiply(frame.box[2:], zoom)).astype(int)
     if size.min() < _LEAST_SIDE * _CELLS[0]:
         return []
-    method = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
+    method = cv2.INTER_AREA if size.prod() < frame.box.area else cv2.INTER_CUBIC
     maps = _maps(np.asarray(cv2.resize(frame.pixels, size.tolist(), interpolation=method)))
     found = []
     for lines, likelihood in _lattices(maps):

@@ -151,7 +151,9 @@ class Asking:
         brake.await_answer((), 1, "", is_found)  # a game that is just opening needs no word
         prompt = f"{cause} If it is in view, open one cell, or {_other_answer()} to drag round it."
         keys = _DRAG_KEYS if brake.hears != "nowhere" else ()
-        if self.tracker.has_board or not brake.await_answer(keys, seconds - 1, prompt, is_found):
+        if self.tracker.has_board or not brake.await_answer(
+            keys, round(seconds - 1), prompt, is_found
+        ):
             return None
         return _drag(self.tracker, brake)
 

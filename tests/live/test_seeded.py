@@ -1,11 +1,10 @@
 """Games in many manners, from the first click to the next game, judged by the page itself."""
 
-import json
 import time
 
 import pytest
 
-from minebot.core.geometry import Box, Grid
+from tests.support.commands import wait_for
 from tests.support.gauntlet import Row, play_seeded
 from tests.support.seated import run_seated
 from tests.support.seeded_game import SeededGame
@@ -93,4 +92,5 @@ def test_the_drag_is_offered_at_once_and_the_board_is_kept_from_game_to_game(dis
 
     elsewhere = "--region=1200,600,200,200"
     run = run_seated(display, "play", "--games", 2, "--json", elsewhere, helps=drag)
+    wait_for(lambda: game.verdicts()[1:], "the second verdict", 5)
     assert (run.status, len(run.helped), run.outcomes) == (0, 1, game.verdicts()), run.said

@@ -137,3 +137,10 @@ def test_a_cell_is_kept_for_last_only_while_it_can_tell_nothing():
     wins = analyze(Board.from_rows(LAST_CELL.split(), 2))
     tells = analyze(Board.from_rows(["01..", "01..", "00.."]))
     assert (before_a_guess(wins), before_a_guess(tells)) == (wins, tells)
+
+
+def test_nor_does_one_in_the_colour_of_the_page():
+    frame, grid = picture(EARLY)
+    account = account_of(BoardReader(built_in_skin(), grid, 10), frame, (6, 6), is_page=True)
+    blank = Frame(np.full_like(frame.pixels, 235))
+    assert concluded(account, blank)[1] is None

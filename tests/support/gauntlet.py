@@ -75,7 +75,9 @@ def play_seeded(display, seed, games, *options, **manner):
     game = SeededGame(display, seed, **manner)
 
     def is_control(box):
-        return box is not None and any(each.contains(box.centre) for each in game.controls())
+        if box is None:  # a reload
+            return not game.controls()
+        return any(each.contains(box.centre) for each in game.controls())
 
     region = ",".join(map(str, game.board.grown(60)))
     arguments = "play", "--games", games, "--json", "--no-record", f"--region={region}", *options

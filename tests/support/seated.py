@@ -47,7 +47,7 @@ def run_seated(display, *arguments, is_control=lambda box: True, helps=None, env
             display.xdotool("key", "F9")
         elif "Press F9" in line:
             time.sleep(0.2)
-            is_right = "for a new game" not in line or is_control(outline(display))
+            is_right = not re.search("for a new game|reload", line) or is_control(outline(display))
             run.helped += [line] * (not is_right)
             display.xdotool("key", "F9" if is_right else "Shift_L")
         elif _ASKS_FOR_HELP.search(line):

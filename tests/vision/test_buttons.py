@@ -1,9 +1,11 @@
 """Which words around a board may be clicked for a new game, and what they say of its end."""
 
+import cv2
+import numpy as np
 import pytest
 
-from minebot.core.geometry import Box, Grid
-from minebot.vision.buttons import announced_outcome, find_buttons
+from minebot.core.geometry import Box, Frame, Grid
+from minebot.vision.buttons import find_buttons, new_message
 from minebot.vision.text import Word
 
 BEGINNER = Grid.even(Box(0, 0, 180, 180), 9, 9)
@@ -39,10 +41,29 @@ def test_yes_is_offered_only_for_a_new_game_and_the_question_never():
     assert offered("restart?", "yes", "no") == ["no"]
 
 
-def test_a_verdict_counts_only_if_it_is_new():
-    words = [Word("you", Box(0, 0, 85, 31), 1), Word("win?", Box(112, 0, 91, 31), 1)]
-    assert announced_outcome(words, []) == "won"
-    assert announced_outcome(words, words) is None
+def page(*texts, light=255):
+    pixels = np.full((300, 400, 3), light, np.uint8)
+    for line, text in enumerate(texts):
+        cv2.putText(pixels, text, (40, 60 + 50 * line), 0, 0.8, (0, 0, 0), 2, cv2.LINE_AA)
+    return Frame(pixels)
+
+
+def test_a_verdict_counts_only_if_it_is_new_and_not_merely_dimmed():
+    assert new_message(page(), page("You win!"), None, BEGINNER).verdict == "won"
+    assert (
+        new_message(page("You win!"), page("You win!", light=120), None, BEGINNER).verdict is None
+    )
+
+
+@pytest.mark.parametrize(
+    "texts", [("Game over", "Cells cleared: 5"), ("Mission unsuccessful",), ("You win", "You lose")]
+)
+def test_words_that_do_not_say_who_won_are_no_verdict(texts):
+    assert new_message(page(), page(*texts), None, BEGINNER).verdict is None
+
+
+def test_nothing_is_offered_that_would_submit_a_name():
+    assert offered("enter your name", "ok", "submit", "cancel") == ["cancel"]
 
 
 def test_a_new_deal_is_tried_before_the_same_one_again():
