@@ -21,7 +21,6 @@ from minebot.core.status import Panel, State, TotalSource
 from minebot.errors import MinebotError
 from minebot.rules import RulesName
 from minebot.skins.model import Skin
-from minebot.skins.store import is_shipped
 from minebot.vision.cell_reader import CellReader, trusted_tiles
 from minebot.vision.cells import exploded_cell
 from minebot.vision.classifier import Kind
@@ -29,7 +28,7 @@ from minebot.vision.consistency import broken_clues, pressed_cells
 from minebot.vision.counter import CounterReader, find_total
 from minebot.vision.identify import identify, with_found_counter
 from minebot.vision.labelling import Labels, Names, label_cells
-from minebot.vision.lattice import find_grids, snapped
+from minebot.vision.lattice import find_grids
 from minebot.vision.locating import locate_boards, propose, share_in
 from minebot.vision.network import Floats
 from minebot.vision.occlusion import (
@@ -164,12 +163,6 @@ class BoardReader:
         if skin.counters:
             reader._counter.go_on_from(self._counter)
         return reader
-
-    def with_moved_lines(self, frame: Frame) -> BoardReader | None:
-        """A reader for the same board, if some of its rows or columns have changed their size."""
-        grid = None if is_shipped(self.skin) else snapped(frame, self.grid)
-        is_a_board = grid is not None and propose(frame, grid).likelihood > 0.9
-        return self.changed(self.skin, grid) if grid and is_a_board else None
 
     @cached_property
     def _cells(self) -> CellReader:

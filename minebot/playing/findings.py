@@ -7,7 +7,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from minebot.board import Board, Mask, Tile, count_around
+from minebot.board import Board, Mask, Tile, count_around, with_floods
 from minebot.core.geometry import Frame, Grid, Point
 from minebot.errors import MinebotError
 from minebot.eyes import BoardReader, Observation, SearchOptions, find_board
@@ -22,6 +22,8 @@ from minebot.vision.changes import (
     margin_changes,
 )
 from minebot.vision.consistency import broken_clues
+from minebot.vision.lattice import snapped
+from minebot.vision.locating import propose
 from minebot.vision.occlusion import is_obscured
 
 OBSCURED = "The board is obscured, or the game is paused."
@@ -33,7 +35,7 @@ def examine(account: Account, capture: Capture) -> Finding:
     position = account.position
     if capture.obstacle:
         return Finding(Kind.COVERED, position, position.seen, cause=capture.obstacle)
-    read = position.reader.read(capture.frame)
+    read = _without_stray_zeros(account, position.reader.read(capture.frame))
     found = _new_game(account, read) or (_after_end if account.is_over else _compare)(account, read)
     if capture.window is None:
         return found
@@ -60,6 +62,18 @@ def is_new_game(now: Board, before: Board) -> bool:
     return bool(
         changed.sum() > max(comparable.sum() / 4, 1) or (changed.any() and now.covered.all())
     )
+
+
+def _without_stray_zeros(account: Account, read: Observation) -> Observation:
+    """A 0 may look much like a covered cell. Where no click of ours has led, it is in doubt."""
+    if account.is_shared or account.is_own or account.is_over:
+        return read
+    zeros = read.board.tiles == 0
+    stray = zeros & ~with_floods(account.clicked | account.position.opened, zeros)
+    if not stray.any():
+        return read
+    board = replace(read.board, tiles=np.where(stray, Tile.UNREADABLE, read.board.tiles))
+    return replace(read, board=board, confidence=read.confidence * ~stray)
 
 
 def _is_under_a_banner(account: Account, capture: Capture) -> bool:
@@ -92,7 +106,10 @@ def _new_game(account: Account, read: Observation) -> Finding | None:
         seen = position.reader.filled(read, np.where(unreadable, Tile.COVERED, board.tiles))
         position = replace(position, seen=seen, hidden=unreadable & ~like_fresh)
     elif read.state != "fresh":
-        is_sound = read.state == "playing" and not (unreadable.any() or broken_clues(board).any())
+        is_unflooded = (board.tiles == 0) & (count_around(board.covered) > 0)
+        is_sound = (
+            read.state == "playing" and not (unreadable | broken_clues(board) | is_unflooded).any()
+        )
         if not (is_sound and account.is_over and is_new_game(board, was)):
             return None
     # A larger level can leave the old grid looking like a whole, fresh board.
@@ -184,17 +201,27 @@ def _elsewhere(account: Account, found: Finding, capture: Capture) -> Finding | 
     if shift and any(shift):
         position = moved(before, reader.changed(reader.skin, grid.moved(*shift)), window)
         return Finding(Kind.MOVED, position, position.seen, True)
-    if found.position.hidden.any() and not account.is_over:
-        bent = reader.with_moved_lines(window)
-        if (
-            bent
-            and _unreadable(bent, window) <= _unreadable(reader, window)
-            and (there := _there(account, bent, window))
-        ):
-            return there
+    if found.position.hidden.any() and not account.is_over and (bent := _bent(account, window)):
+        return bent
     is_explained = shift and found.kind is Kind.ANSWERED
     is_displaced = has_other_margins(capture.frame, frame, grid) or _knows_no_fresh_board(account)
     return _search(account, window) if is_displaced and not is_explained else None
+
+
+def _bent(account: Account, window: Frame) -> Finding | None:
+    """The same board with rows or columns of other sizes, if that explains more of the picture."""
+    before = account.position
+    grid = None if account.is_own else snapped(window, before.seen.grid)
+    if grid is None:
+        return None
+    reader = before.reader.changed(before.reader.skin, grid)
+    old, new = before.seen, moved(before, reader, window).seen
+    is_better = _unreadable(reader, window) < _unreadable(before.reader, window) or (
+        cell_changes(window, new.frame, grid).mean()
+        < cell_changes(window, old.frame, old.grid).mean()
+    )
+    is_a_board = is_better and propose(window, grid).likelihood > 0.9
+    return _there(account, reader, window) if is_a_board else None
 
 
 def _search(account: Account, window: Frame) -> Finding | None:

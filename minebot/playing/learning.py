@@ -51,7 +51,8 @@ def study(
     known = np.where(is_new & ~was.opened, trusted, was.tiles)
     free = np.where(in_sight, label_cells(proposal, read.skin.rules, known).board.tiles, known)
     shown = read.board.tiles.copy()
-    mines = _new_mines(Board(free), unread & is_new, change)
+    has_digit = _has_digit(proposal)
+    mines = _new_mines(Board(free), unread & is_new & ~has_digit, change, proposal)
     shown[mines] = free[mines]
     lost_clues = was.opened & unread & is_new
     if lost_clues.sum() > max(was.opened.sum() / 3, 2):
@@ -72,7 +73,7 @@ def study(
     opened = with_floods(seeds | zeros, zeros | (free == 0)) | (struck & (free <= 8))
     guess = _guess(account)
     if is_quiet:
-        opened |= struck & unread & ~guess
+        opened |= struck & unread & (has_digit | ~guess)
         if before.doubtful_guess and (opened & account.clicked).any():
             opened[before.doubtful_guess] = True
 
@@ -93,7 +94,6 @@ def study(
     is_a_cell = np.isin(free, (Tile.COVERED, Tile.FLAG, Tile.QUESTION)) & ~struck
     hidden = compared.hidden & ~opened & ~is_a_cell & (tiles == compared.seen.board.tiles)
 
-    has_digit = proposal.tiles.glyphs[..., 1:9].max(axis=2) > _PLAIN
     doubtful = cells_of(guess & struck & unread & ~zeros & ~has_digit)
     if doubtful and is_quiet:
         tiles[doubtful[0]], hidden[doubtful[0]], opened[doubtful[0]] = Tile.UNREADABLE, False, False
@@ -121,7 +121,8 @@ def with_ending_learnt(account: Account, found: Finding, is_lost: bool) -> Board
     known = np.where(new, Tile.UNREADABLE, found.position.seen.board.tiles).astype(np.int8)
     tiles = label_cells(proposal, "classic", known).board.tiles.copy()
     if is_lost and account.analysis:
-        tiles[(account.analysis.probabilities == 1) | _guess(account)] = Tile.MINE
+        is_mine = (account.analysis.probabilities == 1) | _guess(account)
+        tiles[is_mine & ~_has_digit(proposal)] = Tile.MINE
     hidden = new & ((proposal.kinds[..., Kind.HIDDEN] > 0.5) | (tiles == Tile.UNREADABLE))
     if is_obscured(hidden):
         return reader
@@ -205,7 +206,7 @@ def _spreads(account: Account, compared: Position, change: Floats, proposal: Pro
     """The cells that behave as a 0 does, whatever they look like: all around them has changed."""
     closed, tiles = ~account.position.opened, compared.seen.board.tiles
     least = cv2.erode(np.where(closed, change, np.float32(1)), np.ones((3, 3), np.uint8))
-    is_digit = ((tiles > 0) & (tiles <= 8)) | (proposal.tiles.glyphs[..., 1:9].max(axis=2) > _PLAIN)
+    is_digit = ((tiles > 0) & (tiles <= 8)) | _has_digit(proposal)
     spreads = closed & (change > _CHANGED) & (least > change / 2) & (count_around(closed) > 0)
     if account.analysis:
         mines = account.analysis.probabilities == 1
@@ -213,10 +214,16 @@ def _spreads(account: Account, compared: Position, change: Floats, proposal: Pro
     return np.asarray(spreads & ~is_digit & (compared.seen.skin.rules == "classic"))
 
 
-def _new_mines(free: Board, new: Mask, change: Floats) -> Mask:
-    """A loss shows several at once, or one on a ground of its own. A lone mark may be a flag."""
+def _has_digit(proposal: Proposal) -> Mask:
+    """Whatever ground it stands on."""
+    return np.asarray(proposal.tiles.glyphs[..., 1:9].max(axis=2) > _PLAIN)
+
+
+def _new_mines(free: Board, new: Mask, change: Floats, proposal: Proposal) -> Mask:
+    """A loss shows several at once, or a plain one on its own ground. Else it may be a flag."""
     mines = new & free.showing(Tile.MINE)
-    return np.asarray(mines & ((mines.sum() > 2) | (change > 0.6)))
+    is_plain = (change > 0.6) & (proposal.tiles.glyphs[..., Glyph.MINE] > _PLAIN)
+    return np.asarray(mines & ((mines.sum() > 2) | is_plain))
 
 
 def _with_proved_digits(account: Account, tiles: Names, opened: Mask) -> Names:

@@ -73,7 +73,9 @@ def _by_the_board(account: Account, found: Finding) -> Verdict | None:
     totals = board.mine_count, board.assumed_mines if account.is_shared else None
     closed = Board(np.where(board.opened, board.tiles, Tile.COVERED), *totals)
     if may_be_cleared(closed) and not (position.opened & ~board.opened).any():
-        if (clicked & found.mines).any() or _was_laid_bare(account, found):
+        if _was_laid_bare(account, found):
+            return Verdict("lost", "a mine was opened, and the game uncovered every cell")
+        if (clicked & found.mines).any():
             return Verdict("lost", "the clicked cell shows a mine")
         bare = board.showing(Tile.COVERED) & ~position.hidden & ~found.mines
         has_reacted = account.has_reacted or not (bare.any() or (clicked & position.hidden).any())
@@ -92,9 +94,12 @@ def _by_the_board(account: Account, found: Finding) -> Verdict | None:
 
 
 def _was_laid_bare(account: Account, found: Finding) -> bool:
-    """Some games uncover every cell on a loss. That opens more than a person's click can."""
+    """Some games uncover every cell on a loss. That opens more than any click can."""
     board, shown = found.position.seen.board, found.shown
-    if account.sent or found.mines.sum() < 3:
+    if account.sent:  # then the clicked cell is among those that are left, which are the mines
+        has_opened = (board.opened & ~account.position.opened).any()
+        return bool(has_opened and (account.clicked & ~board.opened).any())
+    if found.mines.sum() < 3:
         return False
     lone = board.opened & ~account.position.opened & (count_around(board.tiles == 0) == 0)
     return lone.sum() > _MOST_IN_A_CHORD or bool(
@@ -134,6 +139,9 @@ def _by_the_clicks(account: Account, found: Finding, message: Message) -> Verdic
     if not guessed.any() and not undecided.any():
         return Verdict("won", "the last safe cell was opened")
     is_left = (undecided & (chances == 0) & shown.showing(Tile.COVERED)).any()
+    if found.mines.any():  # the ending is drawn, so what is still closed would all be mines
+        closed = (shown.showing(Tile.COVERED) | found.mines) & ~found.position.opened
+        is_left |= (count_around(closed) > was.tiles)[was.opened].any()
     could_win = (found.kind is Kind.FRESH or not is_left) and _could_win(was, chances, clicked)
     if guessed.any() and may_be_cleared(was) and not (found.mines & guessed).any():
         return _by_words(message)  # it may have been won before this guess
@@ -178,7 +186,7 @@ def _could_win(board: Board, chances: Floats, clicked: Mask) -> bool:
     log_odds = np.log(chances.flat[undecided] / (1 - chances.flat[undecided]))
     expected, draw = float((chances % 1).sum()), np.random.default_rng(0)
     for _ in range(_DEALS if len(undecided) else 1):
-        count = round(expected) if board.mine_count is not None else draw.poisson(expected)
+        count = round(expected) if board.mine_count is not None else _likely_count(expected, draw)
         mines = chances == 1
         mines.flat[undecided[np.argsort(-log_odds - draw.gumbel(size=len(log_odds)))[:count]]] = (
             True
@@ -187,3 +195,8 @@ def _could_win(board: Board, chances: Floats, clicked: Mask) -> bool:
         if (opened | mines | board.opened).all():
             return True
     return False
+
+
+def _likely_count(expected: float, draw: np.random.Generator) -> int:
+    """With no sure total there may be any number of a few mines, but hardly half of many."""
+    return max(int(draw.poisson(expected)), int(0.7 * expected))

@@ -177,6 +177,8 @@ def _looked(account: Account, capture: Capture) -> Look:
 def _is_conclusive(look: Look) -> bool:
     """A game that seems lost with no mine in sight may only be slow to draw its answer."""
     found, verdict = look.found, look.verdict
+    if found.kind is Kind.COVERED and look.capture.window is None:
+        return False  # the board may only have moved
     if verdict:
         return verdict.outcome in ("won", "drawn") or bool(found.mines.any()) or found.is_complete
     return found.is_complete and found.kind in (Kind.ANSWERED, Kind.FRESH, Kind.MOVED)

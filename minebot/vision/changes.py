@@ -86,7 +86,12 @@ def find_shift(before: Frame, earlier: Frame, grid: Grid, window: Frame) -> Poin
         if score > 0.3 and shares[2] < _A_LITTLE and (shares[3] < 0.5 or not (dx or dy)):
             fits[dx, dy] = sum(shares) - score / 10
         cv2.circle(scores, (x, y), max(round(grid.cell_size / 2), 2), (-1,), -1)
-    return min(fits, key=fits.__getitem__, default=None)
+    best = min(fits, key=fits.__getitem__, default=None)
+    if best and any(best):  # a veil makes all margins alike, so the cells must agree
+        shifted = Frame(before.pixels, before.left + best[0], before.top + best[1])
+        if likeness(shifted, window, grid.moved(*best).box) < likeness(before, window, grid.box):
+            return None
+    return best
 
 
 def likeness(frame: Frame, other: Frame, box: Box) -> float:

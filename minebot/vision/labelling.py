@@ -115,6 +115,7 @@ def with_open_cells(proposal: Proposal, opened: Mask) -> Proposal:
     is_mistaken |= is_ornament & (kinds[..., Kind.DIGIT] > 0.5)
     for cells, kind in ((is_zero, Kind.ZERO), (is_digit, Kind.DIGIT)):
         kinds[cells & is_mistaken] = np.eye(len(Kind))[kind]
+    kinds[is_digit & (kinds[..., Kind.DIGIT] > 0.5)] = np.eye(len(Kind))[Kind.DIGIT]
     glyphs[is_digit & is_mistaken] = np.eye(glyphs.shape[2])[Glyph.CLUTTER]  # any digit
     return Proposal(proposal.grid, proposal.tiles._replace(glyphs=glyphs), kinds)
 

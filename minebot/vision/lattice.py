@@ -85,7 +85,7 @@ def snapped(frame: Frame, grid: Grid) -> Grid | None:
     edges, local = edges_of(part), grid.moved(-part.left, -part.top)
     old = np.array(local.x_edges), np.array(local.y_edges)
     new = [_snapped_lines(edges[axis], old[axis], old[1 - axis]) for axis in (0, 1)]
-    has_moved = [np.ptp(new[axis] - old[axis]) > max(0.12 * grid.cell_size, 3) for axis in (0, 1)]
+    has_moved = [np.ptp(new[axis] - old[axis]) > 2 for axis in (0, 1)]
     lines = (tuple((new if has_moved[axis] else old)[axis].tolist()) for axis in (0, 1))
     return Grid(*lines).moved(part.left, part.top) if any(has_moved) else None
 

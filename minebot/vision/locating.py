@@ -108,6 +108,8 @@ def _as_seen(frame: Frame, grid: Grid, likelihood: float) -> list[Proposal]:
     With no digit to go by, the locator knows best where a board ends: it sees the whole window.
     """
     proposal = _grow(frame, grid)
+    if proposal and (coarser := _without_spacers(proposal)):
+        proposal = _grow(frame, coarser)
     if proposal and proposal.has_digits:
         return [proposal] * (proposal.likelihood > _WITH_DIGITS and _is_like_a_game(proposal))
     is_borne_out = proposal and proposal.likelihood > _SURE
@@ -116,6 +118,20 @@ def _as_seen(frame: Frame, grid: Grid, likelihood: float) -> list[Proposal]:
     is_likely = is_borne_out or likelihood > _WITHOUT_DIGITS or _is_captioned(frame, grid)
     is_whole = min(proposal.grid.shape) >= _LEAST_SIDE and not proposal.has_digits
     return [proposal] * bool(is_likely and is_whole and _is_like_a_game(proposal))
+
+
+def _without_spacers(proposal: Proposal) -> Grid | None:
+    """The grid of twice the pitch, if digits stand in many columns, or rows, but every other one."""
+    digits = proposal.kinds[..., Kind.DIGIT] * proposal.tiles.glyphs[..., 1:9].max(axis=2) > 0.5
+    edges = [np.array(each) for each in proposal.grid.edges]
+    for axis, lines in enumerate(edges):
+        used = np.flatnonzero(digits.sum(axis) > 1)
+        if len(used) >= _LEAST_SIDE and not (np.diff(used) % 2).any():
+            centres = np.convolve(lines, [0.5, 0.5], "valid")[used[0] % 2 :: 2]
+            step = np.diff(lines).mean()
+            edges[axis] = np.append(centres - step, centres[-1] + step)
+            return Grid(*(tuple(each.tolist()) for each in edges))
+    return None
 
 
 def _is_like_a_game(proposal: Proposal) -> bool:

@@ -12,6 +12,7 @@ from minebot.eyes import BoardReader
 from minebot.game.artwork import classic_tile
 from minebot.playing.account import Kind
 from minebot.playing.tactics import kept_for_last
+from minebot.vision.changes import find_shift
 from tests.support.in_memory import built_in_skin
 from tests.support.rounds import account_of, concluded
 
@@ -144,3 +145,53 @@ def test_nor_does_one_in_the_colour_of_the_page():
     account = account_of(BoardReader(built_in_skin(), grid, 10), frame, (6, 6), is_page=True)
     blank = Frame(np.full_like(frame.pixels, 235))
     assert concluded(account, blank)[1] is None
+
+
+def test_a_loss_that_uncovers_all_is_no_win_though_its_mine_has_a_new_look():
+    assert ending(COIN_FLIP, [(0, 0)], "!3*2000 13*2000 0111000 0000000 0000000", mines=3) == "lost"
+
+
+def test_with_no_total_a_guess_far_from_the_end_has_still_lost():
+    assert ending(EARLY, [(6, 6)], cover=card) == "lost"
+
+
+def test_mines_in_sight_with_too_many_cells_closed_are_a_loss():
+    before = "0112.... 01.3.... 122..... ..2..... ........ ........"
+    after = "0112*..! 01*3.... 122.*... .*2..... ...*.... ..**...."
+    assert ending(before, [(0, 7)], after) == "lost"
+
+
+@pytest.mark.parametrize("ground", [(195, 136, 59), (40, 40, 200), (20, 20, 20)])
+def test_a_digit_on_a_ground_of_its_own_is_no_mine(ground):
+    frame, grid = picture(" ".join(["........"] * 8))
+    account = account_of(BoardReader(built_in_skin(), grid, 10), frame, (0, 0))
+    after = Frame(frame.pixels.copy())
+    patch = after.crop(grid.cell_box((0, 0))).pixels
+    patch[2:-2, 2:-2] = ground
+    cv2.putText(patch, "2", (6, 18), 0, 0.55, (255,) * 3, 2, cv2.LINE_AA)
+    found, verdict = concluded(account, after)
+    assert (verdict, found.kind, found.position.opened[0, 0]) == (None, Kind.ANSWERED, True)
+
+
+@pytest.mark.parametrize("lost_pixels", [3, 5])
+def test_a_row_that_shrinks_as_it_opens_is_followed(lost_pixels):
+    frame, grid = picture(" ".join(["........"] * 8))
+    account = account_of(BoardReader(built_in_skin(), grid, 10), frame, (0, 0))
+    after = picture("00000000 11111111 " + " ".join(["........"] * 6))[0]
+    line = CORNER + CELL // 2
+    after.pixels[line:-lost_pixels] = after.pixels[line + lost_pixels :].copy()
+    found, verdict = concluded(account, after)
+    assert (verdict, found.kind) == (None, Kind.MOVED)
+    assert found.position.seen.grid.y_edges[2:] == pytest.approx(
+        np.subtract(grid.y_edges[2:], lost_pixels), abs=1
+    )
+
+
+def test_a_second_dialog_over_a_dimmed_board_does_not_move_it():
+    frame, grid = picture(LAST_CELL)
+    shown = []
+    for rows in (1.3, 3):
+        dimmed = picture(LAST_CELL, cover="dim")[0]
+        dimmed.pixels[100 : CORNER + round(rows * CELL), CORNER:] = 255
+        shown.append(dimmed)
+    assert find_shift(shown[0], frame, grid, shown[1]) in (None, (0, 0))

@@ -16,6 +16,7 @@ from minebot.eyes import BoardReader, NoBoard, SearchOptions, find_board, read_p
 from minebot.rules import LEVELS, Level
 from minebot.skins.model import Skin
 from minebot.skins.store import add_learnt, load_skins, save_skin
+from minebot.vision.locating import _without_spacers, propose
 from minebot.vision.skin_builder import add_looks
 from tests.support.rounds import account_of, concluded
 from tests.support.screens import DATA, SCREENS, as_jpeg, cut_off, rescaled, screen, shipped
@@ -228,6 +229,17 @@ def test_cells_of_any_shape_and_size(stretch):
     across, down = np.divide(stretch, 4)
     frame = Frame(cv2.resize(pixels, None, fx=across, fy=down, interpolation=cv2.INTER_AREA))
     assert assert_never_wrong(read_picture(frame, SearchOptions([])).board, truth) > 0.95
+
+
+def test_a_grid_whose_every_other_column_is_a_gap_gives_way_to_the_coarser():
+    frame, grid = SKIN.screenshot(position(LEVEL, 7, 0.7))
+    wide = np.zeros((grid.box.height, 2 * grid.box.width, 3), np.uint8)
+    halves = Grid.even(Frame(wide).box, 2 * LEVEL.width, LEVEL.height)
+    for (row, column), _ in np.ndenumerate(np.empty(grid.shape)):
+        cell = Frame(wide).crop(halves.cell_box((row, 2 * column))).pixels
+        cell[:] = cv2.resize(frame.crop(grid.cell_box((row, column))).pixels, cell.shape[1::-1])
+    assert _without_spacers(propose(frame, grid)) is None
+    assert _without_spacers(propose(Frame(wide), halves)).shape == grid.shape
 
 
 def test_characters_in_a_terminal():
