@@ -307,10 +307,13 @@ def _prevails(found: _Found, frame: Frame, grid: Grid) -> bool:
         return True
     if not (found.occlusion.side and share_in(grid.box, found.grid.box) > 0.75):
         return False
-    if found.labels or np.prod(grid.shape) <= np.prod(found.grid.shape):
+    if found.labels or np.prod(grid.shape) < np.prod(found.grid.shape):
         return True
-    larger = fit_in_place(frame, grid, found.skin)  # some games clip their own last column
-    return bool(larger.readable.mean() < 0.99 or occlusion_of_fit(frame, larger))
+    fit = fit_in_place(frame, grid, found.skin)  # some games clip their own last column
+    occlusion = occlusion_of_fit(frame, fit)
+    if grid.shape == found.grid.shape:  # another game's skin may have fitted only off the lines
+        return bool(occlusion and occlusion.side)
+    return bool(fit.readable.mean() < 0.99 or occlusion)
 
 
 def _choose(found: list[_Found], choice: int | None) -> _Found:

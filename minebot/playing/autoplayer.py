@@ -124,7 +124,10 @@ class Autoplayer(Follower):
             if not self._is_parked:  # a tooltip or a lit cell would pass for a button
                 self._is_parked = True
                 self._hands.park()
-            return settled(account, self._effect_seconds)
+            # Behind an alert, a game that was lost on its first click still looks fresh.
+            is_blank = not account.position.seen.board.opened.any() and account.is_page
+            at_least = watch.REDRAW_SECONDS * is_blank
+            return settled(account, self._effect_seconds + 2 * at_least, at_least)
         at_least = self._settle_seconds * self._tactics.must_settle
         if not self._is_my_turn:
             return settled(account, math.inf, at_least)

@@ -101,8 +101,8 @@ def _new_game(account: Account, read: Observation) -> Finding | None:
         strange = unreadable & ~like_fresh & ~(fresh.hidden if fresh else like_fresh)
         if strange.sum() > 2 or (strange & (account.clicked | _revealed(was))).sum() > 1:
             return None
-        if (strange & account.clicked).any():
-            return None
+        if (strange & account.clicked).any() and not (account.is_over and was.opened.any()):
+            return None  # it may be the mine that a first click has met
         seen = position.reader.filled(read, np.where(unreadable, Tile.COVERED, board.tiles))
         position = replace(position, seen=seen, hidden=unreadable & ~like_fresh)
     elif read.state != "fresh":

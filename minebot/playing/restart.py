@@ -111,11 +111,6 @@ class Restarter:
         steps = steps_of(controls)
         if not scene.has_board:
             return None
-        if is_browser(self._hands.game.window) and not self._tried[RELOAD]:
-            self._tried[RELOAD] += 1
-            reload = next(filter(self._is_reload, steps), None)
-            if reload or (person and person.approves(None, "to let minebot reload the page", True)):
-                return self._take(reload or RELOAD, (reload or RELOAD).gesture or "", scene)
         # A game may ignore input while it shows its ending, or draw a dialog in its own window.
         # On Wayland, which names no program, its dialogs are not even in the picture.
         is_alone = scene.account.is_own or not self._hands.game.window.program
@@ -123,6 +118,11 @@ class Restarter:
             place = step.gesture if is_alone else scene.place_of(step)
             if place and self._tried[step] < min(self._tried["rounds"] + 2, _MOST_REPEATS):
                 return self._take(step, place, scene)
+        if is_browser(self._hands.game.window) and not self._tried[RELOAD]:
+            self._tried[RELOAD] += 1
+            reload = next(filter(self._is_reload, steps), None)
+            if reload or (person and person.approves(None, "to let minebot reload the page", True)):
+                return self._take(reload or RELOAD, (reload or RELOAD).gesture or "", scene)
         self._tried["rounds"] += 1
         return None
 

@@ -158,28 +158,33 @@ class Scene:
 
     @cached_property
     def _plates(self) -> list[Box]:
-        """The nearest to the board's middle first. Its own cells are none."""
+        """Those with words first, and then the nearest to the board. Its own cells are none."""
         board, cell = self.grid.box, 1.3 * max(self.grid.cell_width, self.grid.cell_height)
         plates = [
             box
             for box in buttons.find_plates(self.frame)
             if self.dialog
             or not (board & box).area
-            or (box.width > cell and not self.is_cells(box))
+            or (box.width > cell and not self._is_cells(box))
         ]
         plates = [box for box in plates if not self._is_a_display(box)]
-        return sorted(plates, key=lambda box: (box | board).area)
+        return sorted(plates, key=lambda box: (not self._texts_on(box), (box | board).area))
 
-    def is_cells(self, box: Box) -> bool:
-        return share_changed(self.window, self.account.position.seen.frame, box) == 0 and (
-            self.account.position.seen.board.tiles.size
-            > 2 * len(self.account.position.seen.remembered)
-            and not self.account.position.hidden.any()
-        )
+    def _texts_on(self, box: Box) -> list[str]:
+        return [
+            each.text for each in self._words if (each.box & box).area and each.confidence > 0.8
+        ]
+
+    def _is_cells(self, box: Box) -> bool:
+        """Whether this is as it was at the end, on a board that was then in plain view."""
+        position, seen = self.account.position, self.account.position.seen
+        is_in_view = seen.board.tiles.size > 2 * len(seen.remembered) and not position.hidden.any()
+        return is_in_view and share_changed(self.window, seen.frame, box) == 0
 
     def _is_a_display(self, box: Box) -> bool:
-        words = [word for word in self._words if (word.box & box).area and word.confidence > 0.8]
-        return any(sum(map(str.isdigit, word.text)) > len(word.text) / 2 for word in words)
+        """A letter of another script may read as a digit, so a new plate's words count as one."""
+        texts = ["".join(self._texts_on(box))] if self._is_new(box) else self._texts_on(box)
+        return any(sum(map(str.isdigit, text)) > len(text) / 2 for text in texts)
 
     @cached_property
     def _buttons(self) -> list[Button]:

@@ -8,10 +8,13 @@ from operator import or_
 import numpy as np
 
 from minebot.board import Cell
-from minebot.core.geometry import Frame
+from minebot.core.geometry import Box, Frame
 from minebot.desktop.ports import Screen
 from minebot.playing.account import Position
 from minebot.vision.changes import cell_changes, has_other_margins, share_changed
+
+_TOOLTIP = 80, 50
+"""The pixels to the right of the pointer and below it where a change is put down to a tooltip."""
 
 
 class CellTarget:
@@ -43,7 +46,7 @@ class CellTarget:
         changes = cell_changes(now, seen.frame, grid)
         clues = seen.board.opened & (seen.board.tiles > 0)
         has_lost_clues = (changes[clues] > 0.25).sum() > max(clues.sum() / 3, 2)
-        self.is_displaced = bool(has_lost_clues or has_other_margins(now, seen.frame, grid))
+        self.is_displaced = bool(has_lost_clues or self._has_other_margins(now))
         if pressed or self.is_displaced:
             return not self.is_displaced
         self._unpressed = now
@@ -53,6 +56,16 @@ class CellTarget:
         """Any answer that was painted since the press shows that the picture is as new."""
         boxes = map(self._position.seen.grid.cell_box, self._cells)
         return any(share_changed(self._now, self._unpressed, box) for box in boxes)
+
+    def _has_other_margins(self, now: Frame) -> bool:
+        """A tooltip may hang from the pointer over the board's edge."""
+        seen = self._position.seen
+        if not has_other_margins(now, seen.frame, seen.grid):
+            return False
+        tooltip = Box(*seen.grid.cell_box(self._cells[0]).centre, *_TOOLTIP) & now.box
+        patched = Frame(now.pixels.copy(), now.left, now.top)
+        patched.crop(tooltip).pixels[:] = seen.frame.crop(tooltip).pixels
+        return has_other_margins(patched, seen.frame, seen.grid)
 
     def _reads_the_same(self, now: Frame) -> bool:
         """The pointer may have lit it up."""

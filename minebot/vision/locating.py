@@ -121,7 +121,7 @@ def _as_seen(frame: Frame, grid: Grid, likelihood: float) -> list[Proposal]:
 
 
 def _without_spacers(proposal: Proposal) -> Grid | None:
-    """The grid of twice the pitch, if digits stand in many columns, or rows, but every other one."""
+    """The grid of twice the pitch, if digits stand only in every other column or row."""
     digits = proposal.kinds[..., Kind.DIGIT] * proposal.tiles.glyphs[..., 1:9].max(axis=2) > 0.5
     edges = [np.array(each) for each in proposal.grid.edges]
     for axis, lines in enumerate(edges):

@@ -1,5 +1,7 @@
 """The outcome, from the account and one picture. The built-in game's tiles draw each board."""
 
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from minebot.eyes import BoardReader
 from minebot.game.artwork import classic_tile
 from minebot.playing.account import Kind
 from minebot.playing.tactics import kept_for_last
+from minebot.playing.target import CellTarget
 from minebot.vision.changes import find_shift
 from tests.support.in_memory import built_in_skin
 from tests.support.rounds import account_of, concluded
@@ -195,3 +198,20 @@ def test_a_second_dialog_over_a_dimmed_board_does_not_move_it():
         dimmed.pixels[100 : CORNER + round(rows * CELL), CORNER:] = 255
         shown.append(dimmed)
     assert find_shift(shown[0], frame, grid, shown[1]) in (None, (0, 0))
+
+
+def test_a_new_game_is_seen_though_the_last_cell_clicked_is_still_lit():
+    frame, grid = picture(EARLY)
+    account = account_of(BoardReader(built_in_skin(), grid), frame, (6, 6), is_over=True)
+    lit = " ".join(["......."] * 6 + ["......!"])
+    assert concluded(account, picture(lit)[0])[0].kind is Kind.FRESH
+
+
+@pytest.mark.parametrize(("left", "width", "is_there"), [(14, 60, True), (-200, 400, False)])
+def test_a_tooltip_over_the_edge_stops_no_click_but_a_banner_does(left, width, is_there):
+    frame, grid = picture(EARLY)
+    position = account_of(BoardReader(built_in_skin(), grid), frame).position
+    now, (x, y) = Frame(frame.pixels.copy()), grid.cell_box((6, 2)).centre
+    now.crop(Box(x + left, y + 13, width, 22)).pixels[:] = 120, 255, 255
+    screen = SimpleNamespace(grab=now.crop)
+    assert CellTarget(screen, position, ((6, 2),), 0, False).is_there() is is_there
