@@ -44,7 +44,7 @@ def study(
     unread = read.board.showing(Tile.UNREADABLE)
     is_new = (change > _CHANGED) | before.hidden | was.showing(Tile.UNREADABLE)
     if not (is_new & ~was.opened & (unread | read.board.showing(Tile.COVERED))).any():
-        return compared, read
+        return _with_redrawn_clues(compared, read, was.opened & is_new)
     proposal = propose(read.frame, read.grid)
     in_sight = (proposal.kinds[..., Kind.HIDDEN] < 0.5) & ~_under(dialog, read)
     trusted = trusted_tiles(read.skin, read.board.tiles, read.confidence)
@@ -160,6 +160,22 @@ def read_at_sight(reader: BoardReader, frame: Frame, opened: Mask) -> BoardReade
     """A reader that has dropped its skin, and knows only what the networks see in this frame."""
     proposal = with_open_cells(propose(frame, reader.grid), opened)
     return _reader_of(reader, frame, label_cells(proposal, reader.skin.rules).board)
+
+
+def _with_redrawn_clues(
+    position: Position, read: Observation, redrawn: Mask
+) -> tuple[Position, Observation]:
+    """Looks may have been learnt as they faded in. The networks must see the same digits again."""
+    tiles = position.seen.board.tiles
+    if (redrawn & (tiles > 0)).sum() < 2 or (read.board.tiles == tiles)[redrawn].all():
+        return position, read
+    free = label_cells(propose(read.frame, read.grid), read.skin.rules).board.tiles
+    if (free != tiles)[redrawn].any():
+        return position, read
+    board = Board(np.where(redrawn, tiles, read.board.tiles))
+    reader = _with_looks(position.reader, read.skin, read, board)
+    read = reader.read(read.frame)
+    return replace(position, reader=reader, seen=reader.filled(read, tiles)), read
 
 
 def _reader_of(reader: BoardReader, frame: Frame, board: Board) -> BoardReader:

@@ -215,3 +215,14 @@ def test_a_tooltip_over_the_edge_stops_no_click_but_a_banner_does(left, width, i
     now.crop(Box(x + left, y + 13, width, 22)).pixels[:] = 120, 255, 255
     screen = SimpleNamespace(grab=now.crop)
     assert CellTarget(screen, position, ((6, 2),), 0, False).is_there() is is_there
+
+
+def test_open_cells_that_change_their_shade_are_learnt_again():
+    frame, grid = picture(EARLY)
+    account = account_of(BoardReader(built_in_skin(), grid, 10), frame)
+    now = Frame(frame.pixels.copy())
+    opened = now.crop(grid.cell_box((0, 0)) | grid.cell_box((2, 2))).pixels
+    opened[(opened == opened[CELL // 2, CELL // 2]).all(axis=2)] = 200, 240, 250
+    found, verdict = concluded(account, now)
+    assert (verdict, found.kind) == (None, Kind.UNCHANGED)
+    assert found.position.reader.read(now).board == account.position.seen.board
