@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from minebot.board import Board, Cell
+from minebot.board import Board, Cell, Tile
 from minebot.brain import Analysis
 from minebot.core.controls import Action
 from minebot.eyes import Observation
@@ -132,10 +132,10 @@ class _Score:
         self.clicks += len(sent)
         opened = [cell for kind, cell in sent if kind != "mark"]
         if analysis and opened:
-            self.unanswered = (
-                board,
-                isinstance(analysis.rules, Classic) and set(opened) <= set(analysis.safe),
-            )
+            # An earlier guess that could not be read may have been the mine.
+            is_in_doubt = any(board.tiles[cell] == Tile.UNREADABLE for cell in self.guesses)
+            is_safe = isinstance(analysis.rules, Classic) and set(opened) <= set(analysis.safe)
+            self.unanswered = board, is_safe and not is_in_doubt
             if not _is_free_click(analysis):
                 self.guesses |= {cell for cell in opened if 0 < analysis.probabilities[cell] < 1}
 

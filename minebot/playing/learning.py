@@ -10,7 +10,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from minebot.board import Board, Mask, Tile, cells_of, count_around, with_floods
+from minebot.board import Board, Cell, Mask, Tile, cells_of, count_around, with_floods
 from minebot.core.geometry import Frame
 from minebot.eyes import BoardReader, Observation
 from minebot.playing.account import Account, Finding, Position
@@ -53,7 +53,8 @@ def study(
     shown = read.board.tiles.copy()
     has_digit = _has_digit(proposal)
     mines = _new_mines(Board(free), unread & is_new & ~has_digit, change, proposal)
-    shown[mines] = free[mines]
+    mines |= _guess(account) & unread & in_sight & _has_exploded(account, read, proposal)
+    shown[mines] = Tile.MINE
     lost_clues = was.opened & unread & is_new
     if lost_clues.sum() > max(was.opened.sum() / 3, 2):
         return compared, replace(read, board=replace(read.board, tiles=shown))
@@ -240,6 +241,20 @@ def _new_mines(free: Board, new: Mask, change: Floats, proposal: Proposal) -> Ma
     mines = new & free.showing(Tile.MINE)
     is_plain = (change > 0.6) & (proposal.tiles.glyphs[..., Glyph.MINE] > _PLAIN)
     return np.asarray(mines & ((mines.sum() > 2) | is_plain))
+
+
+def _has_exploded(account: Account, read: Observation, proposal: Proposal) -> Mask:
+    """A round mine may pass for a gem, but no gem turns its ground from another colour to red."""
+    is_round = proposal.tiles.glyphs[..., [Glyph.MINE, Glyph.TOKEN]].sum(axis=2) > _PLAIN
+
+    def is_red(frame: Frame, cell: Cell) -> bool:
+        pixels = frame.crop(read.grid.cell_box(cell)).pixels
+        blue, green, red = np.median(pixels.reshape(-1, 3), axis=0)
+        return bool(red > 2 * max(blue, green, 60))
+
+    for cell in cells_of(is_round):
+        is_round[cell] = is_red(read.frame, cell) and not is_red(account.position.seen.frame, cell)
+    return np.asarray(is_round)
 
 
 def _with_proved_digits(account: Account, tiles: Names, opened: Mask) -> Names:

@@ -226,3 +226,15 @@ def test_open_cells_that_change_their_shade_are_learnt_again():
     found, verdict = concluded(account, now)
     assert (verdict, found.kind) == (None, Kind.UNCHANGED)
     assert found.position.reader.read(now).board == account.position.seen.board
+
+
+@pytest.mark.parametrize(("ground", "outcome"), [((50, 50, 245), "lost"), ((200,) * 3, None)])
+def test_a_lone_disc_under_a_guess_is_a_mine_only_on_red(ground, outcome):
+    frame, grid = picture(EARLY)
+    account = account_of(BoardReader(built_in_skin(), grid, 10), frame, (6, 6))
+    now = Frame(frame.pixels.copy())
+    patch = now.crop(grid.cell_box((6, 6))).pixels
+    patch[:] = ground
+    cv2.circle(patch, (CELL // 2, CELL // 2), 6, (120, 20, 20), -1, cv2.LINE_AA)
+    verdict = concluded(account, now)[1]
+    assert (verdict and verdict.outcome) == outcome
