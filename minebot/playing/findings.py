@@ -98,13 +98,14 @@ def _new_game(account: Account, read: Observation) -> Finding | None:
         like_fresh = np.zeros_like(unreadable)
         if fresh and fresh.seen.grid == read.grid:
             like_fresh = cell_changes(read.frame, fresh.seen.frame, read.grid) < 0.1
-        strange = unreadable & ~like_fresh & ~(fresh.hidden if fresh else like_fresh)
+        was_hidden = fresh.hidden if fresh else like_fresh
+        strange = unreadable & ~like_fresh & ~was_hidden
         if strange.sum() > 2 or (strange & (account.clicked | _revealed(was))).sum() > 1:
             return None
         if (strange & account.clicked).any() and not (account.is_over and was.opened.any()):
             return None  # it may be the mine that a first click has met
         seen = position.reader.filled(read, np.where(unreadable, Tile.COVERED, board.tiles))
-        position = replace(position, seen=seen, hidden=unreadable & ~like_fresh)
+        position = replace(position, seen=seen, hidden=unreadable & (was_hidden | ~like_fresh))
     elif read.state != "fresh":
         is_unflooded = (board.tiles == 0) & (count_around(board.covered) > 0)
         is_sound = (

@@ -22,7 +22,7 @@ UNCLEAR_SECONDS = 0.7
 """How long a picture that makes no sense must stand, before it is taken as it is."""
 LONGEST_ANIMATION = 5.0
 REDRAW_SECONDS = 0.4
-_STUDY_SECONDS = 0.08
+_STUDY_SECONDS, _RESTLESS_SECONDS = 0.08, 2.0
 _CONFIRM_SECONDS = 0.015
 _ALERT_POLL, _IDLE_POLL, _ALERT_SECONDS = 0.015, 0.06, 1.5
 
@@ -74,9 +74,12 @@ class Watch:
             # One frame that looks like a loss is not reason enough to abandon a game.
             least = max(at_least, settle * found.mines.any(), _CONFIRM_SECONDS * account.is_shared)
             is_at_rest = still >= max(settle, _STUDY_SECONDS) + lag
-            is_puzzling = (
-                is_at_rest and has_changed and not found.is_complete and studied_at < changed_at
+            # The next game may bring a tutorial that never stands still.
+            is_due = (
+                account.is_over and time.monotonic() > max(studied_at, began) + _RESTLESS_SECONDS
             )
+            is_unstudied = has_changed and not found.is_complete and studied_at < changed_at
+            is_puzzling = is_unstudied and (is_at_rest or is_due)
             if account.is_over and player:
                 is_up = waited >= patience
             elif found.kind is Kind.UNCHANGED and found.is_complete:
