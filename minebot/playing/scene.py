@@ -29,6 +29,7 @@ RELOAD = RestartStep("board", "f5")
 _NEAR_CELLS, _NEAR_PIXELS = 6, 300
 _HEARING_LAG = 0.2
 """The game may show its answer before we have heard of the input."""
+_BUSY_SECONDS = 2.0
 _NO_STEPS = ("right", "tab", *MODIFIERS)
 
 
@@ -256,20 +257,23 @@ class Demonstration:
         self._heard, self._look, self._taken = heard, look, len(heard)
         self._recent = deque([(0.0, look())], maxlen=30)
         self._shown: list[tuple[Scene, Input]] = []
+        self._heard_at = time.monotonic()
 
     def note(self) -> None:
         """Call this often."""
         now, inputs = time.monotonic(), self._heard[self._taken :]
         self._taken += len(inputs)
         for done in inputs:
+            self._heard_at = now
             earlier = (scene for at, scene in reversed(self._recent) if at < now - done.held - 0.1)
             self._shown.append((next(earlier, self._recent[0][1]), done))
         if now > self._recent[-1][0] + 0.05:
             self._recent.append((now, self._look()))
 
     def note_until(self, is_done: Callable[[], bool]) -> bool:
+        """`is_done` may be slow, so it waits while the person is busy: no menu may go unseen."""
         self.note()
-        return is_done()
+        return time.monotonic() > self._heard_at + _BUSY_SECONDS and is_done()
 
     def steps(self) -> list[RestartStep]:
         """What is typed into another window does not count."""
