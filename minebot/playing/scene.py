@@ -257,14 +257,14 @@ class Demonstration:
         self._heard, self._look, self._taken = heard, look, len(heard)
         self._recent = deque([(0.0, look())], maxlen=30)
         self._shown: list[tuple[Scene, Input]] = []
-        self._heard_at = time.monotonic()
+        self._busy_until = time.monotonic() + _BUSY_SECONDS
 
     def note(self) -> None:
         """Call this often."""
         now, inputs = time.monotonic(), self._heard[self._taken :]
         self._taken += len(inputs)
         for done in inputs:
-            self._heard_at = now
+            self._busy_until = now + _BUSY_SECONDS * bool(done.point)  # a key needs no picture
             earlier = (scene for at, scene in reversed(self._recent) if at < now - done.held - 0.1)
             self._shown.append((next(earlier, self._recent[0][1]), done))
         if now > self._recent[-1][0] + 0.05:
@@ -273,7 +273,7 @@ class Demonstration:
     def note_until(self, is_done: Callable[[], bool]) -> bool:
         """`is_done` may be slow, so it waits while the person is busy: no menu may go unseen."""
         self.note()
-        return time.monotonic() > self._heard_at + _BUSY_SECONDS and is_done()
+        return time.monotonic() > self._busy_until and is_done()
 
     def steps(self) -> list[RestartStep]:
         """What is typed into another window does not count."""
