@@ -273,7 +273,7 @@ class Demonstration:
     def note_until(self, is_done: Callable[[], bool]) -> bool:
         """`is_done` may be slow, so it waits while the person is busy: no menu may go unseen."""
         self.note()
-        return time.monotonic() > self._busy_until and is_done()
+        return time.monotonic() >= self._busy_until and is_done()
 
     def steps(self) -> list[RestartStep]:
         """What is typed into another window does not count."""
