@@ -26,23 +26,37 @@ from minebot.eyes import SearchOptions, read_picture
 from minebot.skins.store import pick_skins
 
 
-def judge(picture: Path, search: SearchOptions, total: int | None, tally: Counter[str]) -> str:
-    label = picture.with_suffix(".txt")
+def truths_in(folder: Path) -> dict[Path, Board | None]:
+    """Each picture in a folder or below it, with its board if it has a label."""
+    sources = "".join(file.read_text() for file in folder.glob("SOURCES.md"))
+    totals = dict(re.findall(r"(?m)^\| (\S+) .* (\d+) \|$", sources))
+    truths: dict[Path, Board | None] = {}
+    for file in sorted(file for file in folder.rglob("*") if file.suffix in (".png", ".jpg")):
+        label, truths[file] = file.with_suffix(".txt"), None
+        if label.exists():
+            board = Board.from_text(label.read_bytes().split(b"\nmines:\n")[0])
+            truths[file] = Board(
+                board.tiles, board.mine_count or int(totals.get(file.stem, 0)) or None
+            )
+    return truths
+
+
+def judge(picture: Path, truth: Board | None, search: SearchOptions, tally: Counter[str]) -> str:
     try:
         seen = read_picture(load_picture(picture), search)
     except MinebotError as error:
-        tally["refused" if label.exists() else "rightly refused"] += 1
+        tally["refused" if truth else "refused, unlabelled"] += 1
         return f"refused: {str(error)[:90]}"
     board = seen.board
     about = f"{seen.skin.name} ({seen.skin.rules}) {board.width}x{board.height},"
     about += f" total {board.mine_count} ({board.assumed_mines})"
-    if not label.exists():
-        tally["read, though unlabelled"] += 1
-        return f"unlabelled {about}"
-    truth = Board.from_text(label.read_bytes().split(b"\nmines:\n")[0])
-    total = truth.mine_count or total
-    if board.mine_count is not None and total:
-        tally["right totals" if board.mine_count == total else "WRONG totals"] += 1
+    about += f", open at {' '.join(board.open_sides)}" * bool(board.open_sides)
+    if not truth:
+        tally["read, unlabelled"] += 1
+        return f"unlabelled {about}, {board.count(Tile.UNREADABLE)} unreadable"
+    tally["with an open side"] += bool(board.open_sides)
+    if board.mine_count is not None and truth.mine_count:
+        tally["right totals" if board.mine_count == truth.mine_count else "WRONG totals"] += 1
     if board.tiles.shape != truth.tiles.shape:
         tally["WRONG size"] += 1
         return f"WRONG SIZE {about}, not {truth.width}x{truth.height}"
@@ -82,19 +96,15 @@ def main() -> None:
     parser.add_argument("--no-skins", action="store_true")
     parser.add_argument("--released", type=Path, help="Also time `minebot read` against this one.")
     given = parser.parse_args()
-    pictures = sorted(file for file in given.folder.rglob("*") if file.suffix in (".png", ".jpg"))
-    pictures = [file for file in pictures if any(n in str(file) for n in given.names or [""])]
+    truths = truths_in(given.folder)
+    pictures = [file for file in truths if any(n in str(file) for n in given.names or [""])]
     if not pictures:
         raise SystemExit(f"There are no pictures in {given.folder}: nothing was measured.")
-    sources = "".join(file.read_text() for file in given.folder.glob("SOURCES.md"))
-    totals = {
-        name: int(mines) for name, mines in re.findall(r"(?m)^\| (\S+) .* (\d+) \|$", sources)
-    }
     skins, tally = [] if given.no_skins else pick_skins(None), Counter[str]()
     for picture in pictures:
         choice = 1 if "-two" in picture.stem else None
         began = time.process_time()
-        line = judge(picture, SearchOptions(skins, choice=choice), totals.get(picture.stem), tally)
+        line = judge(picture, truths[picture], SearchOptions(skins, choice=choice), tally)
         line = f"{time.process_time() - began:5.2f} s {picture.parent.name}/{picture.stem}: {line}"
         print(line, flush=True)
     print(dict(tally))

@@ -8,7 +8,6 @@
 #   levels      The usual sizes, as WIDTHxHEIGHTxMINES. Such a total is only assumed.
 #   counters    Where the game shows its number of mines.
 #   indicators  In Flags, the colours that show whose turn it is and who has a bomb.
-#   borders     The colours just outside a whole board, which show up one that is cut off.
 #   looks       For each tile, where its pictures lie in `sheet`: [left, top, width, height].
 #   signs       Where in `sheet` lie scraps of the pause screen and dialogs that hide the board.
 #
@@ -37,11 +36,6 @@ skins:
         lettering: print
         from: {anchor: [0.5, 0], offset: [-4.5925, -1.625]}
         to: {anchor: [0.5, 0], offset: [-1.5325, -0.625]}
-    borders:
-      left: ['#1b2233']
-      top: ['#1b2233']
-      right: ['#1b2233']
-      bottom: ['#1b2233']
     sheet: minebot-fcc76011.png
     looks:
       0: [[0, 0, 32, 32], [32, 0, 16, 16], [48, 0, 12, 12]]
@@ -105,11 +99,6 @@ skins:
         colour: '#0c101a'
         from: {anchor: [0.5, 0], offset: [2.625, -1.5]}
         to: {anchor: [0.5, 0], offset: [3.375, -0.75]}
-    borders:
-      left: ['#1b2233']
-      top: ['#1b2233']
-      right: ['#1b2233']
-      bottom: ['#1b2233']
     sheet: minebot-flags-092b6203.png
     looks:
       0: [[0, 0, 32, 32], [32, 0, 32, 32], [64, 0, 32, 32], [96, 0, 16, 16], [112, 0, 12, 12]]
@@ -153,11 +142,6 @@ skins:
         lettering: segments
         from: {anchor: [0, 0], offset: [-0.2, -2.9]}
         to: {anchor: [0, 0], offset: [3.3, -0.6]}
-    borders:
-      left: ['#959595', '#b4b4b4', '#bdbdbd']
-      top: ['#959595', '#b4b4b4', '#bdbdbd']
-      right: ['#eaeaea', '#c6c6c6', '#bdbdbd']
-      bottom: ['#eaeaea', '#c6c6c6', '#bdbdbd']
     sheet: classic-1b2dcfc1.png
     looks:
       0: [[0, 0, 16, 16], [16, 0, 40, 40], [56, 0, 20, 20]]
@@ -194,11 +178,6 @@ skins:
       - shows: flags/total
         lettering: print
         side: right
-    borders:
-      left: ['#f6f5f4']
-      top: ['#f6f5f4']
-      right: ['#f6f5f4']
-      bottom: ['#f6f5f4']
     sheet: gnome-mines-854ccf16.png
     looks:
       0: [[0, 0, 46, 46], [46, 0, 30, 30], [76, 0, 20, 20]]
@@ -244,11 +223,6 @@ skins:
       - shows: flags/total
         lettering: print
         side: bottom
-    borders:
-      left: ['#747474', '#828282']
-      top: ['#888888', '#9c9c9c']
-      right: ['#6e6e6e', '#767676', '#828282']
-      bottom: ['#6f6f6f', '#7c7c7c']
     sheet: kmines-1ce9382e.png
     looks:
       0: [[0, 0, 34, 34], [34, 0, 34, 34], [68, 0, 34, 34], [102, 0, 15, 15], [117, 0, 48, 48], [
@@ -287,11 +261,6 @@ skins:
       - shows: flags/total
         lettering: print
         side: bottom
-    borders:
-      left: ['#b8b8b8', '#c0c0c0', '#d3d3d3']
-      top: ['#b8b8b8', '#c0c0c0', '#d3d3d3']
-      right: ['#ebebeb', '#f7f7f7']
-      bottom: ['#ebebeb', '#f7f7f7']
     sheet: sgt-mines-c66adf58.png
     looks:
       0: [[0, 0, 33, 33], [33, 0, 33, 33], [66, 0, 20, 20], [86, 0, 13, 13], [99, 0, 26, 26], [125,
@@ -337,11 +306,6 @@ skins:
         lettering: segments
         from: {anchor: [1, 0], offset: [-2.9, -2]}
         to: {anchor: [1, 0], offset: [0.25, -0.15]}
-    borders:
-      left: ['#000000']
-      top: ['#000000']
-      right: ['#000000']
-      bottom: ['#000000']
     sheet: winemine-2dcd4705.png
     looks:
       0: [[0, 0, 16, 16], [16, 0, 13, 13], [29, 0, 13, 13]]
@@ -380,11 +344,6 @@ skins:
         lettering: segments
         from: {anchor: [0, 0], offset: [0.2, -2.9]}
         to: {anchor: [0, 0], offset: [4.7, -1.1]}
-    borders:
-      left: ['#8c8c8c']
-      top: ['#8c8c8c']
-      right: ['#d9d9d9', '#d1d1d1']
-      bottom: ['#d9d9d9', '#d1d1d1']
     sheet: xdemineur-1f06858e.png
     looks:
       0: [[0, 0, 21, 21], [21, 0, 17, 18], [38, 0, 18, 18], [56, 0, 18, 17], [74, 0, 18, 17]]

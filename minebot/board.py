@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
+from typing import Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot.core.boardtext import parse_board_text
+from minebot.core.boardtext import parse_board_text, sides_said_open
 from minebot.errors import BoardError
 from minebot.rules import check_size
 
@@ -17,6 +18,10 @@ Cell = tuple[int, int]
 """Row and column, from 0."""
 
 Mask = NDArray[np.bool_]
+
+Side = Literal["left", "top", "right", "bottom"]
+SIDES: tuple[Side, ...] = ("left", "top", "right", "bottom")
+_Value = TypeVar("_Value", bound=np.generic)
 
 
 class Tile(IntEnum):
@@ -43,15 +48,19 @@ class Board:
     """An immutable grid of tiles.
 
     `mine_count` is the total where it is known, shown and found mines included. `assumed_mines`
-    is a guess at it: that may weight the odds, but proves nothing.
+    is a guess at it: that may weight the odds, but proves nothing. Beyond its `open_sides` the
+    board may go on, so it then has no total.
     """
 
     tiles: NDArray[np.int8]
     mine_count: int | None = None
     assumed_mines: int | None = None
+    open_sides: tuple[Side, ...] = ()
 
     def __post_init__(self) -> None:
         given = np.asarray(self.tiles)
+        for total in ("mine_count", "assumed_mines") if self.open_sides else ():
+            object.__setattr__(self, total, None)
         if given.ndim != 2:
             raise BoardError("A board needs rows and columns: give a two-dimensional array.")
         check_size(given.shape[1], given.shape[0], self.mine_count)
@@ -65,7 +74,9 @@ class Board:
     def from_text(cls, text: str | bytes, mine_count: int | None = None) -> Board:
         """Read board text, such as "3x2x1\\n01.\\n01.". `mine_count` overrides the header's."""
         rows, header_count = parse_board_text(text)
-        return cls.from_rows(rows, header_count if mine_count is None else mine_count)
+        board = cls.from_rows(rows, header_count if mine_count is None else mine_count)
+        said = sides_said_open(text)
+        return replace(board, open_sides=tuple(side for side in SIDES if side in said))
 
     @classmethod
     def from_rows(cls, rows: Sequence[str], mine_count: int | None = None) -> Board:
@@ -113,6 +124,18 @@ class Board:
         tiles = self.tiles
         return np.asarray((tiles == Tile.MINE) | (tiles == Tile.RED) | (tiles == Tile.BLUE))
 
+    @property
+    def widened(self) -> Board:
+        """The same position with no open side: a line of unreadable cells lies beyond each."""
+        if not self.open_sides:
+            return self
+        return Board(np.pad(self.tiles, margins(self.open_sides), constant_values=Tile.UNREADABLE))
+
+    def narrowed(self, values: NDArray[_Value]) -> NDArray[_Value]:
+        """Values for the cells of `widened`, cut down to this board's."""
+        (top, _), (left, _) = margins(self.open_sides)
+        return values[top : top + self.height, left : left + self.width]
+
     def showing(self, tile: Tile) -> Mask:
         return np.asarray(self.tiles == tile)
 
@@ -126,10 +149,10 @@ class Board:
                     yield row, column
 
     def to_text(self) -> str:
-        """Board text, with the header only where the mine total is known."""
+        """Board text, with the header only where the mine total is known. See `widened`."""
         known = self.mine_count is not None
         header = [f"{self.width}x{self.height}x{self.mine_count}"] if known else []
-        return "\n".join(header + self.rows)
+        return "\n".join(header + self.widened.rows)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Board) and self._key() == other._key()
@@ -144,7 +167,13 @@ class Board:
         return f"Board.from_text({self.to_text()!r})"
 
     def _key(self) -> tuple[object, ...]:
-        return self.width, self.tiles.tobytes(), self.mine_count, self.assumed_mines
+        return self.width, self.tiles.tobytes(), self.totals, self.open_sides
+
+
+def margins(sides: Sequence[Side]) -> tuple[tuple[int, int], tuple[int, int]]:
+    """For `np.pad`: one more line on each of these sides."""
+    left, top, right, bottom = (int(side in sides) for side in SIDES)
+    return (top, bottom), (left, right)
 
 
 def cells_of(mask: Mask) -> list[Cell]:

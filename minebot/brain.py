@@ -117,7 +117,8 @@ class Analysis:
     def actions(self) -> list[Click]:
         """What to do next, in order and without looking in between. Empty only with no `move`."""
         if self.safe:
-            return plan_clicks(self.board, self._odds.chances, self.style == "efficient")
+            is_efficient = self.style == "efficient" and not self.board.open_sides
+            return plan_clicks(self.board, self._odds.chances, is_efficient)
         return opening(self.board, self.guess.cell) if self.guess else []
 
     @property

@@ -1,45 +1,49 @@
 """The eyes: from pixels to a reading of the board, where it is, and how sure each cell is.
 
-A search takes four steps: locate grids, let skins or the networks propose each cell's tile, let the
-rules decide, and remember the result as a skin's templates. The `BoardReader` that it gives then
-turns each `Frame` of that place into an `Observation`, cheaply, as often as the loop likes.
+A search takes four steps: locate the board, let skins and the networks propose each cell's tile,
+let the rules decide, and remember the result as a skin's templates. The `BoardReader` that it gives
+then turns each `Frame` of that place into an `Observation`, cheaply, as often as the loop likes.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import or_
-from typing import NamedTuple
 
 import numpy as np
 
-from minebot.board import Board, Cell, Mask, Tile, cells_of
+from minebot.board import Board, Cell, Mask, Side, Tile, cells_of
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.core.status import Panel, State, TotalSource
 from minebot.errors import MinebotError
-from minebot.rules import RulesName
 from minebot.skins.model import Skin
 from minebot.vision.cell_reader import CellReader, trusted_tiles
 from minebot.vision.cells import exploded_cell
-from minebot.vision.classifier import Kind
 from minebot.vision.consistency import broken_clues, pressed_cells
-from minebot.vision.counter import CounterReader, find_total
-from minebot.vision.identify import identify, with_found_counter
+from minebot.vision.counter import CounterReader, find_total, is_usual
+from minebot.vision.extent import propose
+from minebot.vision.finding import Found, SearchOptions, find_boards
+from minebot.vision.identify import with_found_counter
 from minebot.vision.labelling import Labels, Names, label_cells
-from minebot.vision.lattice import find_grids
-from minebot.vision.locating import locate_boards, propose, share_in
 from minebot.vision.network import Floats
-from minebot.vision.occlusion import (
-    Occlusion,
-    occlusion_of_fit,
-    occlusion_of_proposal,
-    pause_screen,
-)
 from minebot.vision.panel import read_panel
+from minebot.vision.signs import pause_screen
 from minebot.vision.skin_builder import add_looks, has_looks_of_size
-from minebot.vision.skin_fitting import fit_in_place, fit_known_boards
+
+__all__ = [
+    "BoardReader",
+    "NoBoard",
+    "Obscured",
+    "Observation",
+    "SearchOptions",
+    "doubtful_cells",
+    "find_board",
+    "read_picture",
+]
+
+_OBSCURED = "The board is obscured: close the dialog or move the window that covers it."
 
 
 class NoBoard(MinebotError):
@@ -47,28 +51,9 @@ class NoBoard(MinebotError):
 
 
 class Obscured(MinebotError):
-    """Something lies over the board. `reader` reads the rest of it, if no side is cut off."""
+    """Something lies over the board, or cuts it off. `reader` reads the rest of it."""
 
     reader: BoardReader | None = None
-
-
-@dataclass(frozen=True)
-class SearchOptions:
-    """What to look for. `mines` and `rules` are the person's word, and `wait` is in seconds."""
-
-    skins: Sequence[Skin]
-    mines: int | None = None
-    region: Box | None = None
-    choice: int | None = None
-    """Which of several boards, counting from 1 at the left."""
-    wait: float = 30
-    may_guess: bool = True
-    """False if a skin was asked for by name, so that no other game is wanted."""
-    rules: RulesName | None = None
-    is_in_play: bool = False
-    """If so, a board in other colours is dimmed, and the clicks tell best what new tiles are."""
-    is_pointed_at: bool = False
-    """Whether a person will vouch for the grid, so that it need not look much like a game."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +74,8 @@ class Observation:
     """All that the next look needs to see."""
     remembered: tuple[Cell, ...] = ()
     """The cells whose tiles are known from play, and not from this frame."""
+    are_rules_in_doubt: bool = False
+    """Whether the flags leave it unclear if this is the classic game or Flags."""
 
     @property
     def is_over(self) -> bool:
@@ -101,10 +88,10 @@ class Observation:
 class BoardReader:
     """Reads one board at one place. `mines` is the total where the person gave it."""
 
-    def __init__(self, skin: Skin, grid: Grid, mines: int | None = None) -> None:
-        self.skin = skin
-        self.grid = grid
-        self.mines = mines
+    def __init__(
+        self, skin: Skin, grid: Grid, mines: int | None = None, open_sides: tuple[Side, ...] = ()
+    ) -> None:
+        self.skin, self.grid, self.mines, self.open_sides = skin, grid, mines, open_sides
         self._counter = CounterReader(skin.counters if mines is None else (), grid)
         self._last_board: Board | None = None
 
@@ -128,7 +115,7 @@ class BoardReader:
     def observe(self, frame: Frame, tiles: Names, confidence: Floats) -> Observation:
         """These tiles, with the total, the state and the panel that go with them."""
         if not self.skin.controls.partial_floods:
-            pressed = pressed_cells(Board(tiles), self._last_board)
+            pressed = pressed_cells(Board(tiles, open_sides=self.open_sides), self._last_board)
             tiles[pressed], confidence[pressed] = Tile.UNREADABLE, 0
         board, source = self._with_total(Board(tiles), frame)
         self._last_board = board
@@ -148,18 +135,18 @@ class BoardReader:
         remembered = tuple(cells_of(tiles != read.board.tiles))
         if not remembered:
             return read
-        board = Board(tiles, *read.board.totals)
+        board = replace(read.board, tiles=tiles)
         state = self.skin.rulebook.state_of(board, self.skin.controls.win_needs_flags)
         return replace(read, board=board, state=state, remembered=remembered)
 
     def second_opinion(self, seen: Observation) -> Labels:
         """The board with what the networks and the rules can add."""
         known = trusted_tiles(self.skin, seen.board.tiles, seen.confidence)
-        return label_cells(propose(seen.frame, self.grid), self.skin.rules, known)
+        return label_cells(propose(seen.frame, self.grid), self.skin.rules, known, self.open_sides)
 
     def changed(self, skin: Skin, grid: Grid | None = None) -> BoardReader:
         """A reader for the same game, which still knows its total."""
-        reader = BoardReader(skin, grid or self.grid, self.mines)
+        reader = BoardReader(skin, grid or self.grid, self.mines, self.open_sides)
         if skin.counters:
             reader._counter.go_on_from(self._counter)
         return reader
@@ -169,11 +156,14 @@ class BoardReader:
         return CellReader(self.skin, self.grid)
 
     def _with_total(self, board: Board, frame: Frame) -> tuple[Board, TotalSource]:
+        if self.open_sides:
+            return replace(board, open_sides=self.open_sides), "unknown"
         if self.mines is not None:
             return Board(board.tiles, self.mines), "given"
         counted = self._counter.total(frame, board)
         if counted is not None:
-            return Board(board.tiles, counted), "counter"
+            is_sure = self.skin.has_proved_counter or is_usual(counted, board, self.skin.levels)
+            return _counted(board, counted, is_sure)
         size = board.width, board.height
         for level in self.skin.totals:
             if level[:2] == size:
@@ -184,41 +174,15 @@ class BoardReader:
         return board, "unknown"
 
 
-class _Found(NamedTuple):
-    """A board in a picture. It has `labels` where the skin's own looks do not read it."""
-
-    skin: Skin
-    grid: Grid
-    occlusion: Occlusion | None
-    labels: Labels | None = None
-
-
 def read_picture(frame: Frame, search: SearchOptions) -> Observation:
     """The board in a picture that is looked at only once, so that nothing need be remembered."""
-    frame = _searched_part(frame, search)
-    skin, grid, _, labels = _choose(_search(frame, search, lambda grid: True), search.choice)
-    reader = BoardReader(skin, grid, search.mines)
-    if labels is None:
-        seen = reader.read(frame)
-        if seen.board.count(Tile.UNREADABLE):
-            labels = reader.second_opinion(seen)
-    if labels:
-        seen = reader.observe(frame, labels.board.tiles.copy(), labels.confidence)
-    if seen.board.mine_count is None and not seen.is_over:
-        seen = _with_shown_total(seen)
-    return seen
-
-
-def _with_shown_total(seen: Observation) -> Observation:
-    """With the total that the game shows near the board: certain, or else only assumed."""
-    total = find_total(seen.frame, seen.grid, seen.board)
-    if total is None:
-        return seen
-    if total.is_certain:
-        return replace(seen, board=Board(seen.board.tiles, total.mines), total_source="counter")
-    return replace(
-        seen, board=Board(seen.board.tiles, assumed_mines=total.mines), total_source="level"
-    )
+    found = _choose(_search(frame, search, lambda grid: True), search.choice)
+    if found.is_under_a_dialog:
+        raise Obscured(_OBSCURED)
+    labels = found.labels
+    reader = BoardReader(found.skin, found.grid, search.mines, found.open_sides)
+    seen = reader.observe(found.frame, labels.board.tiles.copy(), labels.confidence.copy())
+    return replace(_with_shown_total(seen), are_rules_in_doubt=found.are_rules_in_doubt)
 
 
 def find_board(
@@ -228,27 +192,15 @@ def find_board(
     preference: Callable[[Grid], float | None] = lambda grid: None,
 ) -> BoardReader:
     """The one board to follow. Among several, `preference` decides if it can, else the person."""
-    frame = _searched_part(frame, search)
-    found = _search(frame, search, is_eligible)
-    ranks = {rank: each for each in found if (rank := preference(each.grid)) is not None}
-    found = [ranks[max(ranks)]] if ranks else found
-    try:
-        return _reader_of(_choose(found, None if ranks else search.choice), frame, search)
-    except Obscured as error:
-        if found[0].occlusion == Occlusion():
-            error.reader = _reader_of(found[0], frame, search)
-        raise
-
-
-def _reader_of(found: _Found, frame: Frame, search: SearchOptions) -> BoardReader:
-    skin, grid, _, labels = found
-    if labels and not (search.is_in_play and has_looks_of_size(skin, grid.cell_size)):
-        skin = add_looks(skin, frame, grid, labels.board)
-    if search.mines is None and not search.is_in_play:
-        seen = BoardReader(skin, grid).read(frame)
-        if seen.board.mine_count is None and not seen.is_over:
-            skin = with_found_counter(skin, frame, grid, seen.board)
-    return BoardReader(skin, grid, search.mines)
+    boards = _search(frame, search, is_eligible, is_live=True)
+    ranks = {rank: each for each in boards if (rank := preference(each.grid)) is not None}
+    found = ranks[max(ranks)] if ranks else _choose(boards, search.choice)
+    reader = _reader_of(found, search)
+    if found.is_whole:
+        return reader
+    error = Obscured(_cut_off(found.open_sides[0]) if found.open_sides else _OBSCURED)
+    error.reader = reader
+    raise error
 
 
 def doubtful_cells(seen: Observation, previous: Observation | None) -> list[Cell]:
@@ -261,79 +213,78 @@ def doubtful_cells(seen: Observation, previous: Observation | None) -> list[Cell
     return cells_of(doubtful)
 
 
-def _searched_part(frame: Frame, search: SearchOptions) -> Frame:
-    part = frame.crop(search.region or frame.box)
-    if not part.box.area:
-        raise MinebotError("--region lies outside the picture: correct it, or leave it out.")
-    return part
-
-
 def _search(
-    frame: Frame, search: SearchOptions, is_eligible: Callable[[Grid], bool]
-) -> list[_Found]:
-    """Every board, by the skins' templates, and where those fall short by the networks."""
-    grids = find_grids(frame)
-    fits = [fit for fit in fit_known_boards(frame, grids, search.skins) if is_eligible(fit.grid)]
-    found = [_Found(fit.skin, fit.grid, occlusion_of_fit(frame, fit)) for fit in fits]
-    if all(each.occlusion for each in found) or (search.choice and len(found) < 2):
-        for proposal in locate_boards(frame, grids, search.is_pointed_at):
-            grid = proposal.grid
-            rivals = [each for each in found if share_in(each.grid.box, grid.box) > 0.2]
-            if any(_prevails(each, frame, grid) for each in rivals) or not is_eligible(grid):
-                continue
-            labels = label_cells(proposal, search.rules)
-            is_hidden = proposal.likelihood > 0.8 and proposal.kinds[..., Kind.HIDDEN].mean() > 0.1
-            if labels.board.showing(Tile.UNREADABLE).mean() > 0.4 and not (is_hidden or rivals):
-                continue  # the rules allow no reading, so it is no game
-            skin = identify(frame, proposal, labels, search.skins, not search.is_in_play)
-            if skin and skin.rules != labels.rules:
-                labels = label_cells(proposal, skin.rules)
-            skin = skin or (Skin.blank(rules=labels.rules) if search.may_guess else None)
-            if skin and (search.may_guess or skin.looks):
-                occlusion = occlusion_of_proposal(frame, proposal, labels.board, skin)
-                found = [each for each in found if not any(each is rival for rival in rivals)]
-                found.append(_Found(skin, grid, occlusion, labels))
-    if not found and (skin := pause_screen(frame, search.skins)):
+    frame: Frame, search: SearchOptions, is_eligible: Callable[[Grid], bool], is_live: bool = False
+) -> list[Found]:
+    if not (frame.box & (search.region or frame.box)).area:
+        raise MinebotError("--region lies outside the picture: correct it, or leave it out.")
+    if found := find_boards(frame, search, is_eligible, may_straighten=not is_live):
+        return found
+    if skin := pause_screen(frame.crop(search.region or frame.box), search.skins):
         raise MinebotError(
             f"The board of {skin.name} is obscured: the game is paused, or a dialog is over it."
             " Resume the game, or close the dialog."
         )
-    return found
-
-
-def _prevails(found: _Found, frame: Frame, grid: Grid) -> bool:
-    """A skin knows best where its board is cut off, unless it found only a part of this grid."""
-    if not found.occlusion:
-        return True
-    if not (found.occlusion.side and share_in(grid.box, found.grid.box) > 0.75):
-        return False
-    if found.labels or np.prod(grid.shape) < np.prod(found.grid.shape):
-        return True
-    fit = fit_in_place(frame, grid, found.skin)  # some games clip their own last column
-    occlusion = occlusion_of_fit(frame, fit)
-    if grid.shape == found.grid.shape:  # another game's skin may have fitted only off the lines
-        return bool(occlusion and occlusion.side)
-    return bool(fit.readable.mean() < 0.99 or occlusion)
-
-
-def _choose(found: list[_Found], choice: int | None) -> _Found:
-    if not found:
-        raise NoBoard(
-            "No board was found. If the game is paused or obscured, bring its board into view; if"
-            " you gave --skin, check that it is this game's; or say where the board is with"
-            " --region."
-        )
-    whole = sorted((each for each in found if not each.occlusion), key=lambda each: each.grid.box)
-    if not whole:
-        raise Obscured(str(found[0].occlusion))
-    listing = "; ".join(
-        f"{n}: {skin.name}, {grid.columns}x{grid.rows}, at {grid.box.left},{grid.box.top}"
-        for n, (skin, grid, *_) in enumerate(whole, 1)
+    raise NoBoard(
+        "No board was found. If the game is paused or obscured, bring its board into view; if"
+        " you gave --skin, check that it is this game's; or say where the board is with --region."
     )
-    if choice is None and len(whole) > 1:
+
+
+def _choose(found: list[Found], choice: int | None) -> Found:
+    """A board that is wholly in view goes before those that are not, unless the person chooses."""
+    whole = [] if choice else [each for each in found if each.is_whole]
+    boards = sorted(whole or found, key=lambda each: each.grid.box)
+    listing = "; ".join(
+        f"{n}: {each.skin.name}, {grid.columns}x{grid.rows}, at {grid.box.left},{grid.box.top}"
+        for n, each in enumerate(sorted(found, key=lambda each: each.grid.box), 1)
+        for grid in [each.grid]
+    )
+    if choice is None and len(boards) > 1:
         raise MinebotError(
-            f"There are {len(whole)} boards ({listing}). Choose one with --board-number N."
+            f"There are {len(found)} boards ({listing}). Choose one with --board-number N."
         )
-    if choice is not None and not 1 <= choice <= len(whole):
+    if choice is not None and not 1 <= choice <= len(boards):
         raise MinebotError(f"There is no board {choice}: choose from {listing}.")
-    return whole[(choice or 1) - 1]
+    return boards[(choice or 1) - 1]
+
+
+def _cut_off(side: Side) -> str:
+    return (
+        f"The board is cut off or obscured at its {side} edge: bring all of it into view,"
+        " by moving or enlarging its window or closing what covers it."
+    )
+
+
+def _reader_of(found: Found, search: SearchOptions) -> BoardReader:
+    skin, frame, grid = found.skin, found.frame, found.grid
+    if not found.fit and not (search.is_in_play and has_looks_of_size(skin, grid.cell_size)):
+        skin = add_looks(skin, frame, grid, found.labels.board)
+    if not skin.looks:
+        raise Obscured(_OBSCURED)
+    if search.mines is None and not search.is_in_play and not found.open_sides:
+        seen = BoardReader(skin, grid).read(frame)
+        if seen.board.mine_count is None and not seen.is_over:
+            skin = with_found_counter(skin, frame, grid, seen.board)
+    return BoardReader(skin, grid, search.mines, found.open_sides)
+
+
+def _with_shown_total(seen: Observation) -> Observation:
+    """In a picture a counter may be blurred or half hidden, so it needs a second witness."""
+    board, skin = seen.board, seen.skin
+    if seen.total_source == "counter" and board.mine_count is not None:
+        has_ratio = any(counter.shows == "flags/total" for counter in skin.counters)
+        is_sure = has_ratio or is_usual(board.mine_count, board, skin.levels)
+        board, source = _counted(board, board.mine_count, is_sure)
+    elif board.mine_count is None and not (seen.is_over or board.open_sides):
+        total = find_total(seen.frame, seen.grid, board, skin.levels)
+        board, source = _counted(board, *total[:2]) if total else (board, seen.total_source)
+    else:
+        return seen
+    return replace(seen, board=board, total_source=source)
+
+
+def _counted(board: Board, mines: int, is_sure: bool) -> tuple[Board, TotalSource]:
+    if is_sure:
+        return Board(board.tiles, mines), "counter"
+    return Board(board.tiles, assumed_mines=mines), "level"

@@ -11,7 +11,6 @@ from minebot.core.geometry import Box, Frame
 from minebot.errors import MinebotError
 from minebot.eyes import NoBoard, Observation, SearchOptions, read_picture
 from minebot.skins.model import Skin
-from minebot.vision.locating import MOST_CELLS
 from minebot.vision.skin_builder import add_looks, add_unknown_looks
 from minebot.vision.skin_fitting import align
 
@@ -49,8 +48,8 @@ def _read(name: str, frame: Frame, search: SearchOptions) -> Observation:
         return read_picture(frame, search)
     except NoBoard:
         raise MinebotError(
-            f"No board was found in {name}: give a screenshot that shows a whole board (of at most"
-            f" {MOST_CELLS:,} cells), say where it is with --region, or label it with --board."
+            f"No board was found in {name}: give a screenshot that shows a whole board,"
+            " say where it is with --region, or label it with --board."
         ) from None
     except MinebotError as error:
         raise MinebotError(f"{name}: {error}") from None

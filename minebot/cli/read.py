@@ -42,6 +42,7 @@ def _as_json(reading: "Observation") -> dict[str, object]:
     panel = asdict(reading.panel)
     return {
         "rows": reading.board.rows,
+        "open_sides": reading.board.open_sides,
         "box": list(reading.grid.box),
         "state": reading.state,
         "skin": reading.skin.name,
@@ -56,6 +57,7 @@ def _as_json(reading: "Observation") -> dict[str, object]:
 def _remarks(reading: "Observation") -> list[str]:
     from minebot.board import Tile, name_cell
     from minebot.core.text import counted
+    from minebot.display.advice import open_sides_warning
     from minebot.eyes import doubtful_cells
 
     board, box = reading.board, reading.grid.box
@@ -69,6 +71,8 @@ def _remarks(reading: "Observation") -> list[str]:
     }[reading.total_source]
     size = f"{board.width}x{board.height} at {box.left},{box.top}"
     lines = [f"{reading.skin.name}, {size}: {reading.state}, {total}."]
+    if board.open_sides:
+        lines = [f"{reading.skin.name}, {size}: {reading.state}.", open_sides_warning(board)]
     if reading.panel.turn:
         lines.append(f"It is {reading.panel.turn}'s turn.")
     if unreadable := board.count(Tile.UNREADABLE):

@@ -102,6 +102,14 @@ def parse_board_text(text: str | bytes) -> tuple[list[str], int | None]:
     return [row.symbols for row in rows], mines
 
 
+def sides_said_open(text: str | bytes) -> list[str]:
+    """The words with which minebot's own output says that this board may go on."""
+    said = re.search(
+        r'"open_sides":\s*\[([^]]*)|go\s+on\s+beyond\s+its([\sa-z,]*?)edge', _decoded(text)
+    )
+    return re.findall("[a-z]+", said[1] or said[2] or "") if said else []
+
+
 def place_of(text: str | bytes, cell: tuple[int, int]) -> str:
     """Where a cell stands in a valid board text, such as "Line 3, column 7"."""
     row = _parse(text)[0][cell[0]]

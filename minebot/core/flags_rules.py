@@ -25,7 +25,7 @@ def total_mines(board: Board) -> int:
     if board.assumed_mines is not None:
         return board.assumed_mines
     density = FLAGS_LEVEL.mines / (FLAGS_LEVEL.width * FLAGS_LEVEL.height)
-    return round(density * board.tiles.size)
+    return max(round(density * board.tiles.size), FLAGS_LEVEL.mines * bool(board.open_sides))
 
 
 def mines_to_win(total: int) -> int:

@@ -47,6 +47,9 @@ class Box(NamedTuple):
     def contains(self, point: Point) -> bool:
         return self.left <= point[0] < self.right and self.top <= point[1] < self.bottom
 
+    def share_in(self, other: Box) -> float:
+        return (self & other).area / max(self.area, 1)
+
     def grown(self, margin: int) -> Box:
         return Box.between(
             self.left - margin, self.top - margin, self.right + margin, self.bottom + margin

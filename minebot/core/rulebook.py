@@ -46,7 +46,7 @@ def _classic_ending(board: Board) -> State:
 def _shows_mines_for_a_win(board: Board) -> bool:
     """Some games uncover the mines on a win too. Most losses leave a safe cell unopened."""
     mines, flags = board.showing(Tile.MINE), board.showing(Tile.FLAG)
-    if not (board.opened | mines | flags).all():
+    if board.open_sides or not (board.opened | mines | flags).all():
         return False
     if board.mine_count is None:
         return not flags.any()
@@ -57,6 +57,8 @@ def may_be_cleared(board: Board) -> bool:
     """Whether every covered cell may be a mine."""
     covered = board.covered
     if board.mine_count not in (None, np.count_nonzero(covered)) or covered.all():
+        return False
+    if board.open_sides:
         return False
     return not (count_around(covered) != board.tiles)[board.opened].any()
 

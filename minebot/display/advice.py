@@ -157,6 +157,14 @@ def score_line(board: Board) -> str:
     return f"{score}: {winner} has won" if winner else score
 
 
+def open_sides_warning(board: Board) -> str:
+    edges = f"{listed(board.open_sides)} edge{'s' * (len(board.open_sides) > 1)}"
+    return (
+        f"The board may go on beyond its {edges}, so no proof rests on what lies there, or on the"
+        " mine total. For exact odds, show the whole board with its frame."
+    )
+
+
 def short_percent(chance: float) -> str:
     """A chance that is no proof, in whole percent without the sign: never 0 or 100."""
     return (
@@ -196,13 +204,15 @@ def _flag_warnings(wrong: list[Cell]) -> tuple[str, ...]:
 
 def _caveats(analysis: Analysis) -> tuple[str, ...]:
     board, lines = analysis.board, []
-    if board.mine_count is None:
+    if board.open_sides:
+        lines.append(open_sides_warning(board))
+    elif board.mine_count is None:
         assumed = board.assumed_mines
         guess = "a usual density" if assumed is None else counted(assumed, "mine")
         lines.append(f"The mine total is unknown, so the odds assume {guess}: give --mines N.")
     if unreadable := board.count(Tile.UNREADABLE):
         lines.append(f"{counted(unreadable, 'cell')} could not be read, and may hold anything.")
-    if not analysis.exact:
+    if not analysis.exact and not board.open_sides:
         lines.append("The odds are estimates, as the position is too hard to count. Proofs hold.")
     return tuple(lines)
 
@@ -308,10 +318,14 @@ def report(advice: Advice, analysis: Analysis | None, options: AdviceOptions) ->
         reason = advice.why.text if is_at_hand else analysis.reason
     record: dict[str, object] = {
         "rows": board.rows,
+        "open_sides": board.open_sides,
+        "mine_count": board.mine_count,
         "probabilities": _table(odds),
         "safe": analysis.safe if analysis else [],
         "mines": analysis.mines if analysis else [],
         "move": move,
+        "risk": float(odds[move]) if move and board.covered[move] else None,
+        "win_chance": analysis.win_chance if analysis else None,
         "exact": analysis.exact if analysis else True,
         "reason": reason,
         "warnings": advice.warnings,

@@ -36,7 +36,7 @@ class Adviser(Follower):
         """A `strict` adviser fails on a position that makes no sense. Others wait for the next."""
         super().__init__(tracker, rule_options)
         self._emit, self._strict = emit, strict
-        tracker.takes_obscured = ("fresh",)
+        tracker.takes_obscured = ("fresh", "cut off")
 
     def act(self, analysis: Analysis) -> Iterator[Action]:
         return iter(())

@@ -22,9 +22,8 @@ from minebot.vision.changes import (
     margin_changes,
 )
 from minebot.vision.consistency import broken_clues
-from minebot.vision.lattice import snapped
-from minebot.vision.locating import propose
-from minebot.vision.occlusion import is_obscured
+from minebot.vision.extent import is_obscured, propose
+from minebot.vision.spacing import snapped
 
 OBSCURED = "The board is obscured, or the game is paused."
 _SAME_MARGIN = 0.02
@@ -239,6 +238,9 @@ def _search(account: Account, window: Frame) -> Finding | None:
         and not is_ours
         and (read := found.read(window)).state == "fresh"
     ):
+        return Finding(Kind.FRESH, Position.of(found, read), read, True)
+    if before.reader.open_sides:  # all of the board has come into view
+        read = found.read(window)
         return Finding(Kind.FRESH, Position.of(found, read), read, True)
     if grid.shape == old.shape:
         is_there = np.abs(np.subtract(grid.box, old.box)).max() <= max(old.cell_size / 8, 2)

@@ -18,12 +18,11 @@ from minebot.skins.model import Skin
 from minebot.skins.store import is_shipped
 from minebot.vision.cell_reader import trusted_tiles
 from minebot.vision.changes import cell_changes
-from minebot.vision.classifier import Glyph, Kind
+from minebot.vision.classifier import Glyph, Proposal
+from minebot.vision.extent import is_obscured, propose
 from minebot.vision.identify import with_found_counter
 from minebot.vision.labelling import Names, label_cells, with_open_cells
-from minebot.vision.locating import Proposal, propose
 from minebot.vision.network import Floats
-from minebot.vision.occlusion import is_obscured
 from minebot.vision.skin_builder import add_looks
 
 _CHANGED = 0.02
@@ -46,10 +45,13 @@ def study(
     if not (is_new & ~was.opened & (unread | read.board.showing(Tile.COVERED))).any():
         return _with_redrawn_clues(compared, read, was.opened & is_new)
     proposal = propose(read.frame, read.grid)
-    in_sight = (proposal.kinds[..., Kind.HIDDEN] < 0.5) & ~_under(dialog, read)
+    in_sight = (proposal.hidden < 0.5) & ~_under(dialog, read)
     trusted = trusted_tiles(read.skin, read.board.tiles, read.confidence)
     known = np.where(is_new & ~was.opened, trusted, was.tiles)
-    free = np.where(in_sight, label_cells(proposal, read.skin.rules, known).board.tiles, known)
+    sides = read.board.open_sides
+    free = np.where(
+        in_sight, label_cells(proposal, read.skin.rules, known, sides).board.tiles, known
+    )
     shown = read.board.tiles.copy()
     has_digit = _has_digit(proposal)
     mines = _new_mines(Board(free), unread & is_new & ~has_digit, change, proposal)
@@ -68,7 +70,7 @@ def study(
     strange = unread & is_new & ~before.opened & ~flooded & (count_around(flooded) == 0)
     is_quiet = strange.sum() < 2 and (~flooded & ~is_new).any() and not mines.any()
     if not is_quiet:  # an ending or hints: only a blank cell is taken for a 0
-        spreads &= proposal.tiles.glyphs[..., [Glyph.BLANK, Glyph.ZERO]].sum(axis=2) > 0.5
+        spreads &= proposal.glyphs[..., [Glyph.BLANK, Glyph.ZERO]].sum(axis=2) > 0.5
         spreads &= not flooded.all()
     zeros = with_floods(seeds | struck, spreads | (free == 0)) & spreads
     opened = with_floods(seeds | zeros, zeros | (free == 0)) | (struck & (free <= 8))
@@ -82,7 +84,9 @@ def study(
     if read.skin.rules == "classic":
         tiles[opened & ~was.opened & (tiles > 8)] = Tile.UNREADABLE
         tiles[zeros] = 0
-        named = label_cells(with_open_cells(proposal, opened), "classic", _closed(tiles, opened))
+        named = label_cells(
+            with_open_cells(proposal, opened), "classic", _closed(tiles, opened), sides
+        )
         tiles = np.where(opened & named.board.opened, named.board.tiles, tiles)
         tiles = _with_proved_digits(account, tiles, opened & in_sight & is_quiet)
     if account.is_shared:
@@ -124,7 +128,7 @@ def with_ending_learnt(account: Account, found: Finding, is_lost: bool) -> Board
     if is_lost and account.analysis:
         is_mine = (account.analysis.probabilities == 1) | _guess(account)
         tiles[is_mine & ~_has_digit(proposal)] = Tile.MINE
-    hidden = new & ((proposal.kinds[..., Kind.HIDDEN] > 0.5) | (tiles == Tile.UNREADABLE))
+    hidden = new & ((proposal.hidden > 0.5) | (tiles == Tile.UNREADABLE))
     if is_obscured(hidden):
         return reader
     is_mark = np.isin(tiles, (Tile.FLAG, Tile.MINE, Tile.WRONG_FLAG))
@@ -140,11 +144,7 @@ def first_position(reader: BoardReader, frame: Frame, plays: bool) -> Position:
     if is_blank and (unread.any() or (plays and not read.skin.origin)):
         # On a board that has had no click, a mark that no stored skin vouches for is a hint.
         tiles = np.where(unread | (plays and not read.skin.origin), Tile.COVERED, read.board.tiles)
-        hidden = (
-            unread & (propose(frame, read.grid).kinds[..., Kind.HIDDEN] > 0.1)
-            if unread.any()
-            else unread
-        )
+        hidden = unread & (propose(frame, read.grid).hidden > 0.1) if unread.any() else unread
         if (tiles != read.board.tiles)[~unread].any():
             looks = (replace(each, tile=Tile.COVERED) for each in read.skin.looks)
             reader = reader.changed(replace(read.skin, looks=tuple(looks)))
@@ -183,7 +183,7 @@ def _reader_of(reader: BoardReader, frame: Frame, board: Board) -> BoardReader:
     skin = add_looks(Skin.blank(rules=reader.skin.rules), frame, reader.grid, board)
     if reader.mines is None:
         skin = with_found_counter(skin, frame, reader.grid, board)
-    return BoardReader(skin, reader.grid, reader.mines) if skin.looks else reader
+    return BoardReader(skin, reader.grid, reader.mines, reader.open_sides) if skin.looks else reader
 
 
 def _taught(
@@ -233,19 +233,19 @@ def _spreads(account: Account, compared: Position, change: Floats, proposal: Pro
 
 def _has_digit(proposal: Proposal) -> Mask:
     """Whatever ground it stands on."""
-    return np.asarray(proposal.tiles.glyphs[..., 1:9].max(axis=2) > _PLAIN)
+    return np.asarray(proposal.glyphs[..., 1:9].max(axis=2) > _PLAIN)
 
 
 def _new_mines(free: Board, new: Mask, change: Floats, proposal: Proposal) -> Mask:
     """A loss shows several at once, or a plain one on its own ground. Else it may be a flag."""
     mines = new & free.showing(Tile.MINE)
-    is_plain = (change > 0.6) & (proposal.tiles.glyphs[..., Glyph.MINE] > _PLAIN)
+    is_plain = (change > 0.6) & (proposal.glyphs[..., Glyph.MINE] > _PLAIN)
     return np.asarray(mines & ((mines.sum() > 2) | is_plain))
 
 
 def _has_exploded(account: Account, read: Observation, proposal: Proposal) -> Mask:
     """A round mine may pass for a gem, but no gem turns its ground from another colour to red."""
-    is_round = proposal.tiles.glyphs[..., [Glyph.MINE, Glyph.TOKEN]].sum(axis=2) > _PLAIN
+    is_round = proposal.glyphs[..., [Glyph.MINE, Glyph.TOKEN]].sum(axis=2) > _PLAIN
 
     def is_red(frame: Frame, cell: Cell) -> bool:
         pixels = frame.crop(read.grid.cell_box(cell)).pixels

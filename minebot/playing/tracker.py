@@ -18,6 +18,7 @@ from minebot.eyes import BoardReader, NoBoard, Obscured, Observation, SearchOpti
 from minebot.skins.model import UNNAMED, Skin
 from minebot.vision.buttons import message_in, read_labels
 from minebot.vision.changes import has_other_margins
+from minebot.vision.extent import is_obscured
 
 _SEARCH_PAUSE = 0.25
 _SAMPLE_STEP = 6
@@ -39,8 +40,9 @@ class BoardTracker:
         self.desktop, self.search, self.say, self.sleep = desktop, search, say, sleep
         self.failure: MinebotError = NoBoard()
         """Why the last search found nothing."""
-        self.takes_obscured: tuple[Literal["fresh", "finished"], ...] = ()
-        """Whether a fresh board under a tutorial will do, and a finished one under its message."""
+        self.takes_obscured: tuple[Literal["fresh", "finished", "cut off"], ...] = ()
+        """What will do: a fresh board under a tutorial, a finished one under its message, or one
+        that may go on beyond a side."""
         self.is_under_message = False
         self._not_in = not_in
         self._only_in: int | None = None
@@ -163,6 +165,9 @@ class BoardTracker:
 
     def _will_do(self, reader: BoardReader, frame: Frame) -> bool:
         seen = reader.read(frame)
+        if reader.open_sides:
+            is_clear = not is_obscured(seen.board.showing(Tile.UNREADABLE))
+            return is_clear and "cut off" in self.takes_obscured
         message = message_in(read_labels(frame.crop(seen.grid.box)), seen.grid)
         if seen.is_over or message.verdict or message.offers_a_game or message.says_game_over:
             self.is_under_message = "finished" in self.takes_obscured

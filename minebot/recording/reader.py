@@ -15,7 +15,7 @@ from operator import or_
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar, get_args
 
-from minebot.board import Board, Cell
+from minebot.board import SIDES, Board, Cell
 from minebot.core.controls import Action
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.core.images import MAX_PIXELS
@@ -311,6 +311,8 @@ def _board(record: Record, grid: Grid, rows_before: Sequence[str]) -> Board:
     if any(type(row) is not str or len(row) != grid.columns for row in rows):
         raise ValueError("'rows' does not fit the grid")
     board = Board.from_rows(rows, _optional(record, "mine_count", int))
+    if sides := _optional(record, "open_sides", list):
+        return replace(board, open_sides=tuple(side for side in SIDES if side in sides))
     if (assumed := _optional(record, "assumed_mines", int)) is None:
         return board
     return replace(board, assumed_mines=int(_number(assumed, 0, MAX_SIDE**2)))

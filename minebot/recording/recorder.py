@@ -235,6 +235,8 @@ class Writer:
         }
         if board.assumed_mines is not None:
             seen["assumed_mines"] = board.assumed_mines
+        if board.open_sides:
+            seen["open_sides"] = board.open_sides
         if reading.remembered:
             seen["remembered"] = reading.remembered
         if reading.panel != Panel():

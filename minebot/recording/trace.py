@@ -179,9 +179,9 @@ def _conclusion(state: State, kind: Kind, verdict: Verdict | None, do: Do) -> st
 
 
 def _board(board: Board) -> list[Any]:
-    return [board.rows, *board.totals]
+    return [board.rows, *board.totals, *board.open_sides]
 
 
 def _board_from(entry: list[Any]) -> Board:
-    rows, mine_count, assumed = entry
-    return Board(Board.from_rows(rows).tiles, mine_count, assumed)
+    rows, mine_count, assumed, *open_sides = entry
+    return Board(Board.from_rows(rows).tiles, mine_count, assumed, tuple(open_sides))

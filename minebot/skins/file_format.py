@@ -11,14 +11,13 @@ from typing import Any, get_args
 import numpy as np
 import yaml
 
-from minebot.board import Tile
+from minebot.board import SIDES, Tile
 from minebot.core.controls import ChordMethod, Controls, FlagMethod, Gesture, RestartStep
 from minebot.core.geometry import Box, Pixels, Spot
 from minebot.core.images import PictureError, decode_picture, encode_png, load_picture
 from minebot.errors import BoardError
 from minebot.rules import FirstClick, Level, RulesName
 from minebot.skins.model import (
-    SIDES,
     Area,
     Colour,
     Counter,
@@ -45,6 +44,7 @@ TILE_NAMES = {str(digit): digit for digit in range(9)} | {
 }
 _HOVERED = "0-or-hovered"
 _KEYS = "about rules programs controls levels totals counters indicators borders sheet looks signs"
+"""Stored skins may have `borders`, which nothing needs."""
 _KEY_PRESS = r"((ctrl|shift|alt)\+){0,3}[a-z0-9]{1,12}"
 
 
@@ -54,7 +54,6 @@ def read_skin(name: str, entry: Field) -> Skin:
     def listed(key: str, read: Callable[[Field], Any]) -> tuple[Any, ...]:
         return tuple(map(read, given[key].items())) if key in given else ()
 
-    borders = given["borders"].keys(SIDES) if "borders" in given else {}
     sheet = read_sheet(given["sheet"])
     signs = given["signs"].items(_MOST_SIGNS) if "signs" in given else ()
     return Skin(
@@ -68,12 +67,6 @@ def read_skin(name: str, entry: Field) -> Skin:
         totals=listed("totals", _level),
         counters=listed("counters", _counter),
         indicators=listed("indicators", _indicator),
-        borders=tuple(
-            (side, _colour(item))
-            for side in SIDES
-            if side in borders
-            for item in borders[side].items()
-        ),
         about=given["about"].text() if "about" in given else "",
         origin=entry.file,
     )
@@ -249,9 +242,6 @@ def write_skin(skin: Skin, sheet: str, places: dict[str, list[list[int]]]) -> st
     controls = {each.name: getattr(skin.controls, each.name) for each in fields(Controls)}
     pictures = iter(places.get(_STEPS, ()))
     controls["steps"] = [_step_entry(step, pictures) for step in skin.controls.steps] or None
-    borders = {
-        side: [_hex(colour) for where, colour in skin.borders if where == side] for side in SIDES
-    }
     entry = {
         "about": skin.about,
         "rules": skin.rules,
@@ -268,7 +258,6 @@ def write_skin(skin: Skin, sheet: str, places: dict[str, list[list[int]]]) -> st
             {"means": each.means, "colour": _hex(each.colour)} | _corners(each.area)
             for each in skin.indicators
         ],
-        "borders": {side: colours for side, colours in borders.items() if colours},
         "sheet": sheet,
         "looks": {name: boxes for name, boxes in places.items() if name not in (_SIGNS, _STEPS)},
         "signs": places.get(_SIGNS),

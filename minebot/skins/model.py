@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from minebot.board import SYMBOLS, Tile
+from minebot.board import SYMBOLS, Side, Tile
 from minebot.core.controls import Controls
 from minebot.core.geometry import Box, Grid, Pixels, Spot
 from minebot.core.rulebook import RULEBOOKS, Rulebook
@@ -19,8 +19,6 @@ UNNAMED = "unnamed"
 Colour = tuple[int, int, int]
 """Blue, green and red."""
 
-Side = Literal["left", "top", "right", "bottom"]
-SIDES: tuple[Side, ...] = ("left", "top", "right", "bottom")
 CounterShows = Literal["mines-left", "total", "total-at-start", "flags/total"]
 Lettering = Literal["segments", "print"]
 Signal = Literal[
@@ -90,10 +88,7 @@ class Indicator:
 
 @dataclass(frozen=True, eq=False)
 class Skin:
-    """`levels` are the usual totals, which are only assumed; `totals` were given by a person.
-
-    `borders` are the colours seen just outside each side of a whole board.
-    """
+    """`levels` are the usual totals, which are only assumed; `totals` were given by a person."""
 
     name: str
     looks: tuple[Look, ...]
@@ -103,7 +98,6 @@ class Skin:
     totals: tuple[Level, ...] = ()
     counters: tuple[Counter, ...] = ()
     indicators: tuple[Indicator, ...] = ()
-    borders: tuple[tuple[Side, Colour], ...] = ()
     about: str = ""
     origin: Path | None = None
     """The file that it was loaded from."""

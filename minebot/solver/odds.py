@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minebot.board import Board, Cell, Tile, cells_of, name_cell
+from minebot.board import Board, Cell, Tile, cells_of, margins, name_cell
 from minebot.errors import ImpossibleBoard
 from minebot.solver import KNOWN_SAFE, Floats, Tiles
 from minebot.solver.counting import Tally, tally
@@ -43,6 +43,8 @@ class Odds:
 
 def find_odds(board: Board) -> Odds:
     """Raises ImpossibleBoard if no layout fits."""
+    if board.open_sides:
+        return _with_open_sides(board)
     if board.mine_count is None:
         return _without_total(board)
     counted = _with_total(board, board.mine_count)
@@ -54,6 +56,16 @@ def find_odds(board: Board) -> Odds:
     if not np.count_nonzero(chances == 1) <= board.mine_count <= np.count_nonzero(chances):
         raise _impossible(board)
     return Odds(chances, False, board.mine_count)
+
+
+def _with_open_sides(board: Board) -> Odds:
+    """The proofs hold however the board goes on. The chances take it that it does."""
+    try:
+        odds = _without_total(board.widened)
+    except ImpossibleBoard as error:
+        (top, _), (left, _) = margins(board.open_sides)
+        raise _clash(board, [(row - top, column - left) for row, column in error.clues]) from None
+    return Odds(board.narrowed(odds.chances).copy(), False, None, odds.density)
 
 
 def _count(board: Board, total: int, odds: float = 0.0) -> Tally:
@@ -156,6 +168,10 @@ def _impossible(board: Board) -> ImpossibleBoard:
     """The error for a board that is known to have no layout."""
     alone = tally(board.tiles, NO_TOTAL, 1.0)
     clues = [] if alone.status == COUNTED else _clashing_clues(board, alone.status, alone.clash)
+    return _clash(board, clues)
+
+
+def _clash(board: Board, clues: list[Cell]) -> ImpossibleBoard:
     if not clues:
         return _wrong_total(board)
     names = [f"the {board.tiles[clue]} at {name_cell(clue)}" for clue in clues[:_MOST_NAMED]]

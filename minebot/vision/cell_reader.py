@@ -13,7 +13,7 @@ from minebot.board import Mask, Tile
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.skins.model import Skin
 from minebot.vision.cells import Patch, cell_boxes, cut
-from minebot.vision.classifier import SIDE, classify_tiles, magnified
+from minebot.vision.classifier import SIDE, cell_features
 from minebot.vision.features import Floats
 from minebot.vision.matching import matcher_for
 
@@ -79,7 +79,7 @@ class CellReader:
 
     @cached_property
     def _are_legible(self) -> Mask:
-        """The looks that the tile network does not itself take for another digit."""
+        """The looks that the cell network does not itself take for another digit."""
         patches = [Patch(look.pixels) for look in self._looks]
         tiles = np.array([look.tile for look in self._looks])
         return _other_digit_chances(patches, tiles) < _OTHER_DIGIT / 2
@@ -114,18 +114,11 @@ def trusted_tiles(skin: Skin, tiles: NDArray[np.int8], confidence: Floats) -> ND
 
 
 def _other_digit_chances(patches: list[Patch], tiles: NDArray[np.intp]) -> Floats:
-    """That each shows another digit than a template that barely fits, by the tile network."""
-    views = [magnified(patch.pixels) for patch in patches]
-    pixels = np.array(
-        [
-            cv2.resize(patch.pixels, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-            if view is None
-            else view
-            for patch, view in zip(patches, views, strict=True)
-        ],
-        np.uint8,
-    )
-    digits = classify_tiles(pixels, np.ones(len(patches), np.float32)).glyphs[:, 1:9]
+    """That each shows another digit than a template that barely fits, by the cell network."""
+    cells = [
+        cv2.resize(each.pixels, (SIDE, SIDE), interpolation=cv2.INTER_AREA) for each in patches
+    ]
+    digits = cell_features(np.array(cells, np.uint8))[:, 1:9]
     is_whole = np.array([patch.hidden is None for patch in patches])
     own = np.where(tiles <= 8, digits[np.arange(len(tiles)), np.minimum(tiles, 8) - 1], 0)
     return np.asarray(is_whole * (digits.sum(axis=1) - own), np.float32)

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minebot.board import Board, Cell, Mask, Tile, cells_of
+from minebot.board import Board, Cell, Mask, Side, Tile, cells_of
 from minebot.core.geometry import Box, Frame, Grid, Pixels
-from minebot.skins.model import Side
 
 
 class Patch(NamedTuple):
@@ -56,15 +55,6 @@ def cell_boxes(grid: Grid) -> list[Box]:
 def cut_cells(frame: Frame, grid: Grid) -> list[Patch]:
     """Every cell, in reading order, sharing the frame's memory."""
     return [cut(frame, box) for box in cell_boxes(grid)]
-
-
-def side_boxes(grid: Grid, side: Side) -> list[Box]:
-    """The boxes of the outermost row or column on one side."""
-    if side in ("left", "right"):
-        column = 0 if side == "left" else grid.columns - 1
-        return [grid.cell_box((row, column)) for row in range(grid.rows)]
-    row = 0 if side == "top" else grid.rows - 1
-    return [grid.cell_box((row, column)) for column in range(grid.columns)]
 
 
 def beside(box: Box, side: Side, near: float, far: float) -> Box:

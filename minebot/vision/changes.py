@@ -5,9 +5,8 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from minebot.board import Mask
+from minebot.board import SIDES, Mask
 from minebot.core.geometry import Box, Frame, Grid, Point
-from minebot.skins.model import SIDES
 from minebot.vision.cells import beside
 from minebot.vision.network import Floats
 

@@ -14,6 +14,8 @@ _CHORD = 3
 
 def broken_clues(board: Board) -> Mask:
     """The digits that have too few cells around them to hold their mines, or too many mines."""
+    if board.open_sides:
+        return board.narrowed(broken_clues(board.widened))
     mines = board.shown_mines
     room = count_around(mines | board.covered | board.showing(Tile.UNREADABLE))
     return np.asarray(board.opened & ((room < board.tiles) | (count_around(mines) > board.tiles)))

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from minebot.board import Board, Mask, Tile
+from minebot.board import Board, Mask, Side, Tile
 from minebot.core.flags_rules import has_found_mines
 from minebot.core.geometry import Box, Frame, Grid
-from minebot.core.rulebook import RULEBOOKS
-from minebot.rules import FLAGS_LEVEL
-from minebot.skins import well_known
-from minebot.skins.model import Area, Counter, CounterShows, Side
+from minebot.core.rulebook import RULEBOOKS, implied_rules
+from minebot.rules import Level
+from minebot.skins.model import Area, Counter, CounterShows
 from minebot.vision.cells import cut
 from minebot.vision.consistency import evident_mines
 from minebot.vision.numbers import Number, are_level, gap_between, numbers_among
@@ -29,16 +27,9 @@ _CROWD = 6
 _READS_BETWEEN_SEARCHES = 50
 _LEGIBLE, _SURE = 0.8, 0.9
 
-# Points of evidence. A total needs _ASSUMED to be given, and _CERTAIN and a _LEAD to be relied on.
-_ASSUMED, _CERTAIN, _LEAD = 2, 4, 2
-_USUAL_LEVEL = 2.5
+# Points of evidence, which choose among the numbers around a board. They make none of them sure.
+_ENOUGH, _USUAL_LEVEL = 2, 0.9
 _DENSITIES = (0.04, 0.36)
-
-_USUAL = {
-    *(level for rulebook in RULEBOOKS.values() for level in rulebook.levels),
-    *(level for skin in well_known.SKINS for level in skin.levels),
-    (10, 10, 10),
-}
 
 
 class Total(NamedTuple):
@@ -63,31 +54,33 @@ class _Guess(NamedTuple):
     number: Number
 
 
-def find_total(frame: Frame, grid: Grid, board: Board) -> Total | None:
-    """The total that an unknown game shows. One that might be a clock or a score is not certain."""
+def find_total(
+    frame: Frame, grid: Grid, board: Board, levels: Sequence[Level] = ()
+) -> Total | None:
+    """The total that an unknown game shows. It is certain only by a second witness."""
     numbers = _numbers_around(frame, grid)
     guesses = [
-        guess._replace(points=guess.points + _USUAL_LEVEL * _is_usual(guess.mines, board))
+        guess._replace(points=guess.points + _USUAL_LEVEL * is_usual_here)
         for number in numbers
         for guess in _guesses(number, numbers, board, grid.box)
-        if _is_plausible(guess.mines, board)
-        or (number.label and guess.mines and _is_possible(guess.mines, board))
+        for is_usual_here in [is_usual(guess.mines, board, levels)]
+        if (guess.points >= _ENOUGH or (is_usual_here and guess.points > -_ENOUGH))
+        and (
+            _is_plausible(guess.mines, board)
+            or (number.label and guess.mines and _is_possible(guess.mines, board))
+        )
     ]
-    guesses = [guess for guess in guesses if guess.points >= _ASSUMED]
     if not guesses:
         return None
     # A farther number may be another board's: it loses a point for each doubling of its distance.
     distances = [gap_between(guess.number.box, grid.box) + 2 * grid.cell_size for guess in guesses]
-    by_total: dict[int, list[_Guess]] = defaultdict(list)
-    for guess, distance in zip(guesses, distances, strict=True):
-        points = guess.points - math.log2(distance / min(distances))
-        by_total[guess.mines].append(guess._replace(points=points))
-    best, *rivals = sorted(map(max, by_total.values()), key=lambda guess: -guess.points)
-    is_certain = (
-        best.points >= _CERTAIN
-        and all(best.points - rival.points >= _LEAD for rival in rivals)
-        and best.number.word.confidence > (0 if _is_usual(best.mines, board) else _SURE)
-        and (best.shows != "mines-left" or _flags_are_known(board) or _is_usual(best.mines, board))
+    best = max(
+        guess._replace(points=guess.points - math.log2(distance / min(distances)))
+        for guess, distance in zip(guesses, distances, strict=True)
+    )
+    is_ratio = best.shows == "flags/total" and _agrees(best.number, board)
+    is_certain = (is_usual(best.mines, board, levels) and best.points >= _ENOUGH) or (
+        is_ratio and best.points >= 2 * _ENOUGH and best.number.word.confidence > _SURE
     )
     # Until a flag is planted, nothing tells whether the number counts down or stands still.
     shows = "total-at-start" if best.shows == "mines-left" and not _flags(board) else best.shows
@@ -145,7 +138,7 @@ def _guesses(number: Number, numbers: list[Number], board: Board, box: Box) -> I
         )
         points = 2 if apart else 4 if label == "mine-icon" else 2.5
         yield _Guess(points - aside / 2, shown + flags, "mines-left", number)
-        if apart or _is_usual(shown, board):
+        if apart or is_usual(shown, board):
             yield _Guess(4 if apart else 1, shown, "total", number)
 
 
@@ -160,7 +153,7 @@ def _points_without_label(number: Number, numbers: list[Number], board: Board) -
         if are_level(each.box, box) and abs(each.box.height - box.height) < 0.35 * box.height
     ]
     if len(number.word.text) == 1 and len(twins) > 1:
-        return -_USUAL_LEVEL  # a row of another board
+        return -_ENOUGH  # a row of another board
     displays = [each for each in twins if len(each.word.text) == len(number.word.text) > 2]
     if not displays:
         return 2 * any(each.label == "clock" for each in others) - 0.5 * (
@@ -231,11 +224,6 @@ def _flags(board: Board) -> int:
     return sum(map(board.count, (Tile.FLAG, Tile.WRONG_FLAG, Tile.RED, Tile.BLUE)))
 
 
-def _flags_are_known(board: Board) -> bool:
-    """An unreadable cell may be a flag, and a loss may draw mines over the flags."""
-    return not any(map(board.count, (Tile.UNREADABLE, Tile.MINE, Tile.WRONG_FLAG)))
-
-
 def _agrees(ratio: Number, board: Board) -> bool:
     """Whether it is the flags, or the mines left, over a total. Some count question marks too."""
     marks = _flags(board), _flags(board) + board.count(Tile.QUESTION)
@@ -249,12 +237,10 @@ def _is_full(number: Number) -> bool:
     return number.number in (-99, 999, 9999)
 
 
-def _is_usual(total: int, board: Board) -> bool:
-    if has_found_mines(board):
-        return (board.width, board.height, total) == FLAGS_LEVEL
-    return not _USUAL.isdisjoint(
-        {(board.width, board.height, total), (board.height, board.width, total)}
-    )
+def is_usual(total: int, board: Board, levels: Sequence[Level] = ()) -> bool:
+    """Whether it is the standard total of this size, or that of one of the game's `levels`."""
+    usual = {*RULEBOOKS[implied_rules(board)].levels, *levels}
+    return bool(usual & {(board.width, board.height, total), (board.height, board.width, total)})
 
 
 def _is_possible(total: int, board: Board) -> bool:

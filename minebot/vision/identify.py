@@ -13,14 +13,14 @@ from minebot.core.geometry import Frame, Grid, Pixels
 from minebot.rules import Level
 from minebot.skins.model import Look, Skin
 from minebot.skins.store import is_shipped
-from minebot.skins.well_known import well_known_skin
+from minebot.skins.well_known import well_known_skins
 from minebot.vision.cells import cut_cells
-from minebot.vision.classifier import SIDE, thumbnails
+from minebot.vision.classifier import SIDE, Proposal, thumbnails
 from minebot.vision.counter import find_total
 from minebot.vision.labelling import Labels
-from minebot.vision.locating import Proposal
 from minebot.vision.matching import matcher_for
 from minebot.vision.network import Floats
+from minebot.vision.panel import read_panel
 
 _LEAST_READ = 0.3
 _THUMBNAIL = 8
@@ -41,12 +41,14 @@ def identify(
         return learnt[int(np.argmax(shares))]
     if not may_recolour:
         return None
-    pictures = thumbnails(proposal.tiles.pixels, _THUMBNAIL)
+    pictures = thumbnails(proposal.pixels, _THUMBNAIL)
     common = [tile for tile in range(Tile.FLAG + 1) if np.count_nonzero(tiles == tile) > 1]
     typical = {tile: np.median(pictures[tiles == tile], axis=0) for tile in common}
     middles = {tile: picture[2:-2, 2:-2].mean(axis=(0, 1)) for tile, picture in typical.items()}
-    if labels.rules == "classic" and (known := well_known_skin(middles, grid)):
-        return known
+    for known in well_known_skins(middles, grid):
+        # Until a mine is found, only its panel tells a match of Flags.
+        if known.rules == labels.rules or read_panel(frame, grid, known.indicators).turn:
+            return known
     fits = [(*_colour_fit(skin, typical), skin) for skin in skins if skin.rules == labels.rules]
     fits.sort(key=lambda fit: fit[0])
     for misfit, matrix, skin in fits[:1]:
@@ -60,12 +62,15 @@ def identify(
 
 def with_found_counter(skin: Skin, frame: Frame, grid: Grid, board: Board) -> Skin:
     """`skin`, with the counter beside this board, or else the total that it hints at."""
-    total = find_total(frame, grid, board)
+    total = find_total(frame, grid, board, skin.levels)
     if total is None:
         return skin
-    level = Level(grid.columns, grid.rows, total.mines)
-    counters = (total.counter,) * total.is_certain + skin.counters
-    return replace(skin, levels=tuple(dict.fromkeys((level, *skin.levels))), counters=counters)
+    # Play has yet to prove that it is the counter, so it reads only the total at a game's start.
+    counter = total.counter
+    if not total.is_certain and counter.shows != "total-at-start":
+        others = (level for level in skin.levels if level[1::-1] != grid.shape)
+        return replace(skin, levels=(Level(grid.columns, grid.rows, total.mines), *others))
+    return replace(skin, counters=(counter, *skin.counters))
 
 
 def _share_read(skin: Skin, frame: Frame, grid: Grid, board: Board) -> float:
@@ -125,4 +130,4 @@ def _recoloured(skin: Skin, matrix: Floats) -> Skin:
         return np.asarray((pixels @ matrix[:3] + 128 * matrix[3]).round().clip(0, 255), np.uint8)
 
     looks = tuple(Look(look.tile, mapped(look.pixels), look.hovered) for look in skin.looks)
-    return replace(skin, looks=looks, borders=(), origin=None)
+    return replace(skin, looks=looks, origin=None)

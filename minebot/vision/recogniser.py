@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from itertools import groupby
-from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from minebot.core.geometry import Pixels
-from minebot.vision.network import Floats, Network, relu, softmax
+from minebot.vision.network import Floats, Network
 
 FLAG, MINE, CLOCK, FACE, RESTART = ICONS = tuple("⚑✹⏱☺↻")
 UNKNOWN = "?"
@@ -19,9 +18,7 @@ ALPHABET = "_ 0123456789/:-.()%abcdefghijklmnopqrstuvwxyz" + "".join(ICONS) + UN
 """The first is CTC's blank. Capitals are read as small letters, and any bracket as a round one."""
 
 HEIGHT = 24
-STRIDES = ((2, 2), (1, 1), (2, 2), (2, 1))
-CONTEXT_LAYERS = 2
-NETWORK = Network(Path(__file__).with_name("recogniser.npz"))
+RECOGNISER = Network("recogniser")
 
 
 class Character(NamedTuple):
@@ -36,13 +33,7 @@ class Character(NamedTuple):
 def recognise(line: Pixels) -> list[Character]:
     """By greedy CTC decoding. The text should fill half of the picture's height, or more."""
     width = 4 * max(round(line.shape[1] * HEIGHT / len(line) / 4), 2)
-    state = normalised(line, width)[None]
-    for layer, stride in enumerate(STRIDES):
-        state = relu(NETWORK.convolve(f"layers.{layer}", state, stride))
-    state = relu(NETWORK.dense("columns", state.swapaxes(1, 2).reshape(1, 1, width // 4, -1)))
-    for layer in range(CONTEXT_LAYERS):
-        state = state + relu(NETWORK.convolve(f"context.{layer}", state))
-    chances = softmax(NETWORK.dense("characters", state).reshape(-1, len(ALPHABET)))
+    chances = RECOGNISER(normalised(line, width)[None]).reshape(-1, len(ALPHABET))
     best, sureness = chances.argmax(axis=1).tolist(), chances.max(axis=1).tolist()
     round_ones = chances[:, ALPHABET.index("0")] + chances[:, ALPHABET.index("o")]
     characters = []

@@ -15,11 +15,10 @@ from minebot.rules import Level
 from minebot.skins.model import Look, Skin
 from minebot.vision.cells import Patch, cut, cut_cells
 from minebot.vision.features import Features
-from minebot.vision.lattice import find_grids
+from minebot.vision.locator import find_lattices
 from minebot.vision.matching import Matcher
-from minebot.vision.occlusion import with_borders
 from minebot.vision.skin_fitting import align
-from minebot.vision.spacing import resized
+from minebot.vision.spacing import on_whole_pixels, resized
 
 _CLOSE_ENOUGH = 0.72
 """A cell that is read with less confidence than this is worth a look of its own."""
@@ -58,7 +57,7 @@ def add_looks(skin: Skin, frame: Frame, grid: Grid, board: Board) -> Skin:
             looks.append(Look(tile, _compact(typical.pixels)))
             taken[[cell for cell in cells if patches[cell].key == typical.key]] = True
     looks += [look for look in unnamed if not _is_among(look, looks)]
-    return replace(skin, looks=tuple(looks), borders=with_borders(skin, frame, grid))
+    return replace(skin, looks=tuple(looks))
 
 
 def add_unknown_looks(skin: Skin, frame: Frame, grid: Grid, board: Board) -> Skin:
@@ -104,7 +103,9 @@ def _locate(skin: Skin, frame: Frame, board: Board, region: Box | None) -> Grid:
     if region is not None and not (region & frame.box).area:
         raise MinebotError("--region lies outside the picture: give left,top,width,height in it.")
     searched = frame if region is None else frame.crop(region.grown(4))
-    candidates = [place for grid in find_grids(searched) for place in _placings(grid, board)]
+    grids = (each.grid for lattices in find_lattices(searched) for each in lattices)
+    exact = (on_whole_pixels(frame, grid) or grid for grid in grids)
+    candidates = [place for grid in exact for place in _placings(grid, board)]
     candidates = [grid for grid in candidates if (grid.box & frame.box.grown(2)) == grid.box]
     if region is not None:
         candidates.append(Grid.even(region, board.width, board.height))

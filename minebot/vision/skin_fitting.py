@@ -1,10 +1,9 @@
-"""Trying a skin on a grid: whether it fits, exactly where, and how far the board really goes."""
+"""Trying a skin on a grid: whether it fits, and exactly where."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import product
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -14,13 +13,12 @@ from numpy.typing import NDArray
 
 from minebot.board import Board, Cell, Mask, Tile
 from minebot.core.geometry import Box, Frame, Grid, Point
-from minebot.rules import FEWEST_CELLS_SEEN, MAX_SIDE, SHORTEST_SIDE_SEEN
-from minebot.skins.model import SIDES, Look, Side, Skin
-from minebot.vision.cells import cell_boxes, cut, side_boxes
+from minebot.rules import FEWEST_CELLS_SEEN
+from minebot.skins.model import Look, Skin
+from minebot.vision.cells import cell_boxes, cut
 from minebot.vision.consistency import broken_clues
-from minebot.vision.locating import share_in
 from minebot.vision.matching import CellFeatures, Indices, Matcher, Matches, matcher_for
-from minebot.vision.spacing import evened, resized, tidy_lines
+from minebot.vision.spacing import evened, tidy_lines
 
 _COLOUR_SLACK = 26
 _GLANCE = 16
@@ -30,10 +28,9 @@ _PLAINLY_ALIKE = 0.6
 """The typical misfit of a board that has no digits to vouch for it."""
 _FAR, _FAR_SHARE = 90, 0.15
 """A skin is not worth fitting past this mean square distance, plus this share of the cells' own."""
+_COPY, _CLEAR = 6, 0.85
 _HOPEFUL = 2.5
 _NEAR_MISS = 1.3
-_ROW_BELONGS = 0.55
-_ROW_IS_FOREIGN = 0.2
 
 
 class Fit(NamedTuple):
@@ -50,9 +47,10 @@ class Fit(NamedTuple):
         return np.asarray(self.matches.tiles.reshape(self.grid.rows, -1) != Tile.UNREADABLE)
 
     @property
-    def is_tiny(self) -> bool:
-        """Too few cells to trust. It still keeps their quarters from passing for a board."""
-        return bool(self.readable.sum() < FEWEST_CELLS_SEEN)
+    def is_copy(self) -> Mask:
+        """The cells that are all but a look's very pixels."""
+        is_close = (self.matches.cost < _COPY) & (self.matches.confidence > _CLEAR)
+        return np.asarray(is_close.reshape(self.grid.shape))
 
     @property
     def merit(self) -> float:
@@ -63,33 +61,8 @@ class Fit(NamedTuple):
         return float(self.readable.mean() * self.grid.box.area * (1 + 0.05 * closeness))
 
 
-def fit_known_boards(frame: Frame, grids: list[Grid], skins: Sequence[Skin]) -> list[Fit]:
-    """The best fit at each place where a skin reads one of these grids."""
-    fits: list[Fit] = []
-    for grid in grids:
-        if not any(_is_explained(grid, fit) for fit in fits):
-            fits += fit_skins(frame, grid, skins)
-    # Where lines are faint or smeared, only every second one may have been found, and askew.
-    for grid in grids[:2]:
-        has_a_clear_one = any(fit.readable.mean() > 0.9 and not fit.is_tiny for fit in fits)
-        if not has_a_clear_one and grid.cell_size > 22:
-            halved = Grid.even(grid.box, 2 * grid.columns, 2 * grid.rows)
-            fits += fit_skins(frame, halved, skins, leaps=4)
-    best: list[Fit] = []
-    for fit in sorted(fits, key=lambda fit: -fit.merit):
-        if all(share_in(fit.grid.box, other.grid.box) < 0.2 for other in best):
-            best.append(fit)
-    return [fit for fit in best if not fit.is_tiny]
-
-
-def _is_explained(grid: Grid, fit: Fit) -> bool:
-    """A finer grid still gets its turn: four chequers together may pass for one plain cell."""
-    as_coarse = grid.cell_size > 0.9 * fit.grid.cell_size or len(np.unique(fit.matches.tiles)) > 2
-    return share_in(grid.box, fit.grid.box) > 0.7 and as_coarse and bool(fit.readable.mean() > 0.97)
-
-
-def fit_skins(frame: Frame, grid: Grid, skins: Sequence[Skin], leaps: int = 2) -> list[Fit]:
-    """The boards that these skins see at about this grid, or at 1/`leaps` cells off it."""
+def best_fit(frame: Frame, grid: Grid, skins: Sequence[Skin]) -> Fit | None:
+    """The skin that reads most of the board at about this grid."""
     sample = _glance(frame, grid)
     colours, variance = _colours(frame, sample.boxes)
     too_far = _FAR + _FAR_SHARE * variance
@@ -98,14 +71,15 @@ def fit_skins(frame: Frame, grid: Grid, skins: Sequence[Skin], leaps: int = 2) -
         gaps = np.abs(colours[:, None] - _palette(skin.looks)).max(axis=2).min(axis=1)
         if np.mean(gaps < _COLOUR_SLACK) >= _LEAST_READABLE:
             matcher = matcher_for(skin.looks, grid.cell_size)
-            (dx, dy), distance = _best_shift(sample, matcher, too_far, leaps)
+            (dx, dy), distance = _best_shift(sample, matcher, too_far)
             glanced.append((distance, skin, matcher, grid.moved(dx, dy)))
     fits = []
     for distance, skin, matcher, shifted in glanced:
         hopeless = distance > min(2 * min(each[0] for each in glanced) + 20, too_far)
         if not hopeless and _is_promising(frame, shifted, matcher):
-            fits.append(_fit(frame, shifted, skin, matcher))
-    return [fit for fit in fits if fit is not None]
+            exact = _refined(frame, shifted, matcher)
+            fits.append(Fit(skin, exact, matcher.read(frame, cell_boxes(exact))))
+    return max(filter(_is_a_game, fits), key=lambda fit: fit.merit, default=None)
 
 
 def align(frame: Frame, grid: Grid, skin: Skin) -> Grid:
@@ -117,38 +91,11 @@ def align(frame: Frame, grid: Grid, skin: Skin) -> Grid:
     return _refined(frame, shifted, matcher)
 
 
-def fit_in_place(frame: Frame, grid: Grid, skin: Skin) -> Fit:
-    return Fit(skin, grid, matcher_for(skin.looks, grid.cell_size).read(frame, cell_boxes(grid)))
-
-
-def _fit(frame: Frame, grid: Grid, skin: Skin, matcher: Matcher) -> Fit | None:
-    cells = set(_spread(grid, 4 * _GLANCE))
-    tiles = matcher.match([cut(frame, grid.cell_box(cell)) for cell in cells]).tiles
-    unread = np.count_nonzero(tiles == Tile.UNREADABLE)
-    if unread >= 0.7 * np.count_nonzero(tiles):
-        return None
-    grid = _refined(frame, grid, matcher)
-    if not ((tiles > 0) & (tiles <= 8)).any():
-        misfit = matcher.match([cut(frame, grid.cell_box(cell)) for cell in cells]).misfit
-        if np.median(misfit[tiles != Tile.UNREADABLE]) >= _PLAINLY_ALIKE:
-            return None
-    for _ in range(3):
-        whole = _true_extent(frame, grid, matcher)
-        if whole == grid:
-            break
-        grid = _refined(frame, whole, matcher)
-    if max(grid.columns, grid.rows) > MAX_SIDE:
-        return None
-    fit = fit_in_place(frame, grid, skin)
-    return fit if _is_a_game(fit) else None
-
-
 def _is_a_game(fit: Fit) -> bool:
     """A spreadsheet's blank cells pass for 0s, and half of a chessboard's for covered cells."""
     readable = fit.readable
     board = fit.board
-    block = np.ones(np.minimum(readable.shape, SHORTEST_SIDE_SEEN), np.uint8)
-    if not cv2.erode(readable.view(np.uint8), block, borderValue=(0,)).any():
+    if readable.sum() < FEWEST_CELLS_SEEN:
         return False
     telling = readable[board.tiles != 0]
     if len(telling) < 3 or telling.mean() < _LEAST_READABLE:
@@ -221,31 +168,6 @@ def _tiles(frame: Frame, boxes: list[Box], matcher: Matcher, hope: float) -> Ind
     return matcher.read(frame, boxes).tiles
 
 
-def _belonging(frame: Frame, grid: Grid, side: Side, matcher: Matcher, hope: float) -> float:
-    """The share of an outer row that reads as cells. A frame may pass for 0s, but not by rule."""
-    boxes = side_boxes(grid, side)
-    middle = boxes[len(boxes) // 2]
-    if (middle & frame.box).area < 0.6 * middle.area:
-        return 0
-    if hope < np.inf and _is_far(frame, boxes, matcher):
-        return 0
-    tiles = _tiles(frame, boxes, matcher, hope)
-    belongs = tiles != Tile.UNREADABLE
-    if (tiles == 0).mean() > 0.5:
-        inner = _tiles(frame, side_boxes(resized(grid, **{side: -1}), side), matcher, 0)
-        beside_closed = (inner > 8) & (inner != Tile.UNREADABLE) & (tiles == 0)
-        if beside_closed.sum() >= 2:
-            return 0
-    return float(belongs.mean())
-
-
-def _is_far(frame: Frame, boxes: list[Box], matcher: Matcher) -> bool:
-    """Whether most of these cells are so unlike every look that fitting them is a waste."""
-    few = boxes[:: len(boxes) // _GLANCE + 1]
-    distances = matcher.distances([cut(frame, box) for box in few])
-    return bool(np.sort(distances)[len(few) // 3] > _FAR + _FAR_SHARE * _colours(frame, few)[1])
-
-
 class _Sample:
     """Some cells of a grid. Each way to shift them is cut out once, for all skins."""
 
@@ -267,19 +189,16 @@ class _Sample:
 
 
 def _best_shift(
-    sample: _Sample, matcher: Matcher, too_far: float = np.inf, leaps: int = 2
+    sample: _Sample, matcher: Matcher, too_far: float = np.inf
 ) -> tuple[tuple[int, int], float]:
     """Walk downhill from where the grid was found, and tell how near the looks are there."""
     width = sample.boxes[0].width
     step = max(round(width / 20), 1)
-    # The spikes of many mines make lines of their own, through the middles of the cells.
-    offs = [round(width * leap / leaps) for leap in range(1 - (leaps + 1) // 2, leaps // 2 + 1)]
-    afar = list(product(offs, offs) if leaps > 2 else zip(offs, offs, strict=True))
     tried: dict[tuple[int, int], float] = {}
     x, y = 0, 0
     for _ in range(4):
         around = [(x, y), (x - step, y), (x + step, y), (x, y - step), (x, y + step)]
-        shifts = [shift for shift in dict.fromkeys(around + afar) if shift not in tried]
+        shifts = [shift for shift in around if shift not in tried]
         if not shifts:
             break
         distances = np.sqrt(np.maximum(sample.distances(shifts, matcher), 0))
@@ -287,7 +206,7 @@ def _best_shift(
         tried.update(zip(shifts, nearest.tolist(), strict=True))
         best = min(tried, key=tried.__getitem__)
         # Flat tiles look nearly the same wherever they are cut: only a clear gain is a reason.
-        if tried[best] < (0.9 if best in around or leaps > 2 else 0.5) * tried[x, y] - 6:
+        if tried[best] < 0.9 * tried[x, y] - 6:
             x, y = best
         if tried[x, y] > 3 * too_far:
             break
@@ -340,18 +259,3 @@ def _nudged(frame: Frame, grid: Grid, cells: list[Cell], matcher: Matcher) -> Gr
         moves = tidy_lines(indices[telling] + 0.5, off[telling], len(edges))
         lines.append(tuple(np.round(edges + moves, 2).tolist()))
     return Grid(*lines)
-
-
-def _true_extent(frame: Frame, grid: Grid, matcher: Matcher) -> Grid:
-    """Add the rows and columns around that read as cells, and drop outer ones that do not."""
-    for side in SIDES:
-        while max(grid.columns, grid.rows) <= MAX_SIDE:
-            larger = resized(grid, **{side: 1})
-            if _belonging(frame, larger, side, matcher, _HOPEFUL) < _ROW_BELONGS:
-                break
-            grid = larger
-        while min(grid.columns, grid.rows) > 2:
-            if _belonging(frame, grid, side, matcher, np.inf) > _ROW_IS_FOREIGN:
-                break
-            grid = resized(grid, **{side: -1})
-    return grid

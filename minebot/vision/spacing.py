@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,6 +11,8 @@ from minebot.core.geometry import Box, Frame, Grid
 Line = NDArray[np.float64]
 
 _MOST_BEND = 2.3
+_STRETCH = 0.3
+"""By how much a cell may grow or shrink as it opens."""
 _WOBBLE = 0.33
 """The scatter, in pixels, that rounding to whole pixels causes in evenly spaced lines."""
 
@@ -87,10 +90,10 @@ def on_whole_pixels(frame: Frame, grid: Grid) -> Grid | None:
         count, origin = len(edges) - 1, strip.box[axis]
         period = round((edges[-1] - edges[0]) / count)
         steps, middle = period * (np.arange(count + 1) - count / 2), (edges[0] + edges[-1]) / 2
-        shift = period * (count // 2)
-        if np.abs(middle + steps - edges).max() > 0.15 * period or len(image) <= shift + 1:
-            return None
+        shift = period * max(count // 2, 1)
         own = image[max(round(edges[0]) - origin, 0) : round(edges[-1]) - origin]
+        if np.abs(middle + steps - edges).max() > 0.15 * period or not 1 < shift < len(own) - 1:
+            return None
         before, at, after = (_changes(own, by).mean() for by in (shift - 1, shift, shift + 1))
         if not at < 0.7 * min(before, after):
             return None
@@ -112,3 +115,53 @@ def on_whole_pixels(frame: Frame, grid: Grid) -> Grid | None:
 def _changes(image: NDArray[np.int16], shift: int) -> NDArray[np.float64]:
     """For each row, the share of its pixels that differ from those `shift` rows on."""
     return np.asarray((np.abs(image[shift:] - image[:-shift]) > 4).mean(axis=1))
+
+
+def snapped(frame: Frame, grid: Grid) -> Grid | None:
+    """`grid` on the lines that the picture has now, if they have moved apart or together."""
+    part = frame.crop(grid.box.grown(round(_STRETCH * max(grid.box[2:]))))
+    if not (part.box & grid.box).area:
+        return None
+    local = grid.moved(-part.left, -part.top)
+    old = np.array(local.x_edges), np.array(local.y_edges)
+    new = [_snapped_lines(_edges(part, axis), old[axis], old[1 - axis]) for axis in (0, 1)]
+    has_moved = [np.ptp(new[axis] - old[axis]) > 2 for axis in (0, 1)]
+    lines = (tuple((new if has_moved[axis] else old)[axis].tolist()) for axis in (0, 1))
+    return Grid(*lines).moved(part.left, part.top) if any(has_moved) else None
+
+
+def _snapped_lines(edges: NDArray[np.uint8], lines: Line, others: Line) -> Line:
+    """The strongest run of as many lines at about their steps, by the Viterbi algorithm."""
+    strip = edges[max(round(others[0]), 0) : max(round(others[-1]), 1)]
+    step = float(np.median(np.diff(lines)))
+    long = cv2.erode(strip, np.ones((round(0.7 * np.median(np.diff(others))), 1), np.uint8))
+    strength = np.convolve(long.mean(axis=0), np.hanning(2 * round(step / 10) + 3), "same")
+    places = np.arange(len(strength))
+    steps = np.arange(round((1 - _STRETCH) * step), round((1 + _STRETCH) * step) + 1)
+    # A slight pull towards the old steps keeps faint lines where they were.
+    pull = 0.3 * strength.max() / step
+    scores = np.where(
+        np.abs(places - lines[0]) < 0.4 * step, strength - pull * np.abs(places - lines[0]), -np.inf
+    )
+    back = []
+    for old_step in np.diff(lines):
+        options = np.pad(scores, (steps[-1], 0), constant_values=-np.inf)[
+            places[:, None] - steps + steps[-1]
+        ]
+        options = options - pull * np.abs(steps - old_step)
+        back.append(places - steps[options.argmax(axis=1)])
+        scores = options.max(axis=1) + strength
+    found = [int(scores.argmax())]
+    for pointers in reversed(back):
+        found.insert(0, int(pointers[found[0]]))
+    return np.array(found) + 0.5 if np.isfinite(scores.max()) else lines
+
+
+def _edges(frame: Frame, axis: int) -> NDArray[np.uint8]:
+    """The strength of the lines across one axis. A faint one counts nearly as much as a bold."""
+    smooth = cv2.blur(np.ascontiguousarray(frame.pixels.swapaxes(0, axis)), (1, 4))
+    wide = cv2.copyMakeBorder(smooth, 0, 0, 1, 1, cv2.BORDER_REPLICATE)
+    steps = cv2.absdiff(wide[:, 2:], wide[:, :-2]).max(axis=2)
+    if frame.hidden is not None:
+        steps[cv2.dilate(frame.hidden.view(np.uint8), np.ones((3, 3))).swapaxes(0, axis) > 0] = 0
+    return np.asarray(32 * np.sqrt(steps.clip(2, 65) - 2, dtype=np.float32), np.uint8)

@@ -9,16 +9,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from minebot.board import Board, Tile, cells_of
+import numpy as np
+
+from minebot.board import Board, Tile, cells_of, margins
 from minebot.core.geometry import Frame
 from minebot.core.images import NotAPicture, decode_picture
 from minebot.errors import BoardError, MinebotError
-from minebot.eyes import NoBoard, Observation, doubtful_cells
+from minebot.eyes import NoBoard, Observation
 from minebot.game.field import decode_mbf, level_of
 from minebot.playing.tactics import RuleOptions
 from minebot.recording.replay_file import MAX_FILE_BYTES, READERS, ReplayFile
 from minebot.recording.review import review
 from minebot.rules import Classic
+from minebot.vision.cells import cut
+from minebot.vision.consistency import broken_clues
+from minebot.vision.spacing import resized
 from minebot.web.marks import Data
 from minebot.web.positions import Position, layout_data
 from minebot.web.review_page import png_address, review_data
@@ -50,7 +55,7 @@ def open_upload(name: str, content: bytes, readers: Readers) -> Data:
     try:
         frame = decode_picture(io.BytesIO(content), name)
     except NotAPicture:
-        board = Board.from_text(content)
+        board = Board.from_text(content).widened
         return {"position": Position(board, RuleOptions().rules_for(board)).as_data()}
     advice = "check that all of it shows, or crop the picture to the game"
     return _reading(lambda: readers.picture(frame), f"in {name}", advice)
@@ -87,10 +92,13 @@ def _reading(read: Callable[[], Observation], where: str, advice: str) -> Data:
     except MinebotError as error:
         one = "Show only one of them."
         raise MinebotError(re.sub(r"Choose one with --board.*", one, str(error))) from None
-    board, grid = seen.board, seen.grid
-    unsure = board.showing(Tile.UNREADABLE) | (seen.confidence < _CONFIDENT)
-    doubtful = sorted({*cells_of(unsure), *doubtful_cells(seen, None)})
-    part = seen.frame.crop(grid.box)
+    # The page has no open sides. A line of unreadable cells beyond each keeps the doubt.
+    sides = seen.board.open_sides
+    board, grid = seen.board.widened, resized(seen.grid, **dict.fromkeys(sides, 1))
+    unsure = seen.board.showing(Tile.UNREADABLE) | (seen.confidence < _CONFIDENT)
+    unsure |= broken_clues(seen.board)
+    doubtful = cells_of(np.pad(unsure, margins(sides), constant_values=True))
+    part = Frame(cut(seen.frame, grid.box).pixels, *grid.box[:2])
     return {
         "position": Position(
             board, RuleOptions().rules_for(board, seen.skin, seen.panel)

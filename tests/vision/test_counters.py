@@ -133,10 +133,11 @@ def above(*texts):
         ([*above("Mines: 15"), (500, 390, "Mines: 12")], 0, 15),
     ],
 )
-def test_a_total_with_good_evidence_is_certain_and_can_be_read_again(texts, flags, mines):
+def test_a_total_is_found_and_a_second_witness_makes_it_certain(texts, flags, mines):
     frame, grid, board = window(*texts, flags=flags)
     total = find_total(frame, grid, board)
-    assert total[:2] == (mines, True)
+    is_usual, is_ratio = mines == 10, "/" in texts[0][2]
+    assert total[:2] == (mines, is_usual or is_ratio)
     assert CounterReader((total.counter,), grid).total(frame, board) == mines
 
 
@@ -174,10 +175,14 @@ def test_in_flags_the_counter_stands_beside_two_scores():
     assert find_total(frame, Grid.even(grid.box, 16, 16), Board(tiles))[:2] == (51, True)
 
 
-@pytest.mark.parametrize("name", ["kmines/won", "sgt-mines/beginner", "xdemineur/new-game"])
-def test_real_games_give_their_total_without_a_skin(name):
+@pytest.mark.parametrize(
+    ("name", "has_a_second_witness"),
+    [("kmines/won", True), ("sgt-mines/beginner", True), ("xdemineur/new-game", False)],
+)
+def test_real_games_give_their_total_without_a_skin(name, has_a_second_witness):
     frame, grid, board, _ = screen(name)
-    assert find_total(frame, grid, Board(board.tiles))[:2] == (board.mine_count, True)
+    total = find_total(frame, grid, Board(board.tiles))
+    assert total[:2] == (board.mine_count, has_a_second_witness)
 
 
 class TestWatching:

@@ -16,7 +16,6 @@ from minebot.eyes import BoardReader, NoBoard, SearchOptions, find_board, read_p
 from minebot.rules import LEVELS, Level
 from minebot.skins.model import Skin
 from minebot.skins.store import add_learnt, load_skins, save_skin
-from minebot.vision.locating import _without_spacers, propose
 from minebot.vision.skin_builder import add_looks
 from tests.support.rounds import account_of, concluded
 from tests.support.screens import DATA, SCREENS, as_jpeg, cut_off, rescaled, screen, shipped
@@ -231,15 +230,14 @@ def test_cells_of_any_shape_and_size(stretch):
     assert assert_never_wrong(read_picture(frame, SearchOptions([])).board, truth) > 0.95
 
 
-def test_a_grid_whose_every_other_column_is_a_gap_gives_way_to_the_coarser():
-    frame, grid = SKIN.screenshot(position(LEVEL, 7, 0.7))
-    wide = np.zeros((grid.box.height, 2 * grid.box.width, 3), np.uint8)
-    halves = Grid.even(Frame(wide).box, 2 * LEVEL.width, LEVEL.height)
-    for (row, column), _ in np.ndenumerate(np.empty(grid.shape)):
-        cell = Frame(wide).crop(halves.cell_box((row, 2 * column))).pixels
-        cell[:] = cv2.resize(frame.crop(grid.cell_box((row, column))).pixels, cell.shape[1::-1])
-    assert _without_spacers(propose(frame, grid)) is None
-    assert _without_spacers(propose(Frame(wide), halves)).shape == grid.shape
+def test_columns_of_spaces_between_characters_are_no_cells():
+    truth = position(LEVEL, 7, 0.7)
+    image = Image.new("RGB", (620, 420), "black")
+    for (row, column), tile in np.ndenumerate(truth.tiles):
+        place = 60 + 32 * column, 50 + 19 * row
+        symbol = "-" if tile > 8 else str(tile)
+        ImageDraw.Draw(image).text(place, symbol, "#ccc", ImageFont.load_default(15), "mm")
+    assert read_picture(Frame(np.array(image)), SearchOptions([])).grid.shape == (16, 16)
 
 
 def test_characters_in_a_terminal():
@@ -300,8 +298,9 @@ def test_no_distortion_brings_a_wrong_cell(skins):
 @pytest.mark.parametrize("cover", [None, 240])
 def test_a_cut_board_is_not_read_as_a_whole_one(side, cover):
     frame = cut_off(*SKIN.screenshot(position(LEVEL, 7, 0.6)), side, 2.5, cover)
-    with pytest.raises(MinebotError, match=r"cut off|obscured"):
-        read_picture(frame, SearchOptions([]))
+    assert read_picture(frame, SearchOptions([])).board.open_sides == (side,)
+    with pytest.raises(MinebotError, match=f"cut off or obscured at its {side}"):
+        find_board(frame, SearchOptions([]))
 
 
 RECOLOURINGS = {

@@ -9,8 +9,8 @@ from minebot.board import Board, Tile, cells_of
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.game.artwork import flags_tile
 from minebot.rules import FLAGS_LEVEL, LEVELS
+from minebot.vision.extent import propose
 from minebot.vision.labelling import label_cells, with_open_cells
-from minebot.vision.locating import propose
 
 LEVEL = LEVELS["intermediate"]
 SKIN = replace(RandomSkin.from_seed(0), pitch=24, board_gradient=0)

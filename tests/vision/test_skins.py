@@ -25,12 +25,7 @@ from training.skins import make_skins
 def facts(skin):
     looks = sorted((look.tile, look.hovered, look.pixels.tobytes()) for look in skin.looks)
     signs = [sign.tobytes() for sign in skin.signs]
-    return vars(skin) | {
-        "looks": looks,
-        "signs": signs,
-        "origin": None,
-        "borders": set(skin.borders),
-    }
+    return vars(skin) | {"looks": looks, "signs": signs, "origin": None}
 
 
 def named(name, like="winemine"):
@@ -50,7 +45,7 @@ def test_a_shipped_skin_knows_every_tile_and_survives_saving(name, tmp_path):
 
 
 def test_the_shipped_skins_are_what_their_script_describes():
-    learnt = ("looks", "borders", "origin", "signs")
+    learnt = ("looks", "origin", "signs")
     for described in make_skins.SKINS:
         skin = shipped()[described.name]
         assert vars(replace(described, **{key: vars(skin)[key] for key in learnt})) == vars(skin)

@@ -4,96 +4,132 @@ from __future__ import annotations
 
 import math
 import random
-import string
+from enum import IntEnum
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw
 
-from minebot.vision.classifier import Kind
-from training.reader import glyphs
-from training.reader.scenes import Scene
+from minebot.board import Tile
+from minebot.vision.classifier import OUTSIDE, Glyph
+from minebot.vision.locator import CELLS, STRIDE, USUAL_CELL
+from training.reader import canvas
+from training.reader.alterations import random_scene
+from training.reader.scenes import MARGIN, NO_GAME, Scene
 
-SIDE, STRIDE = 320, 4
-CELLS = (11, 40)
-"""The cell sizes that are learnt, in pixels. Larger ones are found in a shrunken picture."""
-IGNORED = 255
+SIDE = 320
+
+
+class Kind(IntEnum):
+    NOTHING = 0
+    OTHER_GRID = 1
+    COVERED = 2
+    ZERO = 3
+    DIGIT = 4
+    MARK = 5
+    HIDDEN = 6
+
+
+KINDS, GLYPHS = len(Kind), max(Glyph) + 1
+_KIND_OF = np.full(NO_GAME + 1, Kind.MARK)
+_KIND_OF[1:9] = Kind.DIGIT
+_KIND_OF[[0, Tile.COVERED, Tile.UNREADABLE]] = Kind.ZERO, Kind.COVERED, Kind.HIDDEN
+_KIND_OF[[OUTSIDE, NO_GAME]] = Kind.NOTHING, Kind.OTHER_GRID
+
+
+def draw(lot: random.Random) -> list[tuple[np.ndarray, ...]]:
+    shapes = [(9, 9), (10, 10), (16, 16), (16, 30), (lot.randint(3, 6), lot.randint(4, 8))]
+    shapes += [(lot.randint(5, 20), lot.randint(5, 20)) for _ in range(9)]
+    shapes += [(40, 40)] * (lot.random() < 0.3)
+    scenes = [random_scene(lot, *lot.choice(shapes), others=0.22) for _ in range(4)]
+    return [
+        sample(lot, lot.choices([[scene], [lot.choice(scenes), scene], []], [76, 19, 5])[0])
+        for scene in scenes * 2
+    ]
 
 
 def sample(lot: random.Random, scenes: list[Scene]) -> tuple[np.ndarray, ...]:
     """Pixels; kind and glyph; place in the cell and log cell size. The last scene lies on top."""
     pixels, blocks = _desktop(lot), SIDE // STRIDE
     names = np.zeros((2, blocks, blocks), np.uint8)
-    names[1], geometry = IGNORED, np.zeros((4, blocks, blocks), np.float32)
-    centres = np.dstack(np.meshgrid(*2 * [(np.arange(blocks) + 0.5) * STRIDE]))
-    to_index = np.array([[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]])  # OpenCV counts pixel centres
-    for scene in scenes:
-        matrix = _placement(lot, scene, scene is scenes[-1])
+    names[1], geometry = GLYPHS, np.zeros((4, blocks, blocks), np.float32)
+    centres = np.dstack(np.meshgrid(*2 * [np.arange(SIDE, dtype=np.float32) + 0.5]))
+    for at, scene in enumerate(scenes, 1):
+        matrix = _placement(lot, scene, at == len(scenes))
         source, zoom = scene.pixels, np.diag(matrix)[:2]
-        if zoom.min() < 0.9:
-            source = cv2.GaussianBlur(source, (0, 0), 0.35 / zoom.min())
-        method = lot.choice([cv2.INTER_LINEAR, cv2.INTER_CUBIC, cv2.INTER_NEAREST])
-        warp = to_index @ matrix @ np.linalg.inv(to_index)
-        cv2.warpPerspective(source, warp, (SIDE, SIDE), pixels, method, cv2.BORDER_TRANSPARENT)
         points = cv2.perspectiveTransform(centres, np.linalg.inv(matrix))
-        is_shown = ((points >= 0) & (points < scene.pixels.shape[1::-1])).all(axis=2)
-        place = (points - scene.corner) / scene.cell
-        last = np.subtract(scene.kinds.shape[::-1], 1)
+        if lot.random() < 0.06:
+            _make_uneven(lot, points, scene)
+        scale = np.ones(2)
+        if zoom.min() < 0.9:
+            size = np.ceil(np.minimum(zoom, 1) * source.shape[1::-1]).astype(int)
+            scale = size / source.shape[1::-1]
+            source = cv2.resize(source, size.tolist(), interpolation=cv2.INTER_AREA)
+        method = lot.choice([cv2.INTER_LINEAR, cv2.INTER_CUBIC])
+        sources = points * scale.astype(np.float32) - 0.5  # OpenCV counts pixel centres
+        shown = cv2.remap(source, sources, None, method, borderMode=cv2.BORDER_REPLICATE)
+        is_inside = cv2.inRange(points, (0, 0), scene.pixels.shape[1::-1])
+        cv2.copyTo(shown, is_inside, pixels)
+
+        place = (cv2.resize(points, (blocks, blocks)) - scene.corner) / scene.cell
+        is_shown = cv2.resize(is_inside, (blocks, blocks)) > 127
+        last = np.subtract(scene.tiles.shape[::-1], 1)
         column, row = np.clip(place.astype(int), 0, last).transpose(2, 0, 1)
-        kind, glyph = scene.kinds[row, column], scene.glyphs[row, column]
-        found = np.where(kind < 0, Kind.HIDDEN, kind), np.where(glyph < 0, IGNORED, glyph)
-        names[:, is_shown] = np.array(found)[:, is_shown]
+        kind, glyph = _KIND_OF[scene.tiles[row, column]], scene.glyphs[row, column]
+        kind *= ((place >= scene.shown[:2]) & (place < scene.shown[2:])).all(axis=2)
+        kind *= scene.cell[0] < 2.2 * scene.cell[1]
+        names[:, is_shown] = np.array([kind, np.where(glyph < 0, GLYPHS, glyph)])[:, is_shown]
         geometry[:2, is_shown] = place[is_shown].T % 1
-        geometry[2:, is_shown] = np.log(zoom * scene.cell / 20)[:, None]
+        geometry[2:, is_shown] = np.log(zoom * scene.cell / USUAL_CELL)[:, None]
     return pixels, names, geometry.astype(np.float16)
+
+
+def _make_uneven(lot: random.Random, points: np.ndarray, scene: Scene) -> None:
+    """The rows or columns of a table grow as they fill."""
+    axis = lot.choice([0, 1, 1])
+    count = scene.tiles.shape[1 - axis]
+    steps, first = np.ones(count), lot.randrange(MARGIN, count - MARGIN)
+    steps[first : lot.randint(first + 1, count - MARGIN)] = lot.uniform(0.85, 1.3)
+    even, uneven = (
+        scene.corner[axis] + scene.cell[axis] * np.r_[-999, lines, 999]
+        for lines in (np.arange(count + 1), np.r_[0, steps.cumsum()])
+    )
+    points[..., axis] = np.interp(points[..., axis], uneven, even)
 
 
 def _desktop(lot: random.Random) -> np.ndarray:
     """Windows, tool bars and pages, some blank and some full of text."""
-    image = Image.new("RGB", (SIDE, SIDE), _paper(lot))
-    pen = ImageDraw.Draw(image)
+    page = canvas.blank(SIDE, SIDE, canvas.paper(lot))
     for _ in range(lot.choice([0, 0, 1, 2, 4])):
         left, top = (lot.randint(-SIDE // 2, SIDE) for _ in range(2))
-        right, bottom = (start + lot.randint(40, 2 * SIDE) for start in (left, top))
-        paper, bar = _paper(lot), lot.randint(6, 40)
-        pen.rectangle((left, top, right, bottom), paper, lot.choice([None, "grey"]))
-        pen.rectangle((left, top, right, top + bar), _paper(lot))
-        icon = _paper(lot)
-        for x in range(left + 4, min(left + lot.randint(0, 12) * bar, right - bar), bar):
-            pen.rounded_rectangle((x, top + 2, x + 0.7 * bar, top + bar - 2), bar // 5, icon)
-        if lot.random() < 0.4:
-            _write(lot, pen, paper, left + 4, top + bar)
-    if lot.random() < 0.15:
-        _write(lot, pen, image.getpixel((SIDE // 2, SIDE // 2)), 4, 0)
-    return np.array(image)
-
-
-def _paper(lot: random.Random) -> tuple[int, ...]:
-    colours = (0, 0, 0), (255, 255, 255), (240, 240, 240), glyphs.random_colour(lot)
-    return tuple(map(round, lot.choice(colours)))
-
-
-def _write(lot: random.Random, pen: ImageDraw.ImageDraw, paper: tuple, left: int, top: int) -> None:
-    size = lot.choice([8, 12, 16, 20, 28])
-    font = glyphs.font_at(glyphs.random_font(lot), size)
-    letters = lot.choice([string.ascii_letters + " " * 12, string.digits + " ,()[].:" * 2])
-    ink = tuple(map(round, glyphs.colour_apart(lot, [paper], 80)))
-    for y in np.arange(top, SIDE, size * lot.uniform(1.1, 1.8)):
-        pen.text((left, y), "".join(lot.choices(letters, k=lot.randint(0, 700 // size))), ink, font)
+        wide, tall = (lot.randint(40, 2 * SIDE) for _ in range(2))
+        paper, bar, icon = canvas.paper(lot), lot.randint(5, 40), canvas.paper(lot)
+        cv2.rectangle(page, (left, top, wide, tall), paper, -1)
+        cv2.rectangle(page, (left, top, wide, bar), canvas.paper(lot), -1)
+        for x in range(left + 4, left + min(lot.randint(0, 12) * bar, wide - bar), bar):
+            cv2.rectangle(page, (x, top + 1, round(0.7 * bar), bar - 2), icon, -1)
+        if lot.random() < 0.35:
+            text = canvas.part_of(page, left, top + bar, wide, tall - bar)
+            canvas.write_lines(lot, text, paper, lot.choice([6, 8, 12, 16, 20, 28]))
+    return page
 
 
 def _placement(lot: random.Random, scene: Scene, is_central: bool) -> np.ndarray:
     """A homography from the scene to the sample. Often it only shifts, which keeps pixels crisp."""
     size, zoom = np.array(scene.pixels.shape[1::-1], float), np.ones(2)
-    if lot.random() < 0.65 or not CELLS[0] <= scene.cell[0] <= CELLS[1]:
-        zoom *= math.exp(lot.uniform(*np.log(CELLS))) / scene.cell[0]
-        if lot.random() < 0.2:
-            zoom[lot.randrange(2)] *= math.exp(lot.uniform(-0.5, 0.6))
-            zoom = np.clip(zoom * scene.cell, CELLS[0] - 1, CELLS[1] + 8) / scene.cell
-    reach = (0.28 if is_central else 0.6) * (size * zoom + SIDE * (not is_central))
+    if lot.random() < 0.78 or not CELLS[0] <= scene.cell[1] <= CELLS[1]:
+        wanted = lot.choice([USUAL_CELL, *(math.exp(lot.uniform(*np.log(CELLS))) for _ in "abc")])
+        zoom *= wanted * lot.uniform(0.93, 1.07) / scene.cell[1]
+        if lot.random() < 0.17:
+            zoom[0] *= math.exp(lot.uniform(-0.6, 0.7)) ** (wanted > 10)
+    reach = np.maximum(0.35 * size * zoom, 60) if is_central else 0.5 * (size * zoom + SIDE)
     shift = np.round((SIDE - size * zoom) / 2 + [lot.uniform(-each, each) for each in reach])
     matrix = np.array([[zoom[0], 0, shift[0]], [0, zoom[1], shift[1]], [0, 0, 1]])
-    if lot.random() < 0.08:
-        matrix[:2, :2] += [[0, lot.gauss(0, 0.01)], [lot.gauss(0, 0.01), 0]]
-        matrix[2, :2] = lot.gauss(0, 3e-5), lot.gauss(0, 3e-5)
+    if lot.random() < 0.12:  # a camera
+        turn = lot.gauss(0, 0.045)
+        tilt = np.eye(3)
+        tilt[0, 1], tilt[1, 0] = turn + lot.gauss(0, 0.015), -turn
+        tilt[2, :2] = lot.gauss(0, 1.5e-4), lot.gauss(0, 1.5e-4)
+        middle = np.array([[1, 0, SIDE / 2], [0, 1, SIDE / 2], [0, 0, 1]])
+        matrix = middle @ tilt @ np.linalg.inv(middle) @ matrix
+        matrix /= matrix[2, 2]
     return matrix

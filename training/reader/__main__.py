@@ -1,249 +1,232 @@
-"""Remake minebot/vision/classifier.npz: `python -m training.reader`. It needs PyTorch."""
+"""Remake minebot/vision/cells.onnx and board.onnx: `python -m training.reader`.
+
+It needs PyTorch and onnx. The two networks learn together, from drawn scenes alone. On a CPU,
+end with `--board-only --replays 3`, since the board network needs many more scenes.
+"""
 
 from __future__ import annotations
 
 import argparse
 import random
-from collections import defaultdict
-from collections.abc import Iterator
+from functools import partial
 
-import cv2
 import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
 
+from minebot.board import Tile
 from minebot.core.geometry import Frame, Grid
-from minebot.vision import classifier
-from minebot.vision.classifier import STRIDES, Glyph, Kind, Tiles
-from training.reader.scenes import MARGIN, UNLABELLED, Scene, game_scene, other_scene
+from minebot.vision.classifier import (
+    BOARD_NETWORK,
+    CELL_NETWORK,
+    OUTSIDE,
+    SIDE,
+    Glyph,
+    sample_cells,
+)
+from training import fitting
+from training.reader.alterations import random_scene
+from training.reader.scenes import MARGIN, UNLABELLED
 
-CHANNELS = (3, 24, 32, 48, 56, 64)
-EMBEDDING = 96
-WIDTH = 56
-GLYPHS = max(Glyph) + 1
+GLYPHS, EMBEDDING, COLOURS = max(Glyph) + 1, 96, 4 * 4 * 3
+WIDTH, KEYS, BLOCKS = 96, 24, 4
+_WINDOWS = (
+    *[(12, 12)] * 5,
+    *[(16, 16)] * 3,
+    *[(20, 20)] * 3,
+    *((9, 9), (10, 14), (14, 10), (12, 20), (20, 13), (14, 24), (20, 34), (26, 26)),
+)
+"""Rows and columns, margins included."""
 
 
-class TileNetwork(nn.Module):
+def _convolution(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Module:
+    layer = nn.Conv2d(inputs, outputs, kernel, stride, 1, bias=False)
+    return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU())
+
+
+class CellNetwork(nn.Module):
+    """From a cell's pixels to its glyph's chances, an embedding and a thumbnail."""
+
     def __init__(self) -> None:
         super().__init__()
-        shapes = zip(CHANNELS, CHANNELS[1:], (4, 3, 3, 3, 3), STRIDES, strict=False)
-        self.layers = nn.ModuleList(nn.Conv2d(*shape, padding=1) for shape in shapes)
-        self.norms = nn.ModuleList(nn.BatchNorm2d(channels) for channels in CHANNELS[1:])
-        self.embedding = nn.Linear(9 * CHANNELS[-1], EMBEDDING)
-        self.glyphs = nn.Linear(EMBEDDING, GLYPHS)
-        self.offsets = nn.Linear(EMBEDDING, 4)
-        self.hints = nn.Linear(EMBEDDING, len(Kind))  # makes the embedding useful to the board
+        self.layers = nn.Sequential(
+            _convolution(3, 32, 4, 2),
+            _convolution(32, 48, 3, 2),
+            _convolution(48, 64),
+            _convolution(64, 96, 3, 2),
+            _convolution(96, 96),
+            nn.Flatten(),
+            nn.Linear(96 * 4 * 4, EMBEDDING),
+            nn.LayerNorm(EMBEDDING),
+        )
+        self.glyphs = nn.Sequential(
+            nn.Linear(EMBEDDING, EMBEDDING), nn.ReLU(), nn.Linear(EMBEDDING, GLYPHS)
+        )
 
-    def forward(self, tiles: torch.Tensor) -> torch.Tensor:
-        state = tiles.permute(0, 3, 1, 2)
-        for layer, norm in zip(self.layers, self.norms, strict=True):
-            state = norm(layer(state)).relu_()
-        return self.embedding(state.permute(0, 2, 3, 1).flatten(1)).relu_()
+    def forward(self, pixels: torch.Tensor) -> torch.Tensor:
+        centred = pixels - pixels.mean((2, 3), keepdim=True)
+        spread = (centred * centred).mean((1, 2, 3), keepdim=True).sqrt()
+        embedding = self.layers(centred / (spread + 6))
+        thumbnail = functional.avg_pool2d(pixels, SIDE // 4).flatten(1)
+        return torch.cat([self.glyphs(embedding).softmax(1), embedding, thumbnail], 1)
 
-    def fold_norms(self) -> None:
-        for at, (layer, norm) in enumerate(zip(self.layers, self.norms, strict=True)):
-            self.layers[at] = nn.utils.fuse_conv_bn_eval(layer, norm)
-            self.norms[at] = nn.Identity()
+
+def _compare(queries: torch.Tensor, keys: torch.Tensor) -> torch.Tensor:
+    """Each cell's query times every cell's key."""
+    return _times(queries, _in_one_row(keys).transpose(2, 3))
+
+
+def _times(cells: torch.Tensor, matrix: torch.Tensor) -> torch.Tensor:
+    """OpenCV cannot undo a flattening of free size, and PyTorch is slow without one."""
+    if torch.onnx.is_in_onnx_export():
+        return cells @ matrix
+    return (cells.flatten(1, 2) @ matrix[:, 0]).unflatten(1, cells.shape[1:3])
+
+
+def _in_one_row(state: torch.Tensor) -> torch.Tensor:
+    """OpenCV takes only shapes that are constants, and the exported batch is one board."""
+    if torch.onnx.is_in_onnx_export():
+        return state.reshape(1, 1, -1, int(state.shape[3]))
+    return state.flatten(1, 2)[:, None]
+
+
+class _Block(nn.Module):
+    """Each cell hears from its neighbours, its row and column, its like, and whom it asks."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.norms = nn.ModuleList(nn.LayerNorm(WIDTH) for _ in range(2))
+        self.around = nn.Conv2d(WIDTH, WIDTH, 3, padding=1)
+        self.queries, self.keys = nn.Linear(WIDTH, KEYS), nn.Linear(WIDTH, KEYS)
+        self.own, self.alike, self.asked, self.row, self.column = (
+            nn.Linear(WIDTH, WIDTH) for _ in range(5)
+        )
+        self.out = nn.Linear(WIDTH, WIDTH)
+
+    def forward(self, state: torch.Tensor, likeness: torch.Tensor) -> torch.Tensor:
+        near = self.around(self.norms[0](state).permute(0, 3, 1, 2))
+        state = state + near.permute(0, 2, 3, 1).relu()
+        seen = self.norms[1](state)
+        asking = _compare(self.queries(seen) * KEYS**-0.5, self.keys(seen)).softmax(3)
+        heard = self.own(seen) + self.alike(_times(likeness, _in_one_row(seen)))
+        heard = heard + self.asked(_times(asking, _in_one_row(seen)))
+        heard = heard + self.row(seen.mean(2, True)) + self.column(seen.mean(1, True))
+        return state + self.out(heard.relu())
 
 
 class BoardNetwork(nn.Module):
-    def __init__(self, features: int) -> None:
+    """From each cell's features and its share inside the picture, to the chance of each tile."""
+
+    def __init__(self) -> None:
         super().__init__()
-        self.keys, self.entry = nn.Linear(features, 16), nn.Linear(features, WIDTH)
-        self.around = nn.ModuleList(nn.Conv2d(WIDTH, WIDTH, 3, padding=1) for _ in range(4))
-        self.afar = nn.ModuleList(nn.Linear(4 * WIDTH, WIDTH) for _ in range(3))
-        self.kinds = nn.Linear(WIDTH, len(Kind))
+        self.entry = nn.Linear(GLYPHS + EMBEDDING + 3 * COLOURS + 1, 2 * WIDTH)
+        self.state, self.looks = nn.Linear(2 * WIDTH, WIDTH), nn.Linear(2 * WIDTH, KEYS)
+        self.blocks = nn.ModuleList(_Block() for _ in range(BLOCKS))
+        self.tiles = nn.Sequential(nn.LayerNorm(WIDTH), nn.Linear(WIDTH, OUTSIDE + 1))
+        self.shortcut = nn.Linear(GLYPHS, OUTSIDE + 1, bias=False)
 
     def forward(self, features: torch.Tensor) -> torch.Tensor:
-        keys = self.keys(features).flatten(1, 2)
-        scores = 2 * keys @ keys.mT - (keys**2).sum(2)[:, None]
-        attention = (scores - scores.amax(2, keepdim=True)).clamp(min=-40).softmax(2)
-        state = self.entry(features).relu()
-        for block, around in enumerate(self.around):
-            state = state + around(state.permute(0, 3, 1, 2)).permute(0, 2, 3, 1).relu()
-            if block < len(self.afar):
-                alike = (attention @ state.flatten(1, 2)).reshape(state.shape)
-                lines = (state.mean(axis, keepdim=True).expand_as(state) for axis in (1, 2))
-                state = state + self.afar[block](torch.cat([state, alike, *lines], 3)).relu()
-        return self.kinds(state)
+        shapes, colours, visible = features.split([GLYPHS + EMBEDDING, COLOURS, 1], 3)
+        shades = colours - colours.mean(1, True).mean(2, True)
+        parts = shapes, (shades / 12).tanh(), shades / 40, colours / 128 - 1, visible
+        entered = self.entry(torch.cat(parts, 3)).relu()
+        with torch.autocast(features.device.type, enabled=False):
+            # Attention by distance, so that cells that look alike pool what they know.
+            looks = self.looks(entered.float())
+            lengths = _in_one_row(looks * looks).sum(3, True).transpose(2, 3)
+            likeness = (_compare(2 * looks, looks) - lengths).softmax(3)
+        state = self.state(entered)
+        for block in self.blocks:
+            state = block(state, likeness)
+        glyphs = (features[..., :GLYPHS] + 1e-4).log()
+        return (self.tiles(state) + self.shortcut(glyphs)).float().softmax(3)
 
 
-def cut(scene: Scene, first: np.ndarray, count: tuple[int, int], zoom=(1, 1)) -> tuple:
-    """`count` cells across and down, from the lattice's place `first`, which may be fractional."""
-    edges = (
-        tuple(
-            scene.corner[axis]
-            + scene.cell[axis] * (first[axis] + zoom[axis] * np.arange(count[axis] + 1))
-        )
-        for axis in (0, 1)
+class Reader(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.cells, self.board = CellNetwork(), BoardNetwork()
+
+
+def sample(lot: random.Random, shape: tuple[int, int]) -> tuple[np.ndarray, ...]:
+    """A window on a scene, cut a little off. Now and then its lattice is a wrong one."""
+    spare = [min(lot.choice([4, 4, 4, 3, 5, 6, 2]), each - 4) for each in shape]
+    rows, columns = np.subtract(shape, spare).tolist()
+    scene = random_scene(lot, rows, columns, others=0.1)
+    zoom, is_wrong = (1, 1), lot.random() < 0.04
+    shift = lot.choice([(0.5, 0.5), (0.5, 0), (0, 0.5), (0, 0), (0, 0)]) if is_wrong else (0, 0)
+    if is_wrong and not any(shift):
+        zoom = lot.choice([(2, 2), (0.5, 0.5), (2, 1), (1, 2), (0.5, 1), (1.5, 1.5)])
+    edges, spans, error = [], [], lot.choice([0.015, 0.03, 0.06])
+    for axis, count in enumerate(shape[::-1]):
+        margin = (spare[1 - axis] + lot.choice([0, 1, 0, 1, -2, 3])) // 2
+        first = max(MARGIN, round(scene.shown[axis])) - margin
+        first = min(max(first, 0), scene.tiles.shape[1 - axis] - count)
+        lines = np.arange(count + 1.0)
+        lines += np.interp(lines, [0, count], [lot.gauss(0, error) for _ in range(2)])
+        lines += lot.gauss(0, error) + shift[axis]
+        lines = first + count // 2 + (lines - count // 2) * zoom[axis]
+        edges.append(tuple(scene.corner[axis] + scene.cell[axis] * lines))
+        spans.insert(0, slice(first, first + count))
+    pixels, visible = sample_cells(Frame(scene.pixels), Grid(*edges))
+    tiles, glyphs, marked = (
+        each[tuple(spans)] for each in (scene.tiles, scene.glyphs, scene.marked)
     )
-    return classifier.sample_cells(Frame(scene.pixels), Grid(*edges))
+    if is_wrong:
+        tiles, glyphs, marked = tiles * 0 + OUTSIDE, glyphs * 0 + UNLABELLED, marked & False
+    return pixels, visible, np.minimum(tiles, OUTSIDE), glyphs, marked & (tiles < Tile.UNREADABLE)
 
 
-def tile_samples(lot: random.Random, scenes: int) -> list[np.ndarray]:
-    """Pixels, glyphs, kinds, and offsets as the cosine and sine of x and of y."""
-    samples = []
-
-    def phases(shift: np.ndarray, count: int) -> np.ndarray:
-        turns = np.exp(-2j * np.pi * shift).astype(np.complex64)
-        return np.tile(turns.view(np.float32), (count, 1))
-
-    for _ in range(scenes):
-        scene = game_scene(lot, specimen=True)
-        shift = np.clip([lot.gauss(0, 0.05) for _ in range(2)], -0.14, 0.14)
-        pixels = cut(scene, shift, (7, 7))[0].reshape(49, *2 * [classifier.SIDE], 3)
-        is_inside = scene.kinds.ravel() != Kind.OUTSIDE
-        taken = [*np.flatnonzero(is_inside), *lot.sample(np.flatnonzero(~is_inside).tolist(), 3)]
-        labels = (each.ravel()[taken] for each in (scene.glyphs, scene.kinds))
-        samples.append((pixels[taken], *labels, phases(shift, 28) * is_inside[taken, None]))
-        for row in (2, 4):
-            shift = np.array([lot.uniform(-0.5, 0.5) for _ in range(2)])
-            unlabelled = np.full(3, UNLABELLED)
-            samples.append(
-                (
-                    cut(scene, np.add(shift, (2, row)), (3, 1))[0][0],
-                    unlabelled,
-                    unlabelled,
-                    phases(shift, 3),
-                )
-            )
-    return [np.concatenate(part) for part in zip(*samples, strict=True)]
+def draw(lot: random.Random) -> list[tuple[np.ndarray, ...]]:
+    shape = lot.choice(_WINDOWS)
+    return [sample(lot, shape) for _ in range(max(round(2200 / (np.prod(shape) + 80)), 1))]
 
 
-def recoloured(draw: np.random.Generator, pixels: np.ndarray, glyphs: np.ndarray) -> np.ndarray:
-    """A third of the tiles in other colours, and flags keep theirs."""
-    chosen = (draw.random(len(pixels)) < 0.35) & (
-        (glyphs < Glyph.FLAG) | (glyphs > Glyph.BLUE_FLAG)
-    )
-    mixed = pixels[chosen][..., draw.permutation(3)]
-    pixels[chosen] = 255 - mixed if draw.random() < 0.4 else mixed
-    return pixels
+def _features(cells: CellNetwork, *batch: torch.Tensor) -> torch.Tensor:
+    pixels, visible, tiles = batch
+    is_flags = ((tiles == Tile.RED) | (tiles == Tile.BLUE)).flatten(1).any(1)
+    pixels = fitting.recoloured(pixels, is_flags).flatten(0, 2).permute(0, 3, 1, 2)
+    return torch.cat([cells(pixels).float().unflatten(0, tiles.shape), visible[..., None]], 3)
 
 
-def optimised(network: nn.Module, rate: float, steps: int, losses: Iterator[torch.Tensor]) -> None:
-    optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.03)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.1)
-    recent = []
-    for step, loss in zip(range(steps), losses, strict=False):
-        optimiser.zero_grad()
-        loss.backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 2)
-        optimiser.step()
-        schedule.step()
-        recent.append(loss.item())
-        if len(recent) == 500:
-            print(f"step {step + 1} of {steps}: loss {np.mean(recent):.4f}", flush=True)
-            recent.clear()
-    network.eval()
+def draw_features(cells: CellNetwork, lot: random.Random) -> list[tuple[np.ndarray, ...]]:
+    """Samples with the cell network's output in place of their pixels."""
+    batch = [torch.tensor(np.array(part)) for part in zip(*draw(lot), strict=True)]
+    with fitting.in_16_bits():
+        features = _features(cells, *(part.to(fitting.DEVICE) for part in batch[:3]))
+    return list(zip(features.cpu().numpy(), *(part.numpy() for part in batch[2:]), strict=True))
 
 
-def train_tiles(seed: int, scenes: int, steps: int) -> TileNetwork:
-    torch.manual_seed(seed)
-    pixels, glyphs, kinds, offsets = tile_samples(random.Random(seed), scenes)
-    network, draw = TileNetwork().to(memory_format=torch.channels_last), np.random.default_rng(seed)
-
-    def losses() -> Iterator[torch.Tensor]:
-        while True:
-            for batch in draw.permutation(len(pixels))[: len(pixels) // 128 * 128].reshape(-1, 128):
-                seen = classifier.normalised(recoloured(draw, pixels[batch], glyphs[batch]))
-                embeddings = network(torch.from_numpy(seen))
-                glyph, kind = (torch.from_numpy(each[batch]).long() for each in (glyphs, kinds))
-                yield (
-                    functional.cross_entropy(
-                        network.glyphs(embeddings), glyph, label_smoothing=0.003
-                    )
-                    + 0.25 * functional.cross_entropy(network.hints(embeddings), kind)
-                    + 2
-                    * functional.mse_loss(
-                        network.offsets(embeddings), torch.from_numpy(offsets[batch]).float()
-                    )
-                )
-
-    optimised(network, 4e-3, steps, losses())
-    network.fold_norms()
-    return network
+def board_losses(reader: Reader, *batch: torch.Tensor) -> torch.Tensor:
+    """For a cell that something is drawn over, "unreadable" counts as half right."""
+    features, tiles, glyphs, marked = batch
+    chances = reader.board(features)
+    right = chances.gather(3, tiles[..., None])[..., 0] + marked * chances[..., Tile.UNREADABLE] / 2
+    # Marks, rare digits and cells with something on them are few, and matter most.
+    weights = 1 + 2 * (marked | ((tiles > 3) & (tiles < Tile.UNREADABLE) & (tiles != Tile.COVERED)))
+    named = features[..., :GLYPHS].gather(3, glyphs.clamp(min=0)[..., None])[..., 0]
+    tile_loss, glyph_loss = -(right + 1e-7).log() * weights, -(named + 1e-7).log() * (glyphs >= 0)
+    return torch.stack([tile_loss.mean(), (glyph_loss * (1 + 2 * (glyphs > 0))).mean() / 2])
 
 
-def board_sample(lot: random.Random, network: TileNetwork) -> tuple[np.ndarray, np.ndarray]:
-    """A window on a scene. Now and then its lattice is a wrong one, and so shows no board."""
-    scene = other_scene(lot) if lot.random() < 0.15 else game_scene(lot)
-    spans = []
-    for length in scene.kinds.shape[::-1]:
-        count = min(
-            max(4 * round((length - 2 * MARGIN + lot.uniform(1, 6)) / 4), 8), length // 4 * 4
-        )
-        start = (length - count) // 2 + lot.choice([0, 0, 1, -1, lot.randint(-3, 3)])
-        spans.append((min(max(start, 0), length - count), count))
-    (left, columns), (top, rows) = spans
-    kinds, zoom = scene.kinds[top : top + rows, left : left + columns], (1, 1)
-    shift = np.clip([lot.gauss(0, 0.045) for _ in range(2)], -0.13, 0.13)
-    if lot.random() < 0.1:
-        kinds = np.full_like(kinds, Kind.OUTSIDE)
-        zoom = lot.choice(
-            [(1, 1), (2, 2), (2, 2), (0.5, 0.5), (0.5, 0.5), (2, 1), (1, 2), (0.5, 1), (1.5, 1.5)]
-        )
-        shift += np.subtract(1, zoom) * (columns // 2, rows // 2)
-        shift += lot.choice([(0.5, 0.5), (0.5, 0), (0, 0.5)]) if zoom == (1, 1) else 0
-    pixels, visible = cut(scene, np.add(shift, (left, top)), (columns, rows), zoom)
-    flat = pixels.reshape(rows * columns, -1)
-    places: dict[bytes, int] = {}
-    order = np.array([places.setdefault(tile.tobytes(), len(places)) for tile in flat])
-    distinct = flat[np.unique(order, return_index=True)[1]].reshape(-1, *pixels.shape[2:])
-    with torch.no_grad():
-        embeddings = network(torch.from_numpy(classifier.normalised(distinct)))[
-            order.reshape(rows, columns)
-        ]
-        glyphs = network.glyphs(embeddings).softmax(2)
-    tiles = Tiles(pixels, visible, embeddings.numpy(), glyphs.numpy(), None)
-    return classifier.board_features(tiles).astype(np.float16), kinds
-
-
-def train_boards(seed: int, tile_network: TileNetwork, scenes: int, steps: int) -> BoardNetwork:
-    torch.manual_seed(seed)
-    lot, by_shape = random.Random(seed + 1), defaultdict(list)
-    for _ in range(scenes):
-        features, kinds = board_sample(lot, tile_network)
-        by_shape[kinds.shape].append((features, kinds))
-    network, shelves = BoardNetwork(features.shape[2]), list(by_shape.values())
-
-    def losses() -> Iterator[torch.Tensor]:
-        while True:
-            shelf = lot.choices(shelves, [len(each) for each in shelves])[0]
-            features, kinds = (
-                torch.from_numpy(np.array(part))
-                for part in zip(*lot.choices(shelf, k=8), strict=True)
-            )
-            scores = network(functional.dropout(features.float(), 0.03))
-            yield functional.cross_entropy(scores.flatten(0, 2), kinds.flatten().long())
-
-    optimised(network, 3e-3, steps, losses())
-    return network
-
-
-def save(*networks: nn.Module) -> None:
-    """With each weight's outputs last, as the product multiplies them."""
-    stored = {}
-    for name, value in (pair for network in networks for pair in network.state_dict().items()):
-        order = {4: (2, 3, 1, 0), 2: (1, 0), 1: (0,)}[value.ndim]
-        if not name.startswith("hints"):
-            stored[name] = value.permute(order).contiguous().numpy().astype(np.float16)
-    np.savez_compressed(classifier.NETWORK.file, **stored)
+def losses(reader: Reader, *batch: torch.Tensor) -> torch.Tensor:
+    return board_losses(reader, _features(reader.cells, *batch[:3]), *batch[2:])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--effort", type=float, default=1, help="Scales the data and the steps.")
-    given = parser.parse_args()
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    cv2.setNumThreads(1)
-    tiles = train_tiles(given.seed, round(16_000 * given.effort), round(22_000 * given.effort))
-    save(
-        tiles,
-        train_boards(given.seed, tiles, round(20_000 * given.effort), round(16_000 * given.effort)),
-    )
+    parser.add_argument("--board-only", action="store_true", help="leave the cell network as it is")
+    given, reader = fitting.options(parser, "reader.pt"), Reader()
+    if given.board_only:
+        given.workers *= fitting.DEVICE.type == "cpu"  # a forked process cannot use the GPU
+        cells = reader.cells.eval().requires_grad_(False)
+        fitting.fit(reader, partial(draw_features, cells), board_losses, given)
+    else:
+        fitting.fit(reader, draw, losses, given)
+    fitting.export(reader.cells, torch.zeros(2, 3, SIDE, SIDE), [0], CELL_NETWORK.file)
+    features = torch.zeros(1, 9, 11, GLYPHS + EMBEDDING + COLOURS + 1)
+    fitting.export(reader.board, features, [1, 2], BOARD_NETWORK.file)
 
 
 if __name__ == "__main__":

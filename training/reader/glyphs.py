@@ -5,7 +5,7 @@ from __future__ import annotations
 import colorsys
 import random
 import subprocess
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import cv2
@@ -21,7 +21,8 @@ FONT_PACKAGES = (
     " fonts-roboto-unhinted fonts-open-sans fonts-lato fonts-cantarell fonts-crosextra-carlito"
     " fonts-crosextra-caladea fonts-comic-neue fonts-firacode fonts-hack fonts-inconsolata"
     " fonts-inter fonts-oxygen fonts-quicksand fonts-urw-base35 fonts-jura fonts-play"
-    " fonts-terminus fonts-comfortaa fonts-league-spartan"
+    " fonts-terminus fonts-comfortaa fonts-league-spartan fonts-noto-mono fonts-jetbrains-mono"
+    " fonts-ocr-a fonts-vollkorn fonts-humor-sans fonts-dkg-handwriting fonts-lobster"
 )
 ICON_PACKAGES = (
     "fonts-noto-color-emoji fonts-symbola fonts-font-awesome fonts-material-design-icons-iconfont"
@@ -36,11 +37,18 @@ _ICONS = {
         ("MaterialIcons-Regular.ttf", "\ue153\ue16e"),
     ],
     "mine": [
-        ("NotoColorEmoji", "💣💣💣💥💀🌼"),
+        ("NotoColorEmoji", "💣💣💣💣💥💥💀🌼🌸🔥"),
         ("Symbola", "💣💥✹✸☀✺☠"),
         ("DejaVuSans.", "✹✸☀☼✱*¤☢"),
         ("fontawesome-webfont.ttf", "\uf1e2\uf0a3\uf069\uf013"),
     ],
+    "any": [
+        ("NotoColorEmoji", "".join(map(chr, [*range(0x1F330, 0x1F374), *range(0x1F400, 0x1F43D)]))),
+        ("NotoColorEmoji", "😀😎😈📍📌🔴🔺❌❗⚠⛔🛑🎈🔒⭐❤🚧"),
+        ("fontawesome-webfont.ttf", "".join(map(chr, range(0xF000, 0xF00F)))),
+        ("fontawesome-webfont.ttf", "\uf041\uf08d\uf071\uf12a\uf023\uf05e\uf06a\uf02e\uf0e7"),
+    ],
+    "hand": [("fontawesome-webfont.ttf", "\uf0a6\uf25a\uf256")],
 }
 
 # Pen strokes through "x,y" points in a box of 10 by 10; ";" lifts the pen, and "~" rounds corners.
@@ -149,8 +157,9 @@ def colour_apart(lot: random.Random, others: list[Colour], gap: float) -> Colour
 
 def distance(one: Colour, other: Colour) -> float:
     """Mostly in brightness, which is what compression keeps."""
-    gap = np.subtract(one, other)
-    return float(0.6 * abs(gap @ (0.11, 0.59, 0.3)) + 0.4 * np.sqrt((gap**2).mean()))
+    blue, green, red = (a - b for a, b in zip(one, other, strict=True))
+    brightness = abs(0.11 * blue + 0.59 * green + 0.3 * red)
+    return 0.6 * brightness + 0.4 * ((blue**2 + green**2 + red**2) / 3) ** 0.5
 
 
 def lit(colour: Colour, light: float) -> Colour:
@@ -188,14 +197,14 @@ def pixelated(image: np.ndarray, pixels: int) -> np.ndarray:
     return cv2.resize(small, (SIDE, SIDE), interpolation=cv2.INTER_NEAREST)
 
 
-@cache
+@lru_cache(maxsize=20_000)
 def printed(text: str, font: str, size: int = 56, bold: int = 0) -> np.ndarray:
     """A mask. Under 20 px it is hinted and unsmoothed, as a bitmap font is."""
-    image = Image.new("L", (2 * size, 2 * size))
+    image = Image.new("L", (3 * size, 2 * size))
     pen = ImageDraw.Draw(image)
     pen.fontmode = "1" if size < 20 else "L"
     for shift in range(bold + 1):
-        pen.text((size + shift, size), text, 255, font_at(font, size), "mm")
+        pen.text((1.5 * size + shift, size), text, 255, font_at(font, size), "mm")
     mask = np.asarray(image.crop(image.getbbox()))
     return np.repeat(np.repeat(mask, 4, 0), 4, 1) if size < 20 else mask
 
@@ -208,7 +217,7 @@ class Typeface:
         self.font = random_font(lot)
         self.size = lot.choice([11, 12, 13, 15]) if self.kind == "bitmap" else 56
         self.bold = lot.choice([0, 1, 1] if self.kind == "bitmap" else [0, 0, 0, 2, 4])
-        self.height = lot.choice([lot.uniform(0.24, 0.5), *[lot.uniform(0.45, 0.82)] * 3])
+        self.height = lot.choice([lot.uniform(0.2, 0.5), *[lot.uniform(0.45, 0.82)] * 3])
         self.aspect = lot.choice([1, 1, lot.uniform(0.85, 1.2), lot.uniform(0.45, 1.7)])
         self.pen = lot.randint(6, 19)
         self.nib = self.pen, round(self.pen * lot.uniform(0.6, 1))
@@ -293,6 +302,40 @@ def _random_icon(lot: random.Random, kind: str, colour: Colour, plain: bool = Fa
     font, characters = lot.choice(_ICONS[kind][plain:])
     sprite = _icon(font, lot.choice(characters))
     return sprite if "Emoji" in font else inked(sprite[..., 3], colour)
+
+
+def any_icon(lot: random.Random, colour: Colour) -> np.ndarray:
+    """A picture or a plain shape, such as a game may use for its flags or its mines."""
+    if lot.random() < 0.55:
+        return _finished(lot, _random_icon(lot, "any", colour))
+    radius, corners = lot.uniform(0.1, 0.4), lot.choice([12, 12, 12, 3, 4, 5])
+    inner = radius * (0.45 if corners == 5 else np.cos(np.pi / corners))
+    return inked(star(0.5, 0.5, radius, inner, corners, lot.choice([0, np.pi / 4])), colour)
+
+
+def pointer(lot: random.Random) -> np.ndarray:
+    """An arrow, a hand, a text cursor, a cross hair or a piece of debris."""
+    edge, fill = lot.sample([(0, 0, 0), (255, 255, 255)], 2)
+    kind = lot.choice(["arrow", "arrow", "arrow", "hand", "text", "hair", "debris"])
+    stem = line(0.5, 0.15, 0.5, 0.85, lot.uniform(0.04, 0.08))
+    if kind == "arrow":
+        mask = polygon(
+            0.2, 0.05, 0.75, 0.6, 0.5, 0.62, 0.63, 0.92, 0.5, 0.97, 0.38, 0.67, 0.2, 0.83
+        )
+    elif kind == "hand":
+        drawing = _random_icon(lot, "hand", edge)
+        solid = cv2.morphologyEx(drawing[..., 3], cv2.MORPH_CLOSE, np.ones((21, 21), np.uint8))
+        return over(inked(solid, fill), drawing)
+    elif kind == "text":
+        reach = lot.uniform(0.1, 0.2)
+        bars = (line(0.5 - reach, y, 0.5 + reach, y, 0.05) for y in (0.15, 0.85))
+        mask = np.max([stem, *bars], axis=0)
+    elif kind == "hair":
+        mask = np.maximum(stem, stem.T)
+    else:
+        mask = star(0.5, 0.5, 0.45, lot.uniform(0.25, 0.4), lot.randint(3, 5), lot.random())
+        edge = fill = random_colour(lot)
+    return over(inked(cv2.dilate(mask, np.ones((7, 7), np.uint8)), edge), inked(mask, fill))
 
 
 def emoji(lot: random.Random) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Remake minebot/vision/recogniser.npz: `python -m training.text`. It needs PyTorch."""
+"""Remake minebot/vision/recogniser.onnx: `python -m training.text`. It needs PyTorch and onnx."""
 
 from __future__ import annotations
 
@@ -12,11 +12,13 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from minebot.vision.recogniser import ALPHABET, CONTEXT_LAYERS, HEIGHT, NETWORK, STRIDES, normalised
+from minebot.vision.recogniser import ALPHABET, HEIGHT, RECOGNISER, normalised
+from training.fitting import export
 from training.text.lines import random_line
 
 CHANNELS = (4, 24, 32, 56, 64)
-FEATURES = 112
+STRIDES = ((2, 2), (1, 1), (2, 2), (2, 1))
+FEATURES, CONTEXT_LAYERS = 112, 2
 BATCH_PIXELS = 1800
 """The lines of a batch are this wide together."""
 _LEVELS = 60
@@ -31,7 +33,7 @@ class Recogniser(nn.Module):
         super().__init__()
         shapes = zip(CHANNELS, CHANNELS[1:], (4, 3, 3, 3), STRIDES, strict=False)
         self.layers = nn.ModuleList(nn.Conv2d(*shape, padding=1) for shape in shapes)
-        self.columns = nn.Linear(HEIGHT // 8 * CHANNELS[-1], FEATURES)
+        self.columns = nn.Conv2d(CHANNELS[-1], FEATURES, (HEIGHT // 8, 1))
         self.context = nn.ModuleList(
             nn.Conv2d(FEATURES, FEATURES, (1, 5), padding=(0, 2)) for _ in range(CONTEXT_LAYERS)
         )
@@ -45,25 +47,13 @@ class Recogniser(nn.Module):
         state, norms = lines.permute(0, 3, 1, 2), iter(self.norms)
         for layer in self.layers:
             state = next(norms)(layer(state)).relu_()
-        state = (
-            self.columns(state.permute(0, 3, 2, 1).flatten(2)).relu()[:, None].permute(0, 3, 1, 2)
-        )
+        state = self.columns(state).relu()
         for layer in self.context:
             state = state + next(norms)(layer(state)).relu_()
         scores = self.characters(state.permute(0, 2, 3, 1))
+        if torch.onnx.is_in_onnx_export():
+            return scores.reshape(-1, len(ALPHABET)).softmax(1)
         return scores.reshape(len(lines), -1, len(ALPHABET)).log_softmax(2)
-
-    def save(self) -> None:
-        """With the norms folded in, and each weight's outputs last."""
-        norms, stored = iter(self.eval().norms), {}
-        for layers in (self.layers, self.context):
-            for at, layer in enumerate(layers):
-                layers[at] = nn.utils.fuse_conv_bn_eval(layer, next(norms))
-        for name, value in self.state_dict().items():
-            if not name.startswith("norms"):
-                order = {4: (2, 3, 1, 0), 2: (1, 0), 1: (0,)}[value.ndim]
-                stored[name] = value.permute(order).contiguous().numpy().astype(np.float16)
-        np.savez_compressed(NETWORK.file, **stored)
 
 
 def draw_samples(lot: random.Random, count: int) -> dict[int, list[Sample]]:
@@ -143,7 +133,8 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
-    train(given.seed, given.lines, given.passes).save()
+    network = train(given.seed, given.lines, given.passes)
+    export(network, torch.zeros(1, HEIGHT, 64, CHANNELS[0]), [2], RECOGNISER.file)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from functools import lru_cache
 from itertools import combinations, count, product
 from typing import Literal, NamedTuple
 
-from minebot.board import Board, Cell, Tile
+from minebot.board import Board, Cell, Tile, margins
 
 Rule = Literal["satisfied", "filled", "pair", "row", "sum", "limit", "suppose", "clash", "refuted"]
 Cells = frozenset[Cell]
@@ -42,13 +42,17 @@ class Clue(NamedTuple):
 
 
 class Clues:
-    """A board's clues, built as far as an argument reaches, less shown mines and `given` ones."""
+    """A board's clues, built as far as an argument reaches, less shown mines and `given` ones.
+
+    A clue on an open side also counts the cells beyond it, which are off the board.
+    """
 
     def __init__(self, board: Board, given: Collection[Cell] = ()) -> None:
         self.board = board
         self._given = frozenset(given)
-        self._width, self._height = board.width, board.height
-        self._tiles = board.tiles.tobytes()
+        (top, _), (left, _) = margins(board.open_sides)
+        wide = board.widened
+        self._span, self._tiles = (top, left, wide.width, wide.height), wide.tiles.tobytes()
         self._built: dict[Cell, Clue] = {}
         self._touching: dict[Cell, list[Clue]] = {}
 
@@ -71,7 +75,7 @@ class Clues:
 
     def at(self, place: Cell) -> Clue:
         if place not in self._built:
-            around, digit = self._around(place), self._tiles[place[0] * self._width + place[1]]
+            around, digit = self._around(place), int(self.board.tiles[place])
             unknown = frozenset([cell for cell, tile in around if tile in _UNKNOWN])
             need = digit - len([tile for _, tile in around if tile in _SHOWN_MINE])
             clue = Clue(place, digit, need, unknown)
@@ -79,16 +83,17 @@ class Clues:
         return self._built[place]
 
     def _around(self, cell: Cell) -> list[tuple[Cell, int]]:
-        tiles, places = self._tiles, _neighbours(cell, self._width, self._height)
+        tiles, places = self._tiles, _neighbours(cell, *self._span)
         return [(place, tiles[index]) for place, index in places]
 
 
 @lru_cache(maxsize=4096)
-def _neighbours(cell: Cell, width: int, height: int) -> list[tuple[Cell, int]]:
+def _neighbours(cell: Cell, top: int, left: int, width: int, height: int) -> list[tuple[Cell, int]]:
     """With their flat indices. Autoplay records a reason for each turn, so this must be quick."""
-    rows = range(max(cell[0] - 1, 0), min(cell[0] + 2, height))
-    columns = range(max(cell[1] - 1, 0), min(cell[1] + 2, width))
-    return [(near, near[0] * width + near[1]) for near in product(rows, columns) if near != cell]
+    rows = range(max(cell[0] - 1, -top), min(cell[0] + 2, height - top))
+    columns = range(max(cell[1] - 1, -left), min(cell[1] + 2, width - left))
+    around = (near for near in product(rows, columns) if near != cell)
+    return [(near, (near[0] + top) * width + near[1] + left) for near in around]
 
 
 @dataclass(frozen=True, eq=False)

@@ -221,7 +221,7 @@ def _outcomes(board: Board, cell: Cell, odds: Odds) -> Iterator[tuple[Board, Tal
 
 def _forced_fifty_fifty(board: Board, cell: Cell, odds: Odds) -> tuple[Cell, ...]:
     """Cells that alternate, mine and safe, where no count and no clue can tell which way."""
-    if abs(odds.chances[cell] - 0.5) > _SAME:
+    if abs(odds.chances[cell] - 0.5) > _SAME or board.open_sides:
         return ()
     clues, sides, chain = Clues(board), {cell: 1}, [cell]
     for link in chain:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count, islice, product
@@ -32,7 +32,7 @@ _COUNTING_COST, _SEARCH_COST = 6, 50
 def prove(board: Board, cell: Cell, mine: bool, mines: Collection[Cell] = ()) -> Explanation:
     """For a cell that is known to be proved. Flags on the proved `mines` need no argument."""
     flagged = frozenset(() if board.tiles[cell] == Tile.FLAG else _flagged(board, mines))
-    proof = _argue(Clues(board, flagged), cell, mine)
+    proof = _on_the_board(_argue(Clues(board, flagged), cell, mine), board)
     if proof.kind == "total":
         return proof
     relied_on = flagged & {near for clue in proof.clues for near in board.neighbours(clue)}
@@ -72,6 +72,24 @@ def easiest(
         hard = wanted[:_HARD_CELLS_TRIED]
         costs = {cell: prove(board, cell, cell in mines, mines).difficulty for cell in hard}
     return min(costs, key=lambda cell: (int(costs[cell]), distance(cell), costs[cell], cell))
+
+
+def _on_the_board(proof: Explanation, board: Board) -> Explanation:
+    """Cells beyond an open side cannot be shaded or lettered, so the words tell of them."""
+    if not board.open_sides:
+        return proof
+
+    def shown(cells: Iterable[Cell]) -> tuple[Cell, ...]:
+        return tuple(at for at in cells if 0 <= at[0] < board.height and 0 <= at[1] < board.width)
+
+    steps = tuple(
+        replace(step, mines=shown(step.mines), safe=shown(step.safe), shared=shown(step.shared))
+        for step in proof.steps
+    )
+    labels = {cell: proof.labels[cell] for cell in shown(proof.labels)}
+    if (steps, labels) != (proof.steps, proof.labels):
+        steps += (ProofStep("Some of these cells lie beyond the edge, where the board may go on."),)
+    return replace(proof, steps=steps, labels=labels)
 
 
 def _flagged(board: Board, mines: Collection[Cell]) -> list[Cell]:
@@ -166,7 +184,7 @@ def _by_search(cell: Cell, mine: bool, clues: tuple[Cell, ...]) -> Explanation:
 def _by_whole_board(board: Board, cell: Cell, mine: bool) -> Explanation:
     unknown = _unknown(board)
     places = tuple(cells_of(board.opened & (count_around(unknown) > 0)))
-    chances = find_odds(Board(board.tiles)).chances
+    chances = find_odds(replace(board, mine_count=None, assumed_mines=None)).chances
     if board.mine_count is None or chances[cell] in (0, 1):
         return _by_search(cell, mine, places)
     found, free = chances == 1, unknown & (chances > 0) & (chances < 1)

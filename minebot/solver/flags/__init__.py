@@ -64,7 +64,7 @@ class FlagsPlayer:
 
     def position(self) -> FlagsPosition | None:
         """The whole board, freshly loaded for counting, unless it is too large or tangled."""
-        if self.board.tiles.size > _MOST_CELLS:
+        if self.board.tiles.size > _MOST_CELLS or self.board.open_sides:
             return None
         others = [] if self.board.mine_count else _likely_totals(self.chances)
         return FlagsPosition.of(self.board.tiles, [self.total, *others])
@@ -74,6 +74,8 @@ class FlagsPlayer:
         return Choice("sure" if self._sure else "likeliest", cell)
 
     def choose(self) -> Choice:
+        if self.board.open_sides:
+            return self.likeliest()
         standing = self.standing
         bombs_are_left = standing.my_bomb or standing.their_bomb
         if self._sure and (len(self._sure) >= standing.my_need or not bombs_are_left):

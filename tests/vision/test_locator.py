@@ -1,10 +1,11 @@
-"""Finding grids by their lines alone."""
+"""Finding grids, and following their lines."""
 
 import numpy as np
 import pytest
 
 from minebot.core.geometry import Frame, Grid
-from minebot.vision.lattice import find_grids, snapped
+from minebot.vision.locator import find_lattices
+from minebot.vision.spacing import snapped
 
 ORIGIN = 57
 
@@ -17,6 +18,10 @@ def ruled(widths, heights):
     pixels[top:bottom, left:right] = 180
     pixels[top:bottom, xs.round().astype(int)] = pixels[ys.round().astype(int), left:right] = 70
     return Frame(pixels), Grid(tuple(xs.tolist()), tuple(ys.tolist()))
+
+
+def find_grids(frame):
+    return [lattice.grid for lattices in find_lattices(frame) for lattice in lattices]
 
 
 def assert_on_the_lines(found, grid):
@@ -33,7 +38,7 @@ def test_square_cells_of_any_size(side):
 @pytest.mark.parametrize(("width", "height"), [(64, 36), (34, 31), (19, 27)])
 def test_oblong_cells(width, height):
     frame, grid = ruled([width] * 9, [height] * 9)
-    assert_on_the_lines(find_grids(frame, square=False)[0], grid)
+    assert_on_the_lines(find_grids(frame)[0], grid)
 
 
 def test_noise_has_no_grid():

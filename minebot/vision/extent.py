@@ -1,0 +1,136 @@
+"""How far a board goes, and whether all of it is in view.
+
+The locator gives a lattice. The board network, which is also shown the cells around it, tells which
+of them are the board's, and whether what lies beyond each side is a frame or more of the board.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from minebot.board import SIDES, Board, Mask, Side, Tile
+from minebot.core.geometry import Box, Frame, Grid
+from minebot.rules import MAX_SIDE, SHORTEST_SIDE_SEEN, Level
+from minebot.vision.classifier import OUTSIDE, Proposal, classify
+from minebot.vision.consistency import broken_clues
+from minebot.vision.network import Floats
+from minebot.vision.spacing import on_whole_pixels, resized
+
+_MARGIN = 2
+"""Cells that the board network is shown around what is taken for the board."""
+_MOST_PASSES = 5
+_MOST_UNREADABLE = 0.3
+
+# Evidence, in log odds.
+_LOCATORS_WORD, _HIDDEN_CELL, _MOST_OF_A_CELL = 1.0, -0.3, 4.0
+_UNMET_DIGIT, _USUAL_SIZE, _ODD_SIZE, _PERSONS_WORD = 3.0, -2.0, 1.0, -4.5
+_OPEN = -2.2
+"""A side is open from a chance of one in ten."""
+
+
+class Extent(NamedTuple):
+    proposal: Proposal
+    goes_on: tuple[float, ...]
+    """For each of the `SIDES`, the chance that the board goes on beyond it, by its looks."""
+
+
+def propose(frame: Frame, grid: Grid) -> Proposal:
+    """The networks' view of a board whose place is known."""
+    return extent_at(frame, grid).proposal
+
+
+def extent_at(frame: Frame, grid: Grid) -> Extent:
+    return _extent(classify(frame, resized(grid, *4 * [_MARGIN])), *_inner(grid))
+
+
+def find_extent(frame: Frame, lattice: Grid) -> Extent:
+    """Move the sides of a lattice until the network sees no more of the board around it."""
+    grid = lattice = on_whole_pixels(frame, lattice) or lattice
+    for _ in range(_MOST_PASSES):
+        window = classify(frame, resized(grid, *4 * [_MARGIN]))
+        rows, columns = _best_rectangle(_belonging(window, lattice.box))
+        size = rows.stop - rows.start, columns.stop - columns.start
+        if (
+            (rows, columns) == _inner(grid)
+            or min(size) < SHORTEST_SIDE_SEEN
+            or max(size) > MAX_SIDE
+        ):
+            return _extent(window, *_inner(grid))
+        grid = window.part(rows, columns).grid
+    return extent_at(frame, grid)
+
+
+def open_sides(
+    extent: Extent, levels: Iterable[Level], is_known: bool, is_vouched_for: bool
+) -> tuple[Side, ...]:
+    """Those not seen to be the board's own. A game that `is_known` seldom leaves its `levels`."""
+    proposal = extent.proposal
+    chances, shape = proposal.chances, proposal.grid.shape
+    names = np.where(chances.max(axis=2) > 0.9, chances.argmax(axis=2), Tile.UNREADABLE)
+    unmet = broken_clues(Board(np.where(names <= 8, names, Tile.UNREADABLE)))
+    sizes = {level[1::-1] for level in levels}
+    size = _USUAL_SIZE if {shape, shape[::-1]} & sizes else _ODD_SIZE * is_known
+    prior = size + _PERSONS_WORD * is_vouched_for
+    return tuple(
+        side
+        for side, chance, edge in zip(SIDES, extent.goes_on, edges_of(unmet), strict=True)
+        if log_odds(chance) + prior + _UNMET_DIGIT * min(edge[1:-1].sum(), 2) > _OPEN
+    )
+
+
+def is_obscured(hidden: Mask) -> bool:
+    """A solid block of unreadable cells is larger than a pointer, and unlike unlearnt digits."""
+    unreadable = hidden.astype(np.uint8)
+    blocks = (
+        cv2.erode(unreadable, np.ones(shape, np.uint8), borderValue=(0,)).any()
+        for shape in ((2, 4), (4, 2), (3, 3))
+    )
+    return bool(unreadable.mean() > _MOST_UNREADABLE) or any(blocks)
+
+
+def edges_of(mask: Mask) -> tuple[Mask, ...]:
+    return mask[:, 0], mask[0], mask[:, -1], mask[-1]
+
+
+def log_odds(chance: ArrayLike) -> Floats:
+    return np.asarray(np.log(np.add(chance, 1e-4) / np.subtract(1 + 1e-4, chance)), np.float32)
+
+
+def _inner(grid: Grid) -> tuple[slice, slice]:
+    return np.s_[_MARGIN : _MARGIN + grid.rows, _MARGIN : _MARGIN + grid.columns]
+
+
+def _extent(window: Proposal, rows: slice, columns: slice) -> Extent:
+    inside = 1 - window.chances[..., OUTSIDE]
+    beyond = (
+        inside[rows, columns.start - 1],
+        inside[rows.start - 1, columns],
+        inside[rows, columns.stop],
+        inside[rows.stop, columns],
+    )
+    return Extent(window.part(rows, columns), tuple(float(each.mean()) for each in beyond))
+
+
+def _belonging(window: Proposal, seen: Box) -> Floats:
+    """Log odds that each cell is one of the board's in view. Where in doubt, the locator's hold."""
+    xs, ys = (np.convolve(edges, [0.5, 0.5], "valid") for edges in window.grid.edges)
+    is_seen = np.outer((ys > seen.top) & (ys < seen.bottom), (xs > seen.left) & (xs < seen.right))
+    hidden, shown = window.hidden, window.chances[..., : Tile.UNREADABLE].sum(axis=2)
+    evidence = log_odds(shown / (shown + window.chances[..., OUTSIDE] + 1e-9))
+    evidence = evidence.clip(-_MOST_OF_A_CELL, _MOST_OF_A_CELL) + _LOCATORS_WORD * (2 * is_seen - 1)
+    return np.where(hidden > 0.3, _HIDDEN_CELL, evidence).astype(np.float32)
+
+
+def _best_rectangle(scores: Floats) -> tuple[slice, slice]:
+    """The one with the greatest sum, by Kadane's algorithm over every band of rows."""
+    table = np.pad(scores.cumsum(0).cumsum(1), ((1, 0), (1, 0)))
+    bands = table[None] - table[:, None]
+    sums = bands - np.minimum.accumulate(bands, axis=2)
+    sums[np.tril_indices(len(table))] = 0
+    top, bottom, right = map(int, np.unravel_index(sums.argmax(), sums.shape))
+    return np.s_[top:bottom, int(bands[top, bottom, : right + 1].argmin()) : right]

@@ -1,0 +1,154 @@
+"""The search of a picture for boards: where each lies, whose it is, and what its cells show."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from minebot.board import Side, Tile
+from minebot.core.geometry import Box, Frame, Grid
+from minebot.errors import MinebotError
+from minebot.rules import MAX_SIDE, RulesName
+from minebot.skins.model import Skin
+from minebot.vision.classifier import Proposal
+from minebot.vision.extent import Extent, edges_of, find_extent, is_obscured, log_odds, open_sides
+from minebot.vision.identify import identify
+from minebot.vision.labelling import Labels, chance_of_flags, label_cells, with_templates
+from minebot.vision.locator import Lattice, find_lattices, straightened
+from minebot.vision.skin_fitting import Fit, best_fit
+
+_LEAST_SIDE = 5
+"""Of a board that no skin knows."""
+_MOST_UNREADABLE = 0.4
+_MOST_LATTICES = 8
+_CLEAR_RULES = 0.25
+"""How far from even the chance of Flags must be."""
+
+
+@dataclass(frozen=True)
+class SearchOptions:
+    """What to look for. `mines` and `rules` are the person's word, and `wait` is in seconds."""
+
+    skins: Sequence[Skin]
+    mines: int | None = None
+    region: Box | None = None
+    choice: int | None = None
+    """Which of several boards, counting from 1 at the left."""
+    wait: float = 30
+    may_guess: bool = True
+    """False if a skin was asked for by name, so that no other game is wanted."""
+    rules: RulesName | None = None
+    is_in_play: bool = False
+    """If so, a board in other colours is dimmed, and the clicks tell best what new tiles are."""
+    is_pointed_at: bool = False
+    """Whether a person will vouch for the grid, so that it need not look much like a game."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """A board in `frame`, which is straightened if it was a photograph."""
+
+    frame: Frame
+    proposal: Proposal
+    skin: Skin
+    open_sides: tuple[Side, ...]
+    fit: Fit | None
+    """How the skin's own looks read it, if they do."""
+    are_rules_in_doubt: bool = False
+
+    @property
+    def grid(self) -> Grid:
+        return (self.fit or self.proposal).grid
+
+    @cached_property
+    def labels(self) -> Labels:
+        """A copy of a look is beyond doubt. A mere likeness needs the networks to agree."""
+        if self.fit is None:
+            return label_cells(self.proposal, self.skin.rules, None, self.open_sides)
+        tiles = self.fit.board.tiles
+        known = np.where(self.fit.is_copy, tiles, np.int8(Tile.UNREADABLE))
+        proposal = with_templates(self.proposal, tiles)
+        return label_cells(proposal, self.skin.rules, known, self.open_sides)
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.open_sides or is_obscured(self._hidden.astype(bool)))
+
+    @property
+    def is_under_a_dialog(self) -> bool:
+        """A window comes in over a side. A dialog lies within, and may have ended the game."""
+        count, patches = cv2.connectedComponents(self._hidden)
+        return any(
+            is_obscured(patch) and (patch.mean() > 0.5 or not any(map(np.any, edges_of(patch))))
+            for patch in (patches == number for number in range(1, count))
+        )
+
+    @property
+    def _hidden(self) -> np.ndarray:
+        is_read = self.fit.is_copy if self.fit else np.False_
+        return ((self.proposal.hidden > 0.5) & ~is_read).view(np.uint8)
+
+
+def find_boards(
+    frame: Frame, search: SearchOptions, is_eligible: Callable[[Grid], bool], may_straighten: bool
+) -> list[Found]:
+    """Every board of the first and quickest search that finds any."""
+    found: list[Found] = []
+    for lattices in find_lattices(frame.crop(search.region or frame.box)):
+        for _, lattice in zip(range(_MOST_LATTICES), lattices, strict=False):
+            is_new = all(_overlap(lattice.grid, each.grid) < 0.3 for each in found)
+            if is_new and is_eligible(lattice.grid) and (may_straighten or lattice.warp is None):
+                found += filter(None, [_board_at(*straightened(frame, lattice), search)])
+        if found:
+            break
+    return [
+        each
+        for at, each in enumerate(found)
+        if all(_overlap(each.grid, other.grid) < 0.3 for other in found[:at])
+    ]
+
+
+def _overlap(grid: Grid, other: Grid) -> float:
+    return max(grid.box.share_in(other.box), other.box.share_in(grid.box))
+
+
+def _board_at(frame: Frame, lattice: Lattice, search: SearchOptions) -> Found | None:
+    if max(lattice.grid.shape) > MAX_SIDE:
+        if lattice.likelihood < 0.5:
+            return None
+        raise MinebotError(
+            f"This board has {lattice.grid.columns}x{lattice.grid.rows} cells, and minebot reads"
+            f" up to {MAX_SIDE} a side: show it a smaller one."
+        )
+    extent = find_extent(frame, lattice.grid)
+    proposal = extent.proposal
+    is_a_game = bool(log_odds(proposal.likelihood) + log_odds(lattice.likelihood) > 0)
+    is_a_game = (is_a_game and min(proposal.grid.shape) >= _LEAST_SIDE) or search.is_pointed_at
+    fit = best_fit(frame, proposal.grid, search.skins)
+    if fit and not (is_a_game and is_obscured(~fit.readable & (proposal.hidden < 0.5))):
+        return Found(frame, proposal, fit.skin, _sides(extent, fit.skin, search), fit)
+    if not is_a_game:
+        return None
+    labels = label_cells(proposal, search.rules, None, _sides(extent, Skin.blank(), search))
+    if (labels.board.showing(Tile.UNREADABLE) & (proposal.hidden < 0.5)).mean() > _MOST_UNREADABLE:
+        return None  # the rules allow no reading, so it is no game
+    skin = identify(frame, proposal, labels, search.skins, not search.is_in_play)
+    if not (search.may_guess or (skin and skin.looks)):
+        return None
+    is_in_doubt = not (skin or search.rules) and abs(chance_of_flags(proposal) - 0.5) < _CLEAR_RULES
+    skin = skin or Skin.blank(rules=labels.rules)
+    return Found(frame, proposal, skin, _sides(extent, skin, search), None, is_in_doubt)
+
+
+def _sides(extent: Extent, skin: Skin, search: SearchOptions) -> tuple[Side, ...]:
+    """A region that the board just fills is the person's word for where it ends."""
+    grid, region = extent.proposal.grid, search.region
+    is_outlined = region and region.share_in(grid.box.grown(round(grid.cell_size))) == 1
+    levels = (*skin.levels, *skin.totals)
+    return open_sides(
+        extent, levels, not skin.is_unnamed, bool(search.is_pointed_at or is_outlined)
+    )

@@ -1,0 +1,94 @@
+"""Doubt never becomes a proof: pictures that are cropped, covered, shrunk or drawn on."""
+
+import json
+import random
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from benchmarks.altered_pictures import TREATMENTS, judge
+from minebot.board import Board, Tile
+from minebot.brain import analyze
+from minebot.cli import cli
+from minebot.core.geometry import Box, Frame
+from minebot.core.images import encode_png, load_picture
+from minebot.errors import MinebotError
+from minebot.eyes import SearchOptions, read_picture
+from minebot.game.artwork import classic_tile
+from tests.support.screens import DATA, cut_off, screen, shipped
+
+ALTERED = sorted(file for file in (DATA / "altered").iterdir() if file.suffix != ".txt")
+IN_PROGRESS = ["classic/web-zoom110", "sgt-mines/beginner", "winemine/beginner", "kmines/small"]
+
+
+def read(frame, **options):
+    return read_picture(frame, SearchOptions(list(shipped().values()), **options))
+
+
+@pytest.mark.parametrize("file", ALTERED, ids=lambda file: file.stem)
+def test_an_everyday_picture_has_no_wrong_clue_or_total(file):
+    truth, seen = Board.from_text(file.with_suffix(".txt").read_text()), read(load_picture(file))
+    board = seen.board
+    assert seen.state == "playing"
+    assert np.array_equal(board.tiles[board.opened], truth.tiles[board.opened])
+    assert board.opened.sum() > 0.8 * truth.opened.sum()
+    assert board.mine_count in (None, truth.mine_count)
+
+
+@pytest.mark.parametrize("treatment", TREATMENTS)
+def test_no_treatment_gives_a_false_proof(treatment):
+    verdicts = []
+    for name in IN_PROGRESS:
+        frame, grid, truth, _ = screen(name)
+        altered = TREATMENTS[treatment][0](random.Random(name), frame.pixels, grid, truth)
+        verdicts += judge(altered, grid, truth, SearchOptions(list(shipped().values())))
+    assert not {"false proof", "wrong total", "called finished"} & set(verdicts)
+    assert verdicts.count("keeps most proofs") >= 2
+
+
+def test_a_cropped_screenshot_gets_advice_that_names_its_open_side(tmp_path):
+    frame, grid, truth, _ = screen("classic/web-zoom110")
+    file = tmp_path / "snip.png"
+    file.write_bytes(encode_png(cut_off(frame, grid, "right", 3.4).pixels))
+
+    def run(*arguments, **options):
+        return CliRunner().invoke(cli, arguments, catch_exceptions=False, **options).stdout
+
+    advice = json.loads(run("advise", str(file), "--json", "--mines", "40"))
+    assert (advice["open_sides"], advice["mine_count"]) == (["right"], None)
+    assert "may go on beyond its right edge" in advice["warnings"][-1]
+    assert set() < set(map(tuple, advice["safe"])) <= set(analyze(truth).safe)
+    assert json.loads(run("read", str(file), "--json"))["open_sides"] == ["right"]
+    for printed in (run("read", str(file)), json.dumps(advice), run("advise", str(file))):
+        pasted = json.loads(run("advise", "-", "--json", input=printed))
+        assert (pasted["safe"], pasted["mines"]) == (advice["safe"], advice["mines"])
+
+
+def test_a_total_that_is_not_this_sizes_usual_one_is_only_assumed():
+    frame, grid, truth, _ = screen("winemine/beginner")
+    assert read(frame).board.totals == (10, None)
+    flag = frame.crop(grid.cell_box(tuple(np.argwhere(truth.showing(Tile.FLAG))[0]))).pixels
+    frame.crop(grid.cell_box(tuple(np.argwhere(truth.showing(Tile.COVERED))[0]))).pixels[:] = flag
+    assert read(frame).board.totals == (None, 11)
+
+
+def fresh_picture(columns, rows):
+    cells = np.tile(classic_tile(12, Tile.COVERED, False), (rows, columns, 1))
+    return Frame(np.pad(cells, ((30, 30), (30, 30), (0, 0)), constant_values=150))
+
+
+def test_a_huge_board_is_read_whole():
+    assert read_picture(fresh_picture(100, 90), SearchOptions([])).grid.shape == (90, 100)
+
+
+def test_a_board_past_the_limit_is_refused_by_that_name():
+    with pytest.raises(MinebotError, match=r"201x40 cells.* up to 200 a side"):
+        read(fresh_picture(201, 40))
+
+
+def test_a_region_does_not_make_a_part_of_a_board_whole():
+    frame, grid, _, _ = screen("classic/web-zoom110")
+    region = Box.between(0, 0, grid.x_edges[-4], frame.box.bottom)
+    board = read(frame, region=region).board
+    assert board.width == grid.columns or board.open_sides == ("right",)
