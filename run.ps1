@@ -3,6 +3,7 @@
 
 $venv = Join-Path $PSScriptRoot ".venv"
 $python = Join-Path $venv $(if ($env:OS -eq "Windows_NT") { "Scripts\python.exe" } else { "bin/python" })
+$minebot = Join-Path $venv $(if ($env:OS -eq "Windows_NT") { "Scripts\minebot.exe" } else { "bin/minebot" })
 $project = Join-Path $PSScriptRoot "pyproject.toml"
 $check = Join-Path $PSScriptRoot "scripts/check_python.py"
 $stamp, $madeIn, $finished = "installed", "made-in", "finished" | ForEach-Object { Join-Path $venv $_ }
@@ -76,11 +77,16 @@ $typed = [Environment]::GetCommandLineArgs()
 for ($at = 1; -not $MyInvocation.Line -and $at -lt $typed.Count; $at++) {
     if ($typed[$at] -like "*run.ps1") { $words = @($typed | Select-Object -Skip ($at + 1)); break }
 }
+# Before 7.3, a word with a space is put in quotes, and a backslash at its end escapes the last one.
+if ($PSVersionTable.PSVersion -lt [version]"7.3") {
+    $words = @($words | ForEach-Object { "$_" -replace '^(.*\s.*?)(\\+)$', '$1$2$2' })
+}
+# Not `python -m minebot`, which would import the person's own files from the current folder.
 if ($MyInvocation.ExpectingInput) {
     $OutputEncoding = New-Object Text.UTF8Encoding $false
     # Where a script names this variable outright, -File first reads standard input to its end.
-    Get-Variable input -ValueOnly | ForEach-Object { $_ } | & $python -m minebot @words
+    Get-Variable input -ValueOnly | ForEach-Object { $_ } | & $minebot @words
 } else {
-    & $python -m minebot @words
+    & $minebot @words
 }
 exit $LASTEXITCODE

@@ -15,7 +15,7 @@ import numpy as np
 
 from minebot import loop as loop_module
 from minebot.brain import warm_up
-from minebot.desktop.system import open_desktop
+from minebot.desktop.opening import open_desktop
 from minebot.eyes import BoardReader, SearchOptions
 from minebot.playing.autoplayer import Autoplayer
 from minebot.playing.clicker import Clicker

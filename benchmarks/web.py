@@ -16,8 +16,9 @@ from minebot.board import cells_of, count_around
 from minebot.brain import analyze
 from minebot.game.classic import ClassicGame
 from minebot.rules import LEVELS
+from tests.support.commands import serving
 from tests.support.positions import random_position
-from tests.support.web_page import Visitor, chromium, serving
+from tests.support.web_page import Visitor, chromium
 
 EDITS = 5
 # From the key's own time stamp to the end of the frame that drew the new odds.

@@ -73,6 +73,8 @@ class Board:
     @classmethod
     def from_text(cls, text: str | bytes, mine_count: int | None = None) -> Board:
         """Read board text, such as "3x2x1\\n01.\\n01.". `mine_count` overrides the header's."""
+        if not isinstance(text, str | bytes):
+            raise TypeError('Give the board as one text, such as "\\n".join(rows).')
         rows, header_count = parse_board_text(text)
         board = cls.from_rows(rows, header_count if mine_count is None else mine_count)
         said = sides_said_open(text)

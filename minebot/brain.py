@@ -9,16 +9,19 @@ import contextlib
 import threading
 import time
 from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import Literal, get_args
 
 import numpy as np
 
-from minebot.board import SYMBOLS, Board, Cell, Tile, cells_of
+from minebot.board import SYMBOLS, Board, Cell, Tile, cells_of, name_cell
 from minebot.core import flags_rules
-from minebot.core.rulebook import may_be_cleared
-from minebot.rules import Classic, Flags, Rules
+from minebot.core.rulebook import implied_rules, may_be_cleared
+from minebot.core.strategy import Chooser, ask, name_of
+from minebot.errors import StrategyError
+from minebot.rules import Classic, Flags, Rules, RulesName
 from minebot.solver import Floats, guessing
 from minebot.solver.clicks import Click, opening, plan_clicks
 from minebot.solver.explain import (
@@ -29,6 +32,7 @@ from minebot.solver.explain import (
     explain_guess,
     explain_opening,
 )
+from minebot.solver.explain.wording import percent
 from minebot.solver.flags import Choice, FlagsPlayer, reasons
 from minebot.solver.flags.miss_cost import miss_costs
 from minebot.solver.flags.value_network import trained_network
@@ -36,7 +40,8 @@ from minebot.solver.guessing import Guess
 from minebot.solver.jit import announcing
 from minebot.solver.odds import find_odds
 
-Strategy = Literal["best", "safest"]
+Strategy = str | Chooser
+"""Either "best" or "safest", or a function that is asked when no cell is proved safe."""
 Style = Literal["plain", "efficient"]
 
 COMPILING = "Compiling the solver for this use. That can take a minute, and happens once."
@@ -47,20 +52,46 @@ _IS_REVEALED = np.isin(np.arange(len(SYMBOLS)), [*range(9), Tile.MINE, Tile.RED,
 
 
 def analyze(
-    board: Board, rules: Rules = _CLASSIC, strategy: str = "best", style: str = "plain"
+    board: Board,
+    rules: Rules | RulesName | None = None,
+    strategy: Strategy = "best",
+    style: str = "plain",
 ) -> Analysis:
     """Work out a position. Raises ImpossibleBoard, naming the clues that clash, if none fits."""
-    if strategy not in get_args(Strategy):
-        raise ValueError(f"strategy must be best or safest, not {strategy!r}")
+    if not isinstance(board, Board):
+        raise TypeError("board must be a Board, from Board.from_text(...) or read(...).board")
+    rules = _rules_from(implied_rules(board) if rules is None else rules)
+    check_strategy(strategy, rules.name)
     if style not in get_args(Style):
         raise ValueError(f"style must be plain or efficient, not {style!r}")
     return (FlagsAnalysis if isinstance(rules, Flags) else Analysis)(board, rules, strategy, style)
 
 
+def check_strategy(strategy: Strategy, rules: RulesName) -> None:
+    if not callable(strategy) and strategy not in ("best", "safest"):
+        raise ValueError(f"strategy must be best, safest or a function, not {strategy!r}")
+    if callable(strategy) and rules == "flags":
+        raise StrategyError("A strategy of your own plays the classic game: in Flags, use best.")
+
+
+def built_in(strategy: Strategy) -> str:
+    """The strategy whose search is needed: a person's own may ask for the best move."""
+    return strategy if isinstance(strategy, str) else "best"
+
+
+def _rules_from(given: object) -> Rules:
+    for kind in Classic, Flags:
+        if isinstance(given, kind):
+            return given
+        if given in (kind, kind.name):
+            return kind()
+    raise ValueError(f'rules must be Classic(), Flags(), "classic" or "flags", not {given!r}')
+
+
 class Analysis:
     """What is known of a position. The odds are counted at once; the move, when asked for."""
 
-    def __init__(self, board: Board, rules: Rules, strategy: str, style: str) -> None:
+    def __init__(self, board: Board, rules: Rules, strategy: Strategy, style: str) -> None:
         self.board = board
         self.rules = rules
         self.strategy = strategy
@@ -99,12 +130,20 @@ class Analysis:
         if self.safe or not isinstance(self.rules, Classic):
             return None
         safest = guessing.safest_guess(board.covered, odds.chances)
+        if safest and callable(self.strategy):
+            return Guess("own", ask(self.strategy, board, self._as_best()))
         if safest and board.covered.all():
             total = board.mine_count if self.strategy == "best" else None
             return guessing.first_guess(board.height, board.width, total, self.rules.first_click)
         if safest and self.strategy == "best":
             return guessing.best_guess(board, odds) or safest
         return safest
+
+    def _as_best(self) -> Analysis:
+        """The same odds, with the move that minebot would make."""
+        best = copy(self)
+        best.strategy = "best"
+        return best
 
     @cached_property
     def move(self) -> Cell | None:
@@ -153,9 +192,12 @@ class Analysis:
 
     def explain(self, cell: Cell) -> Explanation:
         """Why a cell is safe, a mine, in doubt, or the move."""
-        guess, rules = self.guess, self.rules
+        guess, rules, cell = self.guess, self.rules, (cell[0], cell[1])
         if guess is None or cell != guess.cell:
             return explain(self.board, cell, self._odds)
+        if guess.kind == "own":
+            chosen = f"The strategy {name_of(self.strategy)} chose {name_cell(cell)}"
+            return Explanation(f"{chosen}, at a risk of {percent(self.risk)}.")
         if guess.kind == "first" and isinstance(rules, Classic):
             return explain_opening(cell, rules.first_click, self.risk)
         return explain_guess(self.board, guess, self._odds)
@@ -166,7 +208,7 @@ class FlagsAnalysis(Analysis):
 
     guess = None
 
-    def __init__(self, board: Board, rules: Rules, strategy: str, style: str) -> None:
+    def __init__(self, board: Board, rules: Rules, strategy: Strategy, style: str) -> None:
         assert isinstance(rules, Flags)
         if board.mine_count is None:
             board = replace(board, assumed_mines=flags_rules.total_mines(board))
@@ -235,11 +277,13 @@ def before_a_guess(analysis: Analysis) -> Analysis:
 
 def warm_up(
     rules: Rules = _CLASSIC,
-    strategy: str = "best",
+    strategy: Strategy = "best",
     say: Callable[[str], None] = print,
     style: str = "plain",
 ) -> None:
     """Load every kernel that play will need. `say` is told first if any has to be compiled."""
+    check_strategy(strategy, rules.name)
+    strategy = built_in(strategy)
     with telling_of_compiling(say):
         warm_up_proofs()
         _ = analyze(Board.from_text("4x3x3\n1...\n....\n...."), rules, strategy).reason

@@ -19,6 +19,10 @@ class ImpossibleBoard(BoardError):
         self.clues = tuple(clues)
 
 
+class StrategyError(MinebotError):
+    """A person's own strategy cannot be loaded, has raised, or has named no cell to open."""
+
+
 class Stopped(Exception):
     """The person stopped the bot. The command line exits with 130."""
 

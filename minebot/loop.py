@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from minebot.board import Board, Cell, Tile
-from minebot.brain import Analysis
+from minebot.brain import Analysis, Strategy
 from minebot.core.controls import Action
 from minebot.eyes import Observation
 from minebot.playing.events import (
@@ -33,7 +33,7 @@ class Role(Protocol):
     def sense(self) -> Turn:
         """Wait for the next position that has settled."""
 
-    def think(self, seen: Observation, strategy: str) -> Analysis | None:
+    def think(self, seen: Observation, strategy: Strategy) -> Analysis | None:
         """None if no layout fits what was read, so that it must be looked at again."""
 
     def act(self, analysis: Analysis) -> Iterator[Action]:
@@ -43,7 +43,7 @@ class Role(Protocol):
 class Loop:
     """`results` holds every game so far, also after `run` has raised."""
 
-    def __init__(self, listeners: Sequence[Listener], strategy: str = "best") -> None:
+    def __init__(self, listeners: Sequence[Listener], strategy: Strategy = "best") -> None:
         self.results: list[Result] = []
         self._listeners = listeners
         self.strategy = strategy

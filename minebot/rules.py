@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from numbers import Integral
 from typing import ClassVar, Literal, NamedTuple, get_args
 
 from minebot.errors import BoardError
@@ -44,6 +45,8 @@ class Flags:
     def __post_init__(self) -> None:
         _check_choice("me", self.me, get_args(Player))
         _check_choice("bomb", self.bomb, get_args(BombRule))
+        _check_choice("my_bomb", self.my_bomb, (True, False))
+        _check_choice("their_bomb", self.their_bomb, (True, False))
 
 
 Rules = Classic | Flags
@@ -86,6 +89,8 @@ FLAGS_LEVEL = Level(16, 16, 51)
 
 
 def check_size(width: int, height: int, mines: int | None = None) -> None:
+    if not all(isinstance(each, Integral) for each in (width, height, mines or 0)):
+        raise BoardError(f"A size and a mine total are whole numbers, not {width, height, mines}.")
     if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
         raise BoardError(
             f"A board of {width}x{height} is not supported: use 1 to {MAX_SIDE} cells a side."
@@ -94,6 +99,6 @@ def check_size(width: int, height: int, mines: int | None = None) -> None:
         raise BoardError(f"{mines} mines do not fit a board of {width}x{height}: check the total.")
 
 
-def _check_choice(option: str, value: str, choices: tuple[str, ...]) -> None:
+def _check_choice(option: str, value: object, choices: tuple[object, ...]) -> None:
     if value not in choices:
-        raise ValueError(f"{option} must be one of {', '.join(choices)}, not {value!r}")
+        raise ValueError(f"{option} must be one of {', '.join(map(str, choices))}, not {value!r}")

@@ -1,6 +1,6 @@
 import os
-import sys
 import time
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -9,7 +9,15 @@ from tests.support.display import Display
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-collect_ignore = [] if sys.platform == "linux" else ["live/test_wayland.py"]
+# pytest imports a file before it looks at its marks, and the desktop jobs have none of these.
+_NEEDS = {
+    "Xlib": ["live", "*/test_live.py", "display/test_overlay.py", "cli/test_play.py"],
+    "playwright": ["web/test_in_*.py", "recording/test_page.py"],
+    "ms_toollib": ["game/test_scoring.py", "recording/test_replay_file.py"],
+}
+collect_ignore_glob = [
+    glob for module, globs in _NEEDS.items() if not find_spec(module) for glob in globs
+]
 
 settings.register_profile(
     "seeded",

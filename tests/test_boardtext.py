@@ -1,5 +1,9 @@
+import contextlib
+import csv
+import io
 import json
 import random
+from functools import partial
 
 import numpy as np
 import pytest
@@ -265,3 +269,80 @@ def test_damaged_text_gives_a_board_or_a_board_error():
         except BoardError as error:
             assert "\n" not in str(error)
     assert accepted > 20
+
+
+def test_the_empty_last_column_of_a_spreadsheet_is_covered():
+    text = "0,0,1,,\n0,0,2,,\n0,0,2,F,\n1,1,2,,\n,,,,\n"
+    assert parse_board_text(text)[0] == ["001..", "002..", "002F.", "112..", "....."]
+
+
+def test_a_sheet_that_was_saved_without_its_empty_last_column_is_refused():
+    with pytest.raises(BoardError, match=r"leaves out empty columns.*WIDTHxHEIGHT"):
+        parse_board_text("0,1,\n0,2,\n0,1,F")
+
+
+def test_digits_that_were_saved_as_decimals_are_digits():
+    assert parse_board_text("0,0.0,1.0,.\n0.0,1.0,2,.")[0] == ["001.", "012."]
+    assert parse_board_text("1.0\n1.0")[0] == ["1.0", "1.0"]
+
+
+def as_sheet(rows, separator, quoting):
+    file = io.StringIO()
+    csv.writer(file, delimiter=separator, quoting=quoting).writerows(rows)
+    return file.getvalue()
+
+
+def labelled(rows):
+    return [["", *"ABCDEFGHIJKL"[: len(rows[0])]], *([str(n), *r] for n, r in enumerate(rows, 1))]
+
+
+def spaced(rows, gap, frame="{}"):
+    return "\n".join(frame.format(gap.join(cell or " " for cell in row)) for row in rows)
+
+
+TABLES = {
+    **{
+        f"sheet {separator!r} {quoting}": partial(as_sheet, separator=separator, quoting=quoting)
+        for separator in ",;\t"
+        for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_ALL)
+    },
+    "labelled sheet": lambda rows: as_sheet(labelled(rows), ",", csv.QUOTE_MINIMAL),
+    "markdown": partial(spaced, gap=" | ", frame="| {} |"),
+    "brackets": partial(spaced, gap="][", frame="[{}]"),
+    "json": json.dumps,
+}
+LINES = {
+    "plain": partial(spaced, gap=""),
+    "spaced": partial(spaced, gap=" "),
+    "framed": partial(spaced, gap="", frame="|{}|"),
+    "labelled": lambda rows: spaced(labelled(rows), " "),
+}
+SPELLINGS = ["0.", "0#", "0H", "0x", "0-", ".#", "□■", "■□", "_x", ("", "."), ("", "#")]
+
+
+def any_position(chance):
+    shape = chance.randint(4, 9), chance.randint(4, 12)
+    draw = np.random.default_rng(chance.getrandbits(32))
+    mines = draw.random(shape) < 0.14
+    mines[0, 0] |= not mines.any()
+    clues, struck = count_around(mines), draw.random(shape) < chance.choice([0.02, 0.05, 0.3])
+    shown = with_floods(struck & ~mines, (clues == 0) & ~mines)
+    flags = mines & (draw.random(shape) < chance.choice([0, 0.3]))
+    return Board(np.select([shown, flags], [clues, Tile.FLAG], Tile.COVERED), int(mines.sum()))
+
+
+@pytest.mark.parametrize("form", TABLES | LINES)
+def test_any_position_in_any_form_reads_back_the_same_or_is_refused(form):
+    chance, read = random.Random(form), 0
+    for _ in range(300):
+        board = any_position(chance)
+        zero, covered = chance.choice(SPELLINGS + [("0", "")] * 5 * (form in TABLES))
+        cells = [[{"0": zero, ".": covered}.get(cell, cell) for cell in row] for row in board.rows]
+        header = f"{board.width}x{board.height}x{board.mine_count}\n" * (chance.random() < 0.3)
+        text = header * (form != "json") + (TABLES | LINES)[form](cells)
+        with contextlib.suppress(BoardError):
+            rows, read = parse_board_text(text)[0], read + 1
+            # Where nothing frames the rows, columns of spaces at the right are only line ends.
+            width = board.width * (zero == "" and form in ("plain", "spaced"))
+            assert [row.ljust(width, "0") for row in rows] == board.rows, text
+    assert read > 240

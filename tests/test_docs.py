@@ -12,12 +12,18 @@ from minebot.cli import COMMANDS, cli
 from tests.support.commands import ROOT, minebot_env
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples_in(page):
+    """The tutorial's pieces make one script."""
+    found = re.findall(r"(?ms)^```(sh|python)\n(.*?)^```", page.read_text("utf-8"))
+    return [("python", "".join(code for _, code in found))] if page.stem == "tutorial" else found
+
+
 EXAMPLES = [
-    pytest.param(language, code, id=f"{page.stem}-{number}")
+    pytest.param(*example, id=f"{page.stem}-{number}")
     for page in PAGES
-    for number, (language, code) in enumerate(
-        re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
-    )
+    for number, example in enumerate(examples_in(page))
 ]
 
 

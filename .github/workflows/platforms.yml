@@ -30,6 +30,10 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
 
+      - name: Close what covers the ARM image's desktop
+        if: matrix.os == 'windows-11-arm'
+        shell: pwsh
+        run: Get-Process | Where-Object Name -in WWAHost, wsl, WindowsTerminal | Stop-Process -Force
       - name: The demo, from nothing, as the README gives it
         if: runner.os == 'Windows'
         shell: cmd

@@ -15,7 +15,8 @@ import numpy as np
 from minebot.bench.classic import COUNTS_EXACTLY, play
 from minebot.bench.efficiency import count_clicks
 from minebot.bench.intervals import paired_interval, rate_interval
-from minebot.brain import COMPILING
+from minebot.brain import COMPILING, Strategy, built_in
+from minebot.core.strategy import name_of
 from minebot.rules import FirstClick, Level
 from minebot.solver.jit import announcing
 
@@ -26,7 +27,7 @@ class Series:
 
     level: Level
     first_click: FirstClick
-    strategies: tuple[str, ...]
+    strategies: tuple[Strategy, ...]
     seed: int
     no_guess: bool = False
     style: str = "plain"
@@ -39,6 +40,10 @@ class Series:
     def games(self) -> int:
         return self.outcomes.total()
 
+    @property
+    def names(self) -> list[str]:
+        return [name_of(strategy) for strategy in self.strategies]
+
     def won(self, player: int = 0) -> int:
         return sum(count for outcome, count in self.outcomes.items() if outcome[player])
 
@@ -46,7 +51,7 @@ class Series:
         """Compile first, so that it is not counted as the cost of a game."""
         with announcing(lambda: say(COMPILING)):
             for strategy in self.strategies:
-                play(Level(3, 3, 2), "safe", strategy, 0)
+                play(Level(3, 3, 2), "safe", built_in(strategy), 0)
             count_clicks(np.zeros((1, 1), np.int8), [(0, 0)], efficient=False)
 
     def play(self, games: int, progress: Callable[[int], None], threads: int | None = None) -> None:
@@ -67,7 +72,8 @@ class Series:
                         self.cpu_seconds[player] += seconds
                         self.efficiency_sums[player] += efficiency
 
-        threads = min(threads or _cores(), games)
+        # A person's function need not be safe to call from two threads.
+        threads = 1 if any(map(callable, self.strategies)) else min(threads or _cores(), games)
         with ThreadPoolExecutor(threads) as pool:
             try:
                 running = {pool.submit(keep_playing) for _ in range(threads)}
@@ -81,12 +87,12 @@ class Series:
             finally:
                 stop.set()
 
-    def _timed_game(self, strategy: str, seed: int) -> tuple[bool, float, float]:
+    def _timed_game(self, strategy: Strategy, seed: int) -> tuple[bool, float, float]:
         """Choosing chords is part of a game's cost. Merely counting plain clicks is not."""
         started, efficient = time.thread_time(), self.style == "efficient"
         game = play(self.level, self.first_click, strategy, seed, self.no_guess)
         ended, efficiency = time.thread_time(), 0.0
-        if strategy in COUNTS_EXACTLY and (game.won or efficient):
+        if built_in(strategy) in COUNTS_EXACTLY and (game.won or efficient):
             survived = game.guesses if game.won else game.guesses[:-1]
             three_bv, clicks = count_clicks(game.digits, survived, efficient)
             efficiency = three_bv / clicks if game.won else 0.0
@@ -97,7 +103,7 @@ class Series:
         record |= {"level": str(self.level), "first_click": self.first_click, "seed": self.seed}
         record["style"] = self.style
         if len(self.strategies) > 1:
-            lead, interval = self._lead()
+            lead, interval = self.lead()
             record["against"] = self._score(1) | {"lead": lead, "lead_interval": interval}
         return record
 
@@ -106,7 +112,7 @@ class Series:
             f"{self.games:,} games of {self.level}, first click {self.first_click}, "
             f"{'no-guess boards, ' * self.no_guess}from seed {self.seed}"
         ]
-        for player, strategy in enumerate(self.strategies):
+        for player, strategy in enumerate(self.names):
             won = self.won(player)
             low, high = rate_interval(won, self.games)
             lines.append(
@@ -118,9 +124,9 @@ class Series:
                     f"  in the {self.style} style, its wins were {efficiency:.1%} efficient"
                 )
         if len(self.strategies) > 1:
-            lead, (low, high) = self._lead()
+            lead, (low, high) = self.lead()
             lines.append(
-                f"{' minus '.join(self.strategies)}, on the same boards: {100 * lead:+.2f} points "
+                f"{' minus '.join(self.names)}, on the same boards: {100 * lead:+.2f} points "
                 f"(95% interval {100 * low:+.2f} to {100 * high:+.2f})"
             )
         return "\n".join(lines)
@@ -131,7 +137,7 @@ class Series:
             "interval": rate_interval(self.won(player), self.games),
             "cpu_ms_per_game": self._cost(player),
             "efficiency": self._efficiency(player),
-            "strategy": self.strategies[player],
+            "strategy": self.names[player],
         }
 
     def _efficiency(self, player: int) -> float | None:
@@ -141,7 +147,7 @@ class Series:
     def _cost(self, player: int) -> float:
         return 1000 * self.cpu_seconds[player] / max(self.games, 1)
 
-    def _lead(self) -> tuple[float, tuple[float, float]]:
+    def lead(self) -> tuple[float, tuple[float, float]]:
         only_first, only_second = self.outcomes[True, False], self.outcomes[False, True]
         lead = (only_first - only_second) / max(self.games, 1)
         return lead, paired_interval(only_first, only_second, self.games)

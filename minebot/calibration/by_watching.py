@@ -8,7 +8,7 @@ from dataclasses import replace
 from minebot.board import Tile
 from minebot.calibration.counters import counter_from_game
 from minebot.core.controls import FlagMethod, RestartStep
-from minebot.desktop.listening import Input
+from minebot.desktop.inputs import Input
 from minebot.display.tile_sheet import meaning
 from minebot.eyes import Observation
 from minebot.playing.adviser import Adviser
@@ -99,7 +99,7 @@ class Spectator:
         flags = seen.board.count(Tile.FLAG)
         if self.last and len(clicks) == 1 and flags == self.last.board.count(Tile.FLAG) + 1:
             self._flag = _flag_method(clicks[0]) or self._flag
-        screen, windows = self._tracker.desktop
+        screen, windows, _ = self._tracker.desktop
         window = windows.at(seen.grid.box.centre)
         if window and not (
             self.has_seen_a_game or seen.is_over or seen.board.count(Tile.UNREADABLE)

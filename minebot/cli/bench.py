@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -28,15 +28,16 @@ OPPONENTS = ("greedy", "careful", "lookahead")
 @options.no_guess
 @click.option(
     "--strategy",
-    type=click.Choice(STRATEGIES),
+    type=options.StrategyType(*STRATEGIES),
     default="best",
     show_default=True,
-    help="The last two are textbook baselines that guess at random.",
+    help="contradiction and single-clue are textbook baselines that guess at random.",
 )
 @click.option(
     "--against",
-    type=click.Choice(STRATEGIES + OPPONENTS),
-    help="A second strategy, on the same boards. In Flags: the opponent, one of the last three.",
+    type=options.StrategyType(*STRATEGIES, *OPPONENTS),
+    help="A second strategy, on the same boards: best, if the first is your own."
+    f" In Flags, the opponent: {', '.join(OPPONENTS)}.",
 )
 @options.style
 @options.rules
@@ -48,8 +49,8 @@ def bench(
     seed: int | None,
     first_click: FirstClick | None,
     no_guess: bool,
-    strategy: str,
-    against: str | None,
+    strategy: Any,
+    against: Any,
     style: str,
     rules_name: RulesName | None,
     bomb: BombRule,
@@ -57,10 +58,10 @@ def bench(
 ) -> None:
     """Measure the win rate and the cost, without a screen."""
     options.check_no_guess(no_guess, rules_name, first_click)
-    if style == "efficient" and (rules_name == "flags" or strategy not in STRATEGIES[:2]):
+    if style == "efficient" and (rules_name == "flags" or strategy in STRATEGIES[2:]):
         raise click.UsageError("--style efficient needs classic rules and --strategy best|safest.")
     if rules_name == "flags":
-        if first_click or strategy not in STRATEGIES[:2] or against in STRATEGIES:
+        if first_click or strategy not in STRATEGIES[:2] or against not in (None, *OPPONENTS):
             raise click.UsageError(
                 f"Flags takes --strategy best|safest, --against {'|'.join(OPPONENTS)}"
                 " and no --first-click."
@@ -76,6 +77,7 @@ def bench(
     else:
         from minebot.bench.series import Series
 
+        against = against or ("best" if callable(strategy) else None)
         strategies = (strategy, against) if against else (strategy,)
         promise: FirstClick = "opening" if no_guess else first_click or "safe"
         series = Series(level or LEVELS["expert"], promise, strategies, seed or 0, no_guess, style)

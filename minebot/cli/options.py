@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, get_args
 import click
 from click.core import ParameterSource
 
+from minebot.cli.output import tell
 from minebot.errors import BoardError, MinebotError
 from minebot.rules import MAX_SIDE, BombRule, FirstClick, Level, Player, RulesName
 
@@ -23,7 +24,7 @@ def search_from(given: Mapping[str, Any]) -> "SearchOptions":
     from minebot.eyes import SearchOptions
     from minebot.skins.store import pick_skins
 
-    skins = pick_skins(given["skin"], given["skins_file"])
+    skins = pick_skins(given["skin"], given["skins_file"], tell)
     place = given["region"], given["board_number"]
     return SearchOptions(
         skins, given["mines"], *place, given["wait"], not given["skin"], given.get("rules_name")
@@ -105,6 +106,27 @@ class _RegionType(click.ParamType):  # type: ignore[type-arg]
         return box
 
 
+class StrategyType(click.ParamType):  # type: ignore[type-arg]
+    """One of these names, or a function in a file."""
+
+    def __init__(self, *choices: str) -> None:
+        self.choices, self.name = choices, "strategy"
+
+    def get_metavar(self, param: Any, ctx: Any) -> str:
+        return f"[{'|'.join(self.choices)}|FILE.py:FUNCTION]"
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> Any:
+        if value in self.choices or callable(value):
+            return value
+        file, _, function = value.rpartition(":")
+        if not (file and function.isidentifier()):
+            names = ", ".join(self.choices)
+            self.fail(f"{value!r} is none of {names}, nor FILE.py:FUNCTION.", param, ctx)
+        from minebot.core.strategy import load_strategy
+
+        return load_strategy(Path(file), function)
+
+
 class _KeyType(click.ParamType):  # type: ignore[type-arg]
     name = "key"
 
@@ -149,10 +171,10 @@ first_click = click.option(
 no_guess = click.option("--no-guess", is_flag=True, help="Deal boards that logic alone clears.")
 strategy = click.option(
     "--strategy",
-    type=click.Choice(["best", "safest"]),
+    type=StrategyType("best", "safest"),
     default="best",
     show_default=True,
-    help="Play for the win, or take the least risk now.",
+    help="Play for the win, take the least risk now, or let your own function guess.",
 )
 style = click.option(
     "--style",

@@ -14,12 +14,16 @@ from minebot.core.text import printable
 
 def tell(message: str) -> None:
     """A message for the person, on standard error."""
-    text = printable(message)
-    if sys.stderr and sys.stderr.isatty():  # a terminal would break its lines in mid-word
+    print_text(message, is_message=True)
+
+
+def print_text(words: str, is_message: bool = False) -> None:
+    text, stream = printable(words), sys.stderr if is_message else sys.stdout
+    if stream and stream.isatty():  # a terminal would break its lines in mid-word
         width = shutil.get_terminal_size().columns
         wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
         text = "\n".join(map(wrapper.fill, text.split("\n")))
-    click.echo(text, err=True)
+    click.echo(text, err=is_message)
 
 
 def print_json(record: Mapping[str, object]) -> None:

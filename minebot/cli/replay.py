@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from minebot.cli import options
-from minebot.cli.output import print_json, tell
+from minebot.cli.output import print_json, print_text, tell
 
 
 @click.command()
@@ -57,7 +57,7 @@ def replay(path: str | None, record: Path | None, as_json: bool, **given: Any) -
     if path is None or (not needs_a_game and library.is_parent(Path(path))):
         _list([Path(path)] if path else parents, as_json)
     else:
-        workflow.replay(path, parents, wanted, tell, print_json if as_json else None)
+        workflow.replay(path, parents, wanted, tell, print_json if as_json else None, print_text)
 
 
 def _list(parents: list[Path], as_json: bool) -> None:

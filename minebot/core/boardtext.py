@@ -6,19 +6,20 @@ line and column, because a silently shifted or dropped cell would turn into conf
 
 from __future__ import annotations
 
+import csv
 import json
 import math
 import re
 import string
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from minebot.core.symbols import EMPTY, MEANINGS, SYNONYMS, keys_allowed, opened_by, plain_key
 from minebot.core.text import counted, decode
 from minebot.errors import BoardError
-from minebot.rules import MAX_SIDE, check_size
+from minebot.rules import LEVELS, MAX_SIDE, check_size
 
 MAX_TEXT_BYTES = 1_000_000
 
@@ -27,7 +28,8 @@ _UNSEEN = re.compile("[\ufeff\u200b\u200e\u200f\ufe0e\ufe0f\x1a]|\x1b\\[[0-9;]{0
 _TOKENS = {
     # What a spoiler hides is a cell that the player has not opened.
     "#": r"\|\| ?(?::\w{1,30}:|`.{1,3}`|\d\u20e3|[^\x00-\x7f]) ?\|\||>!.{1,30}?!<",
-    "code": r":[a-z_]{1,30}:|\d\u20e3|(?<=\| )\*\*\d\*\*(?= \|)",
+    "code": r":[a-z_]{1,30}:|\d\u20e3|(?<=\| )\*\*\d\*\*(?= \|)"
+    r"|(?<=[,;\t])\d\.0(?=[,;\t]|$)|^\d\.0(?=[,;\t].)",  # as pandas writes a column with gaps
     "field": r"\[.\]",
     "§": r"\d{4}-\d\d-\d\d",  # a date, which is no row of dashes and digits
     "": r"""^ *\[+|(?<!\])\]+,? *$|^> |["'`\\\u2018\u2019\u201c\u201d]""",
@@ -366,6 +368,8 @@ def _read(
                 raise rows[0].line.error(
                     0, "these spaces may be an indent or open cells; remove them, or write 0s"
                 )
+            if is_table and not width:
+                _check_whole_sheet(rows, read)
             return _checked(read, header, width)
 
     rows = [
@@ -391,10 +395,26 @@ def _read(
     )
 
 
+def _check_whole_sheet(rows: list[_Row], read: list[_Row]) -> None:
+    """A spreadsheet saves nothing past its last filled cell. A 0 shows that the board ends."""
+    written, meant = ("".join(row.symbols for row in each) for each in (rows, read))
+    width = len(rows[0].symbols)
+    edges = written[width - 1 :: width], written[-width:]
+    may_be_cut = all(edge.strip(EMPTY) for edge in edges) and not all("0" in e for e in edges)
+    is_usual = (width, len(rows)) in (level[:2] for level in LEVELS.values())
+    is_sheet = "|" not in rows[0].line.text and meant[written.index(EMPTY)] == "."
+    if is_sheet and may_be_cut and not is_usual:
+        raise rows[0].line.error(
+            0,
+            "a spreadsheet leaves out empty columns and rows at its end, so this board may be"
+            " larger; write . in the covered cells, or add a WIDTHxHEIGHTxMINES line",
+        )
+
+
 def _is_table(lines: list[_Line]) -> bool:
     """Whether commas or bars part the cells, and do not merely frame the rows."""
     texts = [line.text for line in lines]
-    has_fields = any(re.search("[,|]", text.strip().strip("|").rstrip(",")) for text in texts)
+    has_fields = any(re.search(r",|.\|.", text.strip()) for text in texts)
     return has_fields and not any(re.search("[^ ,|] *[^ ,|]", text) for text in texts)
 
 
@@ -414,15 +434,18 @@ def _layouts(lines: list[_Line], is_table: bool, width: int | None) -> Iterator[
 
 
 def _fields(lines: list[_Line]) -> list[_Row]:
+    """Bars may frame a row. A comma at its end is followed by a cell, as in any spreadsheet."""
     lines = [line for line in lines if line.text.strip()]
     has_left = all(line.text.lstrip().startswith("|") for line in lines)
-    has_right = all(line.text.rstrip()[-1] in ",|" for line in lines)
+    inner = slice(has_left, -1 if all(line.text.rstrip()[-1] == "|" for line in lines) else None)
     rows = []
-    for line in lines:
-        fields = list(re.finditer("(?:^|(?<=[,|])) *([^ ,|]?) *(?=[,|]|$)", line.text))
-        fields = fields[has_left : len(fields) - has_right]
-        symbols = "".join(field[1] or EMPTY for field in fields).translate(_SYNONYMS)
-        rows.append(_Row(line, symbols, [field.start(1) for field in fields]))
+    for line, fields in zip(
+        lines, csv.reader(e.text.replace("|", ",") for e in lines), strict=True
+    ):
+        ends = accumulate(len(field) + 1 for field in fields)
+        places = [end - 1 - len(field.lstrip()) for field, end in zip(fields, ends, strict=True)]
+        symbols = "".join(field.strip() or EMPTY for field in fields[inner])
+        rows.append(_Row(line, symbols.translate(_SYNONYMS), places[inner]))
     return rows
 
 

@@ -7,7 +7,11 @@ from pathlib import Path
 
 
 def write_atomically(file: Path, data: bytes) -> None:
-    """A file that is replaced keeps its permissions."""
+    """If it fails, an earlier file stays whole. That file's permissions and links to it remain."""
+    if file.exists() and not file.is_file():  # a pipe or a device cannot be replaced
+        file.write_bytes(data)
+        return
+    file = file.resolve()
     draft = file.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         with draft.open("xb") as stream:

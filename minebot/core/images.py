@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import warnings
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
@@ -69,6 +69,21 @@ def decode_picture(file: BinaryIO, name: str, max_pixels: int = MAX_PIXELS) -> F
         raise NotAPicture(f"{name} is no picture: give a PNG, JPEG, WebP or BMP file.") from None
     except _DAMAGE as error:
         raise PictureError(f"{name} is damaged ({error}): save the picture again.") from None
+
+
+def frame_from_array(picture: Any) -> Frame:
+    """From grey, RGB or RGBA values of 0 to 255 or 0.0 to 1.0, or from one of Pillow's images."""
+    if isinstance(picture, Image.Image):
+        return Frame(_to_pixels(picture))
+    values = np.asarray(picture)
+    is_shaped = values.ndim > 1 and values.size and values.shape[2:] in ((), (3,), (4,))
+    if not (is_shaped and values.dtype.kind in "uif" and 0 <= values.min() <= values.max() <= 255):
+        raise TypeError("A picture is a path, a file's bytes, or an array of rows of RGB pixels.")
+    if values.shape[0] * values.shape[1] > MAX_PIXELS:
+        raise PictureError(f"The array has more than {MAX_PIXELS:,} pixels: crop it to the game.")
+    if values.dtype.kind == "f":
+        values = (values * (255 if values.max() <= 1 else 1)).round()
+    return Frame(_to_pixels(Image.fromarray(values.astype(np.uint8))))
 
 
 def encode_png(pixels: Pixels) -> bytes:

@@ -78,7 +78,7 @@ def _keys(rows: Sequence[str]) -> Iterator[Key]:
         return
     for meanings in product(*(MEANINGS[symbol] for symbol in symbols)):
         used = set(meanings)
-        has_a_point = EMPTY in symbols or not used.isdisjoint(".?*")
+        has_a_point = EMPTY in symbols or not used.isdisjoint(".?*F")
         if len(used) == len(symbols) and has_a_point and ("X" not in used or "*" in used):
             yield dict(zip(symbols, meanings, strict=True))
 

@@ -1,18 +1,17 @@
 """Small helpers for the words that people write and read."""
 
-import json
 import re
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+"""Given a free choice, a detector takes a board, which is mostly symbols, for any code page."""
 
 
 def decode(data: bytes) -> str:
-    """A file's text, from UTF-8, UTF-16 or UTF-32, or else from the code page of old Notepad."""
-    # Detectors that go by statistics take boards, which are mostly symbols, for other encodings.
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    import chardet  # not needed by `minebot --help`
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    return data.decode(found["encoding"] or "utf-8", "replace")
 
 
 def printable(text: str) -> str:

@@ -33,7 +33,7 @@ class Brake:
         self.hears: Literal["anywhere", "terminal", "nowhere"] = "anywhere"
         """Where the person can press a key to answer a question."""
         self.shortcut: str | None = None
-        """On Wayland, the key that the desktop has bound as the panic key, if any."""
+        """Where the desktop binds the panic key: its name for it, which is empty if it did not."""
         self._reason: str | None = None
         self._paused = False
         self._question: tuple[Collection[str], queue.SimpleQueue[str]] | None = None
@@ -49,6 +49,16 @@ class Brake:
     @property
     def reason(self) -> str | None:
         return self._reason
+
+    @property
+    def panic_name(self) -> str:
+        """The key that stops play from any window. Empty if there is none."""
+        return self.panic_key.upper() if self.shortcut is None else self.shortcut
+
+    @property
+    def other_answer(self) -> str:
+        """How to say no. A terminal does not pass on a tap of Shift."""
+        return "tap Shift" if self.shortcut is None else "press F7"
 
     @property
     def was_panic_key(self) -> bool:

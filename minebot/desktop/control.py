@@ -10,12 +10,13 @@ from collections.abc import Callable, Iterator
 
 from minebot.desktop.brake import Brake
 from minebot.desktop.hooks import is_key_down
-from minebot.desktop.listening import Ears, Input, listening
+from minebot.desktop.inputs import Ears, Input
+from minebot.desktop.listening import listening
 from minebot.desktop.lock import sole_player
 from minebot.desktop.mouse import RealMouse, open_mouse
 from minebot.desktop.ports import Desktop, Mouse
 from minebot.desktop.signals import on_request_to_end, requests_to_end
-from minebot.desktop.system import ON_X11, on_wayland, require_control, scale_of
+from minebot.desktop.system import ON_X11, require_control
 from minebot.desktop.terminal import muted_terminal
 
 EXIT_STOPPED = 130
@@ -47,14 +48,14 @@ def take_control(desktop: Desktop, brake: Brake) -> Iterator[Mouse]:
 @contextlib.contextmanager
 def _arm_and_open(desktop: Desktop, brake: Brake) -> Iterator[tuple[RealMouse, Callable[[], None]]]:
     """Yields the mouse, and a way to restore the terminal at once."""
-    if on_wayland():
+    if not desktop.abilities.hears_input:
         from minebot.desktop.wayland.control import controlling
 
         with controlling(desktop, brake) as control:
             yield control
         return
     with (
-        armed(brake, scale_of(desktop)) as ears,
+        armed(brake, desktop.abilities.scale) as ears,
         muted_terminal(ears.keys_down) as restore_terminal,
         contextlib.closing(open_mouse(desktop)) as mouse,
     ):

@@ -12,7 +12,7 @@ from minebot.errors import Interrupted
 
 _BROWSERS = re.compile(
     "chrom|fox|safari|edge|opera|brave|vivaldi|browser|epiphany|librewolf|falkon|konqueror"
-    "|^zen|^arc$"
+    "|^zen|^arc$|kagi|duckduckgo|perplexity|openai.atlas|whale|floorp|yandex"
 )
 _LEAST_SHARE = 0.1
 

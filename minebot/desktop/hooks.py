@@ -16,10 +16,11 @@ from typing import TYPE_CHECKING, Any
 from minebot.core.settings import usual_name
 
 if TYPE_CHECKING:
-    from minebot.desktop.listening import Ears
+    from minebot.desktop.inputs import Ears
 
 _MAC_KEYS = "asdfhgzxcv bqweryt123465=97-80]ou[ip lj'k;\\,/nm"
 """What a US keyboard has at each of macOS's key codes."""
+_MAC_SYSTEM_DEFINED = 14
 _START_SECONDS = 10
 _WINDOWS_F1 = 0x70
 _WINDOWS_KEY_UP = (0x101, 0x105)
@@ -35,7 +36,7 @@ def hooked(ears: Ears) -> Iterator[Callable[[], bool]]:
             require_listening()
             hooks = _lasting_hooks()
         else:
-            hooks = stack.enter_context(contextlib.closing(_Hooks()))
+            hooks = stack.enter_context(contextlib.closing(_Hooks(ears.needs_mouse)))
         hooks.audience = [*hooks.audience, ears]
         try:
             yield hooks.is_alive
@@ -46,11 +47,11 @@ def hooked(ears: Ears) -> Iterator[Callable[[], bool]]:
 @cache
 def _lasting_hooks() -> _Hooks:
     """macOS may kill a process that starts a key listener after Tk, so the first one is kept."""
-    return _Hooks()
+    return _Hooks(needs_mouse=True)
 
 
 class _Hooks:
-    def __init__(self) -> None:
+    def __init__(self, needs_mouse: bool) -> None:
         from pynput import keyboard, mouse
 
         # pynput logs a listener's death with a traceback. The brake says it in one line.
@@ -61,7 +62,12 @@ class _Hooks:
             on_release=lambda key: self._key(pynput_name(key, sys.platform), False),
             win32_event_filter=self._keep_from_the_game,
         )
-        self._listeners = self._keys, mouse.Listener(on_move=self._move, on_click=self._button)
+        if sys.platform == "darwin":
+            # For Caps Lock, pynput makes an NSEvent on its own thread, which can crash Python.
+            self._keys._EVENTS &= ~(1 << _MAC_SYSTEM_DEFINED)
+        self._listeners = [self._keys]
+        if needs_mouse:
+            self._listeners.append(mouse.Listener(on_move=self._move, on_click=self._button))
         for listener in self._listeners:
             _start(listener)
         if not self.is_alive():

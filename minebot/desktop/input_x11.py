@@ -21,7 +21,7 @@ from minebot.desktop.system import UnknownKey, quiet_xlib, reporting_lost_displa
 from minebot.errors import MinebotError
 
 if TYPE_CHECKING:
-    from minebot.desktop.listening import Ears
+    from minebot.desktop.inputs import Ears
 
 _BUTTONS = {"left": 1, "right": 3}
 _WHEEL_DOWN = 5

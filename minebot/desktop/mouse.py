@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from minebot.core.geometry import Point
 from minebot.core.settings import MODIFIERS, usual_name
 from minebot.desktop.ports import Button, Desktop, Mouse
-from minebot.desktop.system import ON_X11, UnknownKey, scale_of
+from minebot.desktop.system import ON_X11, UnknownKey
 
 # Windows swaps injected buttons too for a left-handed person; these names allow for that.
 _BUTTONS = {"left": "primary", "right": "secondary"} if sys.platform == "win32" else {}
@@ -32,7 +32,7 @@ def open_mouse(desktop: Desktop) -> RealMouse:
 
 class PyAutoGuiMouse:
     def __init__(self, desktop: Desktop) -> None:
-        self._scale, self._windows = scale_of(desktop), desktop.windows
+        self._scale, self._windows = desktop.abilities.scale, desktop.windows
         self._gui = _import_pyautogui()
         self._keys_down: set[str] = set()
 

@@ -46,6 +46,8 @@ class OverlayWindow:
         self._shape: X11Shape | None = None
         self._box: Box | None = None
         self.was_closed = False
+        self.knows_places = not on_wayland()
+        """Whether its places and the captures' are those of one screen."""
         self.is_see_through = self._become_see_through()
         if not self.is_see_through:
             self._become_ordinary()
@@ -123,7 +125,7 @@ class OverlayWindow:
 
     def _become_see_through(self) -> bool:
         root = self._root
-        if sys.platform == "darwin" or on_wayland():
+        if sys.platform == "darwin" or not self.knows_places:
             return False
         root.overrideredirect(True)
         try:

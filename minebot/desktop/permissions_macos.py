@@ -25,7 +25,7 @@ def require_screen_recording() -> None:
 
 
 def require_listening() -> None:
-    if not Quartz.CGPreflightListenEventAccess():
+    if not _may_listen():
         Quartz.CGRequestListenEventAccess()
         raise MinebotError(_REMEDY.format("Input Monitoring"))
 
@@ -38,9 +38,21 @@ def require_control() -> None:
         raise MinebotError(f"macOS does not let minebot play: {_REMEDY.format(panels)}.")
 
 
+def _may_listen() -> bool:
+    """The preflight may say no where a tap works. A tap for keys alone fails without the right."""
+    if Quartz.CGPreflightListenEventAccess():
+        return True
+    place = Quartz.kCGSessionEventTap, Quartz.kCGHeadInsertEventTap
+    keys, only_listens = 1 << Quartz.kCGEventKeyDown, Quartz.kCGEventTapOptionListenOnly
+    tap = Quartz.CGEventTapCreate(*place, only_listens, keys, lambda *call: call[2], None)
+    if tap is not None:
+        Quartz.CGEventTapEnable(tap, False)
+    return tap is not None
+
+
 def _missing_for_play() -> list[str]:
     granted = {
         "Accessibility": HIServices.AXIsProcessTrusted(),
-        "Input Monitoring": Quartz.CGPreflightListenEventAccess(),
+        "Input Monitoring": _may_listen(),
     }
     return [panel for panel, is_granted in granted.items() if not is_granted]

@@ -71,8 +71,22 @@ class Mouse(Protocol):
     def key_up(self, key: str) -> None: ...
 
 
+class Abilities(NamedTuple):
+    """What a back end can do, so that nothing above it need ask which one it is."""
+
+    sees_screen: bool = True
+    """False where it sees only one shared window, and cannot tell or change where that lies."""
+    hears_input: bool = True
+    """False where it hears only the terminal's keys, and the shortcuts that the desktop grants."""
+    scale: float = 1
+    """Captured pixels per unit of the mouse."""
+    lag: float = 0
+    """The seconds by which a capture may be behind the game."""
+
+
 class Desktop(NamedTuple):
     """All that can be looked at without touching anything."""
 
     screen: Screen
     windows: Windows
+    abilities: Abilities = Abilities()

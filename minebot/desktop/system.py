@@ -1,4 +1,4 @@
-"""Opening the real desktop, and what each operating system needs first."""
+"""What each operating system needs before its desktop is touched."""
 
 from __future__ import annotations
 
@@ -7,14 +7,10 @@ import ctypes
 import io
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from minebot.errors import MinebotError
-
-if TYPE_CHECKING:
-    from minebot.desktop.ports import Desktop
 
 ON_X11 = sys.platform not in ("win32", "darwin")
 
@@ -39,62 +35,6 @@ class UnknownKey(MinebotError):
 def on_wayland() -> bool:
     session = os.environ.get("XDG_SESSION_TYPE")
     return ON_X11 and (bool(os.environ.get("WAYLAND_DISPLAY")) or session == "wayland")
-
-
-@contextlib.contextmanager
-def using_desktop(
-    say: Callable[[str], None], plays: bool = False, remembers: bool = True
-) -> Iterator[Desktop]:
-    """The real desktop. On Wayland it is one window, which the person shares for this block.
-
-    They are asked for mouse and keyboard too if it `plays`.
-    """
-    if not on_wayland():
-        yield open_desktop()
-        return
-    from minebot.desktop.ports import Desktop
-    from minebot.desktop.wayland.share import Share
-
-    with contextlib.closing(Share(say, plays, remembers)) as share:
-        try:
-            yield Desktop(share, share)
-        except MinebotError:
-            share.forget()  # it may have been the wrong window
-            raise
-
-
-def open_desktop() -> Desktop:
-    """The real screen and windows, anywhere but on Wayland. This can send no input."""
-    prepare()
-    from minebot.desktop.ports import Desktop
-    from minebot.desktop.screen import RealScreen
-
-    if sys.platform == "win32":
-        from minebot.desktop.windows_win32 import Win32Windows
-
-        return Desktop(RealScreen(), Win32Windows())
-    elif sys.platform == "darwin":  # noqa: RET505 (mypy skips only whole branches)
-        from minebot.desktop.permissions_macos import require_screen_recording
-        from minebot.desktop.windows_macos import MacWindows
-
-        require_screen_recording()
-        screen = RealScreen()
-        return Desktop(screen, MacWindows(screen.scale))
-    else:
-        from minebot.desktop.windows_x11 import X11Windows
-
-        windows = X11Windows()
-        return Desktop(RealScreen(), windows)
-
-
-def scale_of(desktop: Desktop) -> float:
-    """Captured pixels per unit of the mouse."""
-    return float(getattr(desktop.screen, "scale", 1))
-
-
-def lag_of(desktop: Desktop) -> float:
-    """The seconds by which a capture may be behind the game."""
-    return float(getattr(desktop.screen, "lag", 0))
 
 
 def ui_scale() -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import AppKit
@@ -103,8 +104,9 @@ class MacWindows:
     def _describe(self, facts: Any) -> _Listed:
         bounds, number = facts["kCGWindowBounds"], int(facts["kCGWindowNumber"])
         box = self._in_pixels(*(bounds[side] for side in ("X", "Y", "Width", "Height")))
-        window = Window(number, number, box, str(facts.get("kCGWindowOwnerName", "")).lower())
-        return _Listed(window, int(facts["kCGWindowOwnerPID"]), int(facts["kCGWindowLayer"]))
+        process = int(facts["kCGWindowOwnerPID"])
+        name = _name_of(process, str(facts.get("kCGWindowOwnerName", "")))
+        return _Listed(Window(number, number, box, name), process, int(facts["kCGWindowLayer"]))
 
     def _in_pixels(self, *sides: float) -> Box:
         return Box(*(round(side * self._scale) for side in sides))
@@ -120,6 +122,13 @@ def _with_owner(one: _Listed, listed: list[_Listed]) -> _Listed:
 
 def _window_list(option: int) -> Any:
     return Quartz.CGWindowListCopyWindowInfo(option, Quartz.kCGNullWindowID) or []
+
+
+@lru_cache(maxsize=256)
+def _name_of(process: int, shown_name: str) -> str:
+    """With its bundle identifier, since the name that is shown is translated."""
+    program = _program(process)
+    return f"{shown_name} {(program and program.bundleIdentifier()) or ''}".strip().lower()
 
 
 def _program(process: int) -> Any:

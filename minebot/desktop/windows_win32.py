@@ -17,6 +17,7 @@ from minebot.errors import MinebotError
 assert sys.platform == "win32"
 
 _GA_ROOT, _GW_OWNER, _SM_SWAPBUTTON = 2, 4, 23
+_GW_NEXT, _GW_CHILD, _FRAME_HOST = 2, 5, "applicationframehost.exe"
 _KEY_IS_DOWN = 0x8000
 _QUERY_LIMITED_INFORMATION = 0x1000
 _TOKEN_QUERY, _TOKEN_ELEVATION = 8, 20
@@ -79,11 +80,17 @@ class Win32Windows:
         while above := self._user32.GetWindow(owner, _GW_OWNER):  # GA_ROOTOWNER knows only pop-ups
             owner = above
         box = Box.between(edges.left, edges.top, edges.right, edges.bottom)
-        process = wintypes.DWORD()
-        self._user32.GetWindowThreadProcessId(wintypes.HWND(top), ctypes.byref(process))
         corner = wintypes.POINT()
         self._user32.ClientToScreen(wintypes.HWND(top), ctypes.byref(corner))
-        return Window(top, owner, box, _program_of(process.value), corner.y - box.top)
+        return Window(top, owner, box, self._program_in(top), corner.y - box.top)
+
+    def _program_in(self, top: int) -> str:
+        """One host draws the frames of all Store apps. The app's own window is a child of it."""
+        name, child = _program_of(self._process_of(top)), self._user32.GetWindow(top, _GW_CHILD)
+        while name == _FRAME_HOST and child:
+            name = _program_of(self._process_of(child))
+            child = self._user32.GetWindow(child, _GW_NEXT)
+        return "" if name == _FRAME_HOST else name
 
 
 @lru_cache(maxsize=32)

@@ -18,7 +18,7 @@ from PIL import Image
 from minebot.board import Mask
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.desktop.ports import Screen
-from minebot.desktop.system import on_wayland, ui_scale
+from minebot.desktop.system import ui_scale
 from minebot.display import theme
 from minebot.display.advice import Advice
 from minebot.display.annotations import Layer, draw_caption, draw_marks, ring_weight
@@ -64,7 +64,7 @@ class Overlay:
 
     def __init__(self, window: OverlayWindow) -> None:
         self.is_see_through = window.is_see_through
-        self._screen = window.screen
+        self._screen, self._knows_places = window.screen, window.knows_places
         self._orders: queue.Queue[tuple[_Drawing, threading.Event]] = queue.Queue()
         self._shown: _Drawing | None = None
         self._wanted: _Drawing | None = None
@@ -125,7 +125,7 @@ class Overlay:
 
     def seeing_through(self, screen: Screen) -> Screen:
         """A screen that shows what it would without us, so that no mark can change a reading."""
-        if on_wayland():  # where a frame shows the game's window alone
+        if not self._knows_places:  # a frame shows the game's window alone
             return screen
         return _Unmarked(lambda box: self._unmarked(screen, box))
 
@@ -263,7 +263,7 @@ class Overlay:
             on_left,
             Box.between(keep_clear.left, taken.bottom, screen.right, screen.bottom),
         ]
-        if on_wayland():  # nothing tells where the game is, and windows tend to open in the middle
+        if not self._knows_places:  # other windows tend to open in the middle
             corner = screen.right - 0.3 * screen.width, screen.top + 2 * _WINDOW_FRAME
             rooms = [Box.between(*corner, screen.right, screen.bottom)]
         room = max(

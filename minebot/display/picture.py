@@ -12,6 +12,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from minebot.board import Board, Mask, Tile
+from minebot.core.files import write_atomically
 from minebot.core.geometry import Box, Frame, Grid, Pixels
 from minebot.display import theme
 from minebot.display.advice import Advice
@@ -104,7 +105,7 @@ def save_picture(image: Image.Image, path: Path) -> None:
     data = io.BytesIO()
     image.save(data, Image.registered_extensions()[path.suffix.lower()], quality=95)
     try:
-        path.write_bytes(data.getvalue())
+        write_atomically(path, data.getvalue())
     except OSError as error:
         raise MinebotError(f"Cannot write {path}: {error.strerror}. Choose another file.") from None
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minebot.board import Tile
-from minebot.brain import Analysis, analyze
+from minebot.brain import Analysis, Strategy, analyze
 from minebot.core.geometry import Frame
 from minebot.core.rulebook import may_be_cleared
 from minebot.desktop.game_window import GameWindow
@@ -83,7 +83,7 @@ class Follower(ABC):
             pass
         return turn
 
-    def think(self, seen: Observation, strategy: str) -> Analysis | None:
+    def think(self, seen: Observation, strategy: Strategy) -> Analysis | None:
         try:
             analysis = self._refined(analyze(seen.board, self._tactics.rules(seen), strategy))
         except ImpossibleBoard as error:

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from typing import Protocol
 
 from minebot.core.geometry import Box
-from minebot.desktop.listening import Input
+from minebot.desktop.inputs import Input
 from minebot.playing.events import Outcome
 
 

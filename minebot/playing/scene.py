@@ -13,7 +13,7 @@ from minebot.core.controls import Gesture, RestartStep
 from minebot.core.geometry import Box, Frame, Grid, Pixels, Point, Spot
 from minebot.core.images import decode_picture, encode_png
 from minebot.core.settings import MODIFIERS
-from minebot.desktop.listening import Input
+from minebot.desktop.inputs import Input
 from minebot.playing.account import Account, Capture
 from minebot.skins.model import Area
 from minebot.vision import buttons

@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from minebot.board import Board, Cell, Tile, cells_of, count_around, with_floods
-from minebot.brain import Analysis
+from minebot.brain import Analysis, Strategy
 from minebot.core import flags_rules
 from minebot.core.controls import Action
 from minebot.core.rulebook import implied_rules
@@ -24,7 +24,7 @@ from minebot.skins.model import Skin
 class RuleOptions:
     """What the person said about the rules. Where they said nothing, the skin and screen decide."""
 
-    strategy: str = "best"
+    strategy: Strategy = "best"
     rules_name: RulesName | None = None
     first_click: FirstClick | None = None
     me: Player | None = None

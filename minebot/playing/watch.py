@@ -10,7 +10,6 @@ import numpy as np
 
 from minebot.core.geometry import Frame
 from minebot.desktop.game_window import GameWindow
-from minebot.desktop.system import lag_of
 from minebot.playing.account import Account, Capture, Finding, Kind
 from minebot.playing.findings import examine
 from minebot.playing.outcome import Verdict, outcome_of
@@ -60,7 +59,7 @@ class Watch:
         """
         began, player = time.monotonic(), self._player
         settle = account.position.seen.skin.controls.settle_ms / 1000
-        lag = lag_of(self._tracker.desktop)
+        lag = self._tracker.desktop.abilities.lag
         look, studied_at = _looked(account, Capture(self._grab())), -1.0
         has_painted, is_parked = not account.sent, account.is_over
         while True:

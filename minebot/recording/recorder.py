@@ -16,6 +16,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING
 
 from minebot import __version__
+from minebot.brain import built_in
 from minebot.core.folders import recordings_folder
 from minebot.core.status import Panel
 from minebot.game.field import ClickLog
@@ -30,7 +31,7 @@ from minebot.recording.model import (
     Scene,
     game_of_clicks,
 )
-from minebot.recording.reader import Record
+from minebot.recording.schema import Record
 from minebot.skins.store import save_skin
 from minebot.skins.yaml_fields import SkinError
 
@@ -216,7 +217,8 @@ class Writer:
         return self._skin_files[skin]
 
     def _note_rules(self, analysis: Analysis) -> None:
-        rules = {"name": analysis.rules.name, **vars(analysis.rules), "strategy": analysis.strategy}
+        strategy = built_in(analysis.strategy)
+        rules = {"name": analysis.rules.name, **vars(analysis.rules), "strategy": strategy}
         if rules != self._rules:
             self._rules = rules
             self._append({"type": "rules", **rules})

@@ -28,7 +28,7 @@ from minebot.playing.follower import Transition
 from minebot.playing.machine import Do, Phase, State
 from minebot.playing.outcome import Verdict, outcome_of
 from minebot.recording.model import RecordingError
-from minebot.recording.reader import Record
+from minebot.recording.schema import Record
 from minebot.rules import Classic, Flags
 from minebot.skins.model import Skin
 from minebot.skins.store import read_skins_file, save_skin

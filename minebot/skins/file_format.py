@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import fields
+from collections.abc import Iterator
+from dataclasses import fields, replace
+from functools import partial
 from typing import Any, get_args
 
 import numpy as np
 import yaml
+from voluptuous import All, Invalid, Lower, Replace, Schema
 
 from minebot.board import SIDES, Tile
-from minebot.core.controls import ChordMethod, Controls, FlagMethod, Gesture, RestartStep
+from minebot.core.controls import ChordMethod, Controls, FlagMethod, RestartStep
 from minebot.core.geometry import Box, Pixels, Spot
 from minebot.core.images import PictureError, decode_picture, encode_png, load_picture
 from minebot.errors import BoardError
@@ -28,7 +30,20 @@ from minebot.skins.model import (
     Signal,
     Skin,
 )
-from minebot.skins.yaml_fields import Field
+from minebot.skins.yaml_fields import (
+    Check,
+    Field,
+    SkinError,
+    choice,
+    keyed,
+    listed,
+    mapping,
+    matching,
+    number,
+    numbers,
+    text,
+    truth,
+)
 
 MAX_LOOKS = 600
 MAX_SHEET_PIXELS = 2_500_000
@@ -43,162 +58,149 @@ TILE_NAMES = {str(digit): digit for digit in range(9)} | {
     tile.name.lower().replace("_", "-"): int(tile) for tile in Tile
 }
 _HOVERED = "0-or-hovered"
-_KEYS = "about rules programs controls levels totals counters indicators borders sheet looks signs"
-"""Stored skins may have `borders`, which nothing needs."""
-_KEY_PRESS = r"((ctrl|shift|alt)\+){0,3}[a-z0-9]{1,12}"
+_KEY_PRESS = r"(?i:((ctrl|shift|alt)\+){0,3}[a-z0-9]{1,12})"
+SHEET_NAME = r"\w[\w .-]{0,100}"
 
 
-def read_skin(name: str, entry: Field) -> Skin:
-    given = entry.keys(_KEYS.split(), required=("sheet", "looks"))
-
-    def listed(key: str, read: Callable[[Field], Any]) -> tuple[Any, ...]:
-        return tuple(map(read, given[key].items())) if key in given else ()
-
-    sheet = read_sheet(given["sheet"])
-    signs = given["signs"].items(_MOST_SIGNS) if "signs" in given else ()
-    return Skin(
-        name=name,
-        looks=_looks(given["looks"], sheet),
-        signs=tuple(_piece(place, sheet) for place in signs),
-        rules=given["rules"].choice(get_args(RulesName)) if "rules" in given else "classic",
-        controls=_controls(given["controls"], sheet) if "controls" in given else Controls(),
-        programs=listed("programs", lambda field: field.text().lower()),
-        levels=listed("levels", _level),
-        totals=listed("totals", _level),
-        counters=listed("counters", _counter),
-        indicators=listed("indicators", _indicator),
-        about=given["about"].text() if "about" in given else "",
-        origin=entry.file,
-    )
+class MissingSheet(SkinError):
+    """A skin is rightly written, but its picture is gone or damaged."""
 
 
-def read_sheet(field: Field) -> Pixels:
-    name = field.matching(r"\w[\w .-]{0,100}", "the bare name of a picture beside this file")
+def read_skin(name: str, entry: Field, earlier: Skin | None = None) -> Skin:
+    """An entry without `looks` only changes the keys that it gives, in an `earlier` skin."""
+    given = entry.checked(mapping)
+    base = earlier if "looks" not in given else None
+    sheet = read_sheet(entry) if "sheet" in given else None
+    values = entry.checked(_schema(sheet, () if base else ("sheet", "looks")))
+    skin = replace(base, changed_in=entry.file) if base else Skin(name, (), origin=entry.file)
+    controls = replace(skin.controls, **values.get("controls", {}))
+    if "mode-switch" in controls.flag and controls.flag_switch is None:
+        entry.parts["controls"].fail("flag: mode-switch needs the switch's place: add flag_switch.")
+    values["controls"] = controls
+    return replace(skin, **{key: values[key] for key in values.keys() - {"sheet", "borders"}})
+
+
+def read_sheet(entry: Field) -> Pixels:
+    field = entry.parts["sheet"]
+    name = field.checked(matching(SHEET_NAME, "the bare name of a picture beside this file"))
     path = field.file.parent / name
     if not path.is_file():
-        field.fail(f"{name} is not beside this file: copy it there too.")
+        field.fail(f"{name} is not beside this file: copy it there too.", MissingSheet)
     # Package managers link whole trees, so what counts is where the links end.
     if path.resolve().parent not in (path.parent.resolve(), field.file.resolve().parent):
         field.fail(f"{name} is a link out of this folder: put the picture itself there.")
     try:
         return load_picture(path, MAX_SHEET_PIXELS).pixels
     except PictureError as error:
-        field.fail(str(error))
+        field.fail(str(error), MissingSheet)
 
 
-def _piece(place: Field, sheet: Pixels) -> Pixels:
-    whole = Box(0, 0, sheet.shape[1], sheet.shape[0])
-    box = Box(*map(int, place.numbers(4, 0, 10_000)))
+def _schema(sheet: Pixels | None, required: tuple[str, ...]) -> Check:
+    piece = All(numbers(4, 0, 10_000), partial(_piece, sheet))
+    offset = numbers(2, -_FARTHEST_SPOT, _FARTHEST_SPOT)
+    place = keyed({"anchor": numbers(2, 0, 1), "offset": offset}, ("anchor", "offset"))
+    spot = Schema(All(place, lambda given: Spot(**given)))
+    key = Schema(All(matching(_KEY_PRESS, "a key such as f2 or ctrl+n, or a spot"), Lower))
+
+    def gesture(value: Any) -> Any:
+        return key(value) if isinstance(value, str) else spot(value)
+
+    label = All(text, Lower, Replace(" ", ""))
+    step = {"when": choice(("board", "dialog")), "do": gesture, "button": label, "picture": piece}
+    controls = {
+        "first_click": choice(get_args(FirstClick)),
+        "flag": listed(choice(get_args(FlagMethod)), 8),
+        "chord": listed(choice(get_args(ChordMethod)), 8),
+        "buttons": listed(label),
+        "steps": listed(All(keyed(step), _step), MAX_STEPS),
+        "press_ms": number(0, 300),
+        "click_ms": number(0, 5000),
+        "settle_ms": number(0, 10_000),
+        **dict.fromkeys(("restart", "dismiss"), listed(gesture, 8)),
+        **dict.fromkeys(("flag_switch", "red_bomb", "blue_bomb"), spot),
+        **dict.fromkeys(
+            ("cells_move", "partial_floods", "win_needs_flags", "deals_by_clock"), truth
+        ),
+    }
+    corners = {"from": spot, "to": spot}
+    counter = {"shows": choice(get_args(CounterShows)), "lettering": choice(get_args(Lettering))}
+    colour = matching("#[0-9a-fA-F]{6}", "a colour in quotes, such as '#c0c0c0'")
+    indicator = {"means": choice(get_args(Signal)), "colour": colour}
+    looks = dict.fromkeys((*TILE_NAMES, _HOVERED), listed(piece, MAX_LOOKS))
+    keys = {
+        "about": text,
+        "rules": choice(get_args(RulesName)),
+        "programs": listed(All(text, Lower)),
+        "controls": keyed(controls),
+        **dict.fromkeys(("levels", "totals"), listed(_level)),
+        "counters": listed(
+            All(keyed(counter | corners | {"side": choice(SIDES)}, counter), _counter)
+        ),
+        "indicators": listed(All(keyed(indicator | corners, indicator), _indicator)),
+        "borders": object,  # stored skins may have it, and nothing needs it
+        "sheet": text,
+        "looks": All(keyed(looks), _looks),
+        "signs": listed(piece, _MOST_SIGNS),
+    }
+    return keyed(keys, required)
+
+
+def _piece(sheet: Pixels | None, place: tuple[float, ...]) -> Pixels:
+    if sheet is None:
+        raise Invalid("this is a place in a picture: add the key sheet, with the picture's name.")
+    whole, box = Box(0, 0, sheet.shape[1], sheet.shape[0]), Box(*map(int, place))
     if box & whole != box or min(box.width, box.height) < _LEAST_LOOK:
-        place.fail(
+        raise Invalid(
             f"give [left, top, width, height] of at least {_LEAST_LOOK} px, "
             f"within the sheet's {whole.width}x{whole.height}."
         )
     return sheet[box.top : box.bottom, box.left : box.right]
 
 
-def _looks(field: Field, sheet: Pixels) -> tuple[Look, ...]:
-    looks = [
-        Look(TILE_NAMES.get(name, 0), _piece(place, sheet), name == _HOVERED)
-        for name, places in field.keys([*TILE_NAMES, _HOVERED]).items()
-        for place in places.items(MAX_LOOKS)
-    ]
+def _looks(given: dict[str, tuple[Pixels, ...]]) -> tuple[Look, ...]:
+    looks = tuple(
+        Look(TILE_NAMES.get(name, 0), pixels, name == _HOVERED)
+        for name, pieces in given.items()
+        for pixels in pieces
+    )
     if not 1 <= len(looks) <= MAX_LOOKS:
-        field.fail(f"a skin needs from 1 to {MAX_LOOKS} looks: calibrate it again.")
-    return tuple(looks)
+        raise Invalid(f"a skin needs from 1 to {MAX_LOOKS} looks: calibrate it again.")
+    return looks
 
 
-def _controls(field: Field, sheet: Pixels) -> Controls:
-    def gestures(value: Field) -> tuple[Gesture, ...]:
-        return tuple(map(_gesture, value.items(8)))
-
-    readers: dict[str, Callable[[Field], Any]] = {
-        "first_click": lambda value: value.choice(get_args(FirstClick)),
-        "flag": lambda value: tuple(item.choice(get_args(FlagMethod)) for item in value.items(8)),
-        "flag_switch": _spot,
-        "chord": lambda value: tuple(item.choice(get_args(ChordMethod)) for item in value.items(8)),
-        "restart": gestures,
-        "dismiss": gestures,
-        "buttons": lambda value: tuple(map(_label, value.items())),
-        "steps": lambda value: tuple(_step(item, sheet) for item in value.items(MAX_STEPS)),
-        "press_ms": lambda value: value.number(0, 300),
-        "cells_move": Field.truth,
-        "partial_floods": Field.truth,
-        "win_needs_flags": Field.truth,
-        "deals_by_clock": Field.truth,
-        "click_ms": lambda value: value.number(0, 5000),
-        "settle_ms": lambda value: value.number(0, 10_000),
-        "red_bomb": _spot,
-        "blue_bomb": _spot,
-    }
-    controls = Controls(**{key: readers[key](value) for key, value in field.keys(readers).items()})
-    if "mode-switch" in controls.flag and controls.flag_switch is None:
-        field.fail("flag: mode-switch needs the switch's place: add flag_switch.")
-    return controls
+def _step(given: dict[str, Any]) -> RestartStep:
+    if given.keys() not in ({"when", "do"}, {"button"}, {"picture"}):
+        raise Invalid("a step has when and do, or only button, or only picture: give one of these.")
+    picture = encode_png(given["picture"]) if "picture" in given else None
+    return RestartStep(given.get("when"), given.get("do"), given.get("button"), picture)
 
 
-def _label(field: Field) -> str:
-    return field.text().lower().replace(" ", "")
-
-
-def _step(field: Field, sheet: Pixels) -> RestartStep:
-    given = field.keys(("when", "do", "button", "picture"))
-    if given.keys() == {"when", "do"}:
-        return RestartStep(given["when"].choice(("board", "dialog")), _gesture(given["do"]))
-    if given.keys() == {"button"}:
-        return RestartStep(button=_label(given["button"]))
-    if given.keys() != {"picture"}:
-        field.fail("a step has when and do, or only button, or only picture: give one of these.")
-    return RestartStep(picture=encode_png(_piece(given["picture"], sheet)))
-
-
-def _gesture(field: Field) -> Gesture:
-    if not field.is_text:
-        return _spot(field)
-    return field.matching(f"(?i){_KEY_PRESS}", "a key such as f2 or ctrl+n, or a spot").lower()
-
-
-def _spot(field: Field) -> Spot:
-    given = field.keys(("anchor", "offset"), required=("anchor", "offset"))
-    across, down = given["anchor"].numbers(2, 0, 1)
-    right, below = given["offset"].numbers(2, -_FARTHEST_SPOT, _FARTHEST_SPOT)
-    return Spot((across, down), (right, below))
-
-
-def _area(field: Field, given: dict[str, Field]) -> Area:
+def _area(given: dict[str, Any]) -> Area:
     if "from" not in given or "to" not in given:
-        field.fail("give both corners of its area, as from and to.")
-    return Area(_spot(given["from"]), _spot(given["to"]))
+        raise Invalid("give both corners of its area, as from and to.")
+    return Area(given["from"], given["to"])
 
 
-def _level(field: Field) -> Level:
+def _level(value: Any) -> Level:
     try:
-        return Level.parse(field.text()[:40])
+        return Level.parse(text(value)[:40])
     except BoardError as error:
-        field.fail(str(error))
+        raise Invalid(str(error)) from None
 
 
-def _counter(field: Field) -> Counter:
-    given = field.keys(("shows", "lettering", "from", "to", "side"), ("shows", "lettering"))
-    shows = given["shows"].choice(get_args(CounterShows))
-    lettering = given["lettering"].choice(get_args(Lettering))
+def _counter(given: dict[str, Any]) -> Counter:
     if "side" not in given:
-        return Counter(shows, lettering, _area(field, given))
-    if shows != "flags/total" or len(given) > 3:
-        field.fail("side is only for flags/total, in place of from and to: give one or the other.")
-    return Counter(shows, lettering, side=given["side"].choice(SIDES))
+        return Counter(given["shows"], given["lettering"], _area(given))
+    if given["shows"] != "flags/total" or len(given) > 3:
+        raise Invalid(
+            "side is only for flags/total, in place of from and to: give one or the other."
+        )
+    return Counter(**given)
 
 
-def _indicator(field: Field) -> Indicator:
-    given = field.keys(("means", "colour", "from", "to"), ("means", "colour"))
-    means = given["means"].choice(get_args(Signal))
-    return Indicator(means, _area(field, given), _colour(given["colour"]))
-
-
-def _colour(field: Field) -> Colour:
-    text = field.matching("#[0-9a-fA-F]{6}", "a colour in quotes, such as '#c0c0c0'")
-    red, green, blue = bytes.fromhex(text[1:])
-    return blue, green, red
+def _indicator(given: dict[str, Any]) -> Indicator:
+    red, green, blue = bytes.fromhex(given["colour"][1:])
+    return Indicator(given["means"], _area(given), (blue, green, red))
 
 
 def pack_sheet(

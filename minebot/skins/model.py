@@ -101,6 +101,8 @@ class Skin:
     about: str = ""
     origin: Path | None = None
     """The file that it was loaded from."""
+    changed_in: Path | None = None
+    """A later file that changes some of its keys."""
     signs: tuple[Pixels, ...] = ()
     """Scraps of what the game shows while its board is out of sight."""
     programs: tuple[str, ...] = ()

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import io
 import re
+import unicodedata
 import zipfile
 import zlib
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from minebot.core.files import write_atomically
+from minebot.skins.file_format import SHEET_NAME
 from minebot.skins.model import Skin
 from minebot.skins.store import load_skins, origin_of, read_skins_file, save_skin
 from minebot.skins.yaml_fields import SkinError
@@ -18,7 +20,7 @@ MAX_ARCHIVE_BYTES = 10_000_000
 """Packed or unpacked. The largest sheet fits, however badly it compresses."""
 
 _SKINS_FILE = "skins.yaml"
-_SHEET = r"\w[\w.-]{0,63}-[0-9a-f]{8}\.png"
+_SHEET = rf"(?i){SHEET_NAME}\.(png|jpe?g|webp|bmp|gif)"
 _REMEDY = "ask for one made by `minebot skins --export`"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
 
@@ -77,7 +79,8 @@ def _members(file: Path) -> dict[str, bytes]:
     members, room = {}, MAX_ARCHIVE_BYTES
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         for member in archive.infolist()[:20]:
-            name = member.filename.rpartition("/")[2]
+            # Windows may write backslashes, and a Mac writes an accent apart from its letter.
+            name = unicodedata.normalize("NFC", re.split(r"[/\\]", member.filename)[-1])
             # Only these two methods unpack a little at a time.
             is_bounded = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
             if is_bounded and (name == _SKINS_FILE or re.fullmatch(_SHEET, name)):

@@ -8,7 +8,7 @@ import io
 import os
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +19,25 @@ from minebot.core.files import write_atomically
 from minebot.core.folders import cache_folder, config_folder, shipped_skins_file
 from minebot.core.geometry import Pixels
 from minebot.core.images import encode_png
-from minebot.skins.file_format import MAX_LOOKS, pack_sheet, read_sheet, read_skin, write_skin
+from minebot.skins.file_format import (
+    MAX_LOOKS,
+    MissingSheet,
+    pack_sheet,
+    read_sheet,
+    read_skin,
+    write_skin,
+)
 from minebot.skins.model import Look, Skin
-from minebot.skins.yaml_fields import MAX_BYTES, Field, SkinError, parse, read_text
+from minebot.skins.yaml_fields import (
+    MAX_BYTES,
+    Field,
+    SkinError,
+    keyed,
+    mapping,
+    number,
+    parse,
+    read_text,
+)
 
 VERSION = 1
 MAX_SKINS = 100
@@ -35,21 +51,38 @@ def user_skins_file() -> Path:
     return config_folder() / "skins.yaml"
 
 
-def load_skins(extra_file: Path | None = None) -> dict[str, Skin]:
-    """The shipped skins, the user's and those of `extra_file`. A later one takes over its name."""
-    files = []
-    if os.environ.get("MINEBOT_NO_SHIPPED_SKINS", "0") in ("", "0"):
-        files.append(shipped_skins_file())
-    if user_skins_file().exists():
-        files.append(user_skins_file())
-    if extra_file is not None:
-        files.append(extra_file)
-    return {name: skin for file in files for name, skin in read_skins_file(file).items()}
+def load_skins(
+    extra_file: Path | None = None, on_missing: Callable[[str, SkinError], None] = lambda *_: None
+) -> dict[str, Skin]:
+    """The shipped skins, the user's and those of `extra_file`. A later one takes over its name.
+
+    A skin whose sheet is missing is left out, and `on_missing` is given its name.
+    """
+    skins = read_skins_file(shipped_skins_file())
+    hidden = set() if os.environ.get("MINEBOT_NO_SHIPPED_SKINS", "0") in ("", "0") else set(skins)
+    for file in filter(
+        None, (user_skins_file() if user_skins_file().exists() else None, extra_file)
+    ):
+        for name, entry in entries_in(file).items():
+            try:
+                skins[name] = read_skin(name, entry, skins.get(name))
+            except MissingSheet as error:
+                on_missing(name, error)
+    return {name: each for name, each in skins.items() if not (name in hidden and is_shipped(each))}
 
 
-def pick_skins(name: str | None, extra_file: Path | None = None) -> list[Skin]:
+def pick_skins(
+    name: str | None, extra_file: Path | None = None, say: Callable[[str], None] = lambda _: None
+) -> list[Skin]:
     """The skin of that name, or all of them if there is no name."""
-    skins = load_skins(extra_file)
+
+    def on_missing(broken: str, error: SkinError) -> None:
+        if broken == name:
+            raise error
+        if name is None:
+            say(f"The skin {broken} is left out. {error} Or use `minebot skins --remove {broken}`.")
+
+    skins = load_skins(extra_file, on_missing)
     if name is None:
         return list(skins.values())
     if name not in skins:
@@ -70,8 +103,11 @@ def is_shipped(skin: Skin) -> bool:
 
 
 def read_skins_file(file: Path) -> dict[str, Skin]:
-    entries = _entries(parse(read_text(file), file))
-    return {name: read_skin(name, entry) for name, entry in entries.items()}
+    return {name: read_skin(name, entry) for name, entry in entries_in(file).items()}
+
+
+def entries_in(file: Path) -> dict[str, Field]:
+    return _entries(parse(read_text(file), file))
 
 
 def check_name(name: str) -> None:
@@ -108,12 +144,26 @@ def add_learnt(skin: Skin, looks: Sequence[Look], steps: Sequence[RestartStep]) 
     with _locked(file):
         text = read_text(file)
         entry = _entries(parse(text, file)).get(skin.name)
-        if entry is None:
+        if entry is None or "looks" not in entry.parts:
             return None
         stored = read_skin(skin.name, entry).controls.steps
         controls = Controls(steps=tuple(step for step in steps if step not in stored))
-        sheet = read_sheet({key.text(): value for key, value in entry.pairs()}["sheet"])
-        _write(Skin(skin.name, tuple(looks), controls=controls), file, text, sheet)
+        _write(Skin(skin.name, tuple(looks), controls=controls), file, text, read_sheet(entry))
+    return file
+
+
+def remove_skin(name: str, file: Path | None = None) -> Path:
+    """Take a skin out of `file`, or else the user's own, with the sheet that we made for it."""
+    file = file or user_skins_file()
+    with _locked(file):
+        text = read_text(file) if file.exists() else ""
+        names = list(_entries(parse(text, file)))
+        if name not in names or file.resolve() == shipped_skins_file().resolve():
+            is_ours = name in entries_in(shipped_skins_file())
+            cause = "comes with minebot, and stays" if is_ours else f"is not in {file}"
+            raise SkinError(f"The skin {name!r} {cause}: `minebot skins` lists yours.")
+        write_atomically(file, _with_line_ends_of(text, _with_entry(text, file, name, None)))
+        _remove_unused_sheets(file, name, text)
     return file
 
 
@@ -131,13 +181,12 @@ def _locked(file: Path) -> Iterator[None]:
 
 def _write(skin: Skin, file: Path, old_text: str, old_sheet: Pixels | None) -> None:
     """With an `old_sheet`, the skin's looks and steps are added to the entry of its name."""
-    text = old_text.replace("\r\n", "\n")
     pixels, places = pack_sheet(skin, old_sheet)
     digest = hashlib.sha256(pixels.tobytes() + str(pixels.shape).encode()).hexdigest()
     sheet = file.parent / f"{skin.name}-{digest[:8]}.png"
     written = write_skin(skin, sheet.name, places)
-    new_text = _with_entry(text, file, skin.name, written, adds=old_sheet is not None)
-    data = (new_text.replace("\n", "\r\n") if "\r\n" in old_text else new_text).encode()
+    new_text = _with_entry(old_text, file, skin.name, written, adds=old_sheet is not None)
+    data = _with_line_ends_of(old_text, new_text)
     if len(data) > MAX_BYTES:
         raise SkinError(f"{file} is full: choose another with --skins.")
     entry = _entries(parse(new_text, file))[skin.name]
@@ -145,33 +194,38 @@ def _write(skin: Skin, file: Path, old_text: str, old_sheet: Pixels | None) -> N
     try:
         write_atomically(sheet, encode_png(pixels))
         read_skin(skin.name, entry)
-        write_atomically(file.resolve(), data)
+        write_atomically(file, data)
     except (SkinError, OSError):
         if sheet_is_new:
             sheet.unlink(missing_ok=True)
         raise
-    _remove_unused_sheets(file, skin.name, text)
+    _remove_unused_sheets(file, skin.name, old_text)
 
 
 def _entries(document: Field) -> dict[str, Field]:
     """Each skin's entry, by name."""
-    given = {key.text(): value for key, value in document.pairs()}
-    if "version" in given and given["version"].number(1, 10**6) != VERSION:
-        given["version"].fail(f"this minebot reads only version {VERSION}: update minebot.")
-    given = document.keys(("version", "skins"), required=("version", "skins") if given else ())
-    pairs = list(given["skins"].pairs()) if given else []
-    if len(pairs) > MAX_SKINS:
-        given["skins"].fail(f"a file holds at most {MAX_SKINS} skins: use a further file.")
-    return {key.matching(_NAME, f"a name of {_NAME_RULE}"): entry for key, entry in pairs}
+    version = document.parts.get("version")
+    if version and version.checked(number(1, 10**6)) != VERSION:
+        version.fail(f"this minebot reads only version {VERSION}: update minebot.")
+    if document.checked(mapping):
+        document.checked(keyed({"version": str, "skins": mapping}, ("version", "skins")))
+    entries = document.parts["skins"].parts if document.parts else {}
+    if len(entries) > MAX_SKINS:
+        document.parts["skins"].fail(f"a file holds at most {MAX_SKINS} skins: use a further file.")
+    for name, entry in entries.items():
+        if not re.fullmatch(_NAME, name):
+            entry.fail(f"{name[:40]!r} is not valid: give a name of {_NAME_RULE}.")
+    return entries
 
 
-def _with_entry(text: str, file: Path, name: str, entry: str, adds: bool) -> str:
+def _with_entry(text: str, file: Path, name: str, entry: str | None, adds: bool = False) -> str:
     """The file's text with this entry, which replaces the one of that name or `adds` to it.
 
-    The comments of an entry that is replaced move above it.
+    The comments of an entry that is replaced move above it. With no entry, the name is removed.
     """
+    text = text.replace("\r\n", "\n")
     names = list(_entries(parse(text, file)))
-    if not names:
+    if entry and not names:
         comments = "".join(f"{comment}\n" for comment in re.findall("#.*", text))
         return f"{comments}version: {VERSION}\nskins:\n{textwrap.indent(entry, '  ')}"
 
@@ -185,8 +239,10 @@ def _with_entry(text: str, file: Path, name: str, entry: str, adds: bool) -> str
         skins = document["skins"]
         # YAML may have read the name as a number, so the key is found by its place.
         key = list(skins)[names.index(name)] if name in names else name
-        [new] = editor.load(entry).values()
-        if adds:
+        [new] = editor.load(entry).values() if entry else [None]
+        if new is None:
+            _delete(document, key)
+        elif adds:
             _extend(skins[key], new)
         else:
             if kept := _comments_in(skins.get(key)):
@@ -197,6 +253,22 @@ def _with_entry(text: str, file: Path, name: str, entry: str, adds: bool) -> str
         cause = getattr(fault, "problem", fault)
         raise SkinError(f"Cannot edit {file}: {cause}. Choose another with --skins.") from None
     return edited.getvalue()
+
+
+def _delete(document: Any, key: Any) -> None:
+    """The comment above the next skin hangs on this one, so this one's comments are kept."""
+    skins = document["skins"]
+    kept, later = _comments_in(skins[key]), list(skins)[list(skins).index(key) + 1 :]
+    del skins[key]
+    if kept:
+        place, indent = ((skins, later[0]), 2) if later else ((document, "skins"), 0)
+        place[0].yaml_set_comment_before_after_key(place[1], "\n".join(kept), indent=indent)
+    if not skins:
+        document["skins"] = None
+
+
+def _with_line_ends_of(old_text: str, text: str) -> bytes:
+    return (text.replace("\n", "\r\n") if "\r\n" in old_text else text).encode()
 
 
 def _extend(entry: Any, more: Any) -> None:

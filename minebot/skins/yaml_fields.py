@@ -1,16 +1,28 @@
-"""Reading values out of a YAML file, so that every complaint names the file, line and key."""
+"""Checking a YAML file against a schema, so that every complaint names the file, line and key."""
 
 from __future__ import annotations
 
 import difflib
-import math
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
 import yaml
+from voluptuous import (
+    All,
+    Boolean,
+    Coerce,
+    In,
+    Invalid,
+    Length,
+    Lower,
+    Match,
+    Range,
+    Required,
+    Schema,
+)
 
 from minebot.core.text import decode
 from minebot.errors import MinebotError
@@ -18,7 +30,7 @@ from minebot.errors import MinebotError
 MAX_BYTES = 1_000_000
 _MAX_DEPTH = 12
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+Check = Callable[[Any], Any]
 
 
 class SkinError(MinebotError):
@@ -70,84 +82,112 @@ def _check_shape(text: str, file: Path) -> None:
 
 @dataclass(frozen=True)
 class Field:
-    """A place in the file. Each method returns its value as one type, or says what it must be."""
+    """A place in the file."""
 
     node: yaml.Node
     file: Path
     key: str
 
-    def fail(self, complaint: str) -> NoReturn:
+    def fail(self, complaint: str, kind: type[SkinError] = SkinError) -> NoReturn:
         key = f"{self.key[:200]}: " if self.key else ""
-        raise SkinError(f"{self.file}, line {self.node.start_mark.line + 1}: {key}{complaint}")
+        raise kind(f"{self.file}, line {self.node.start_mark.line + 1}: {key}{complaint}")
 
     @property
-    def is_text(self) -> bool:
-        return isinstance(self.node, yaml.ScalarNode)
+    def parts(self) -> dict[Any, Field]:
+        """A list's items by their places, or a mapping's values by their keys."""
+        if isinstance(self.node, yaml.SequenceNode):
+            return {at: replace(self, node=node) for at, node in enumerate(self.node.value)}
+        parts: dict[Any, Field] = {}
+        for key, node in self.node.value if isinstance(self.node, yaml.MappingNode) else ():
+            name = key.value.strip() if isinstance(key, yaml.ScalarNode) else "[...]"
+            if name in parts:
+                replace(self, node=key).fail(f"{name[:40]!r} is given twice: remove or rename one.")
+            parts[name] = Field(node, self.file, f"{self.key}.{name}".lstrip("."))
+        return parts
 
-    def text(self) -> str:
-        if not self.is_text:
-            self.fail("give one value here, not a list or keys.")
-        return str(self.node.value).strip()
+    @property
+    def value(self) -> Any:
+        """As lists, dicts and text. The schema says which text is a number."""
+        if isinstance(self.node, yaml.ScalarNode):
+            return self.node.value.strip()
+        values = {key: part.value for key, part in self.parts.items()}
+        return values if isinstance(self.node, yaml.MappingNode) else list(values.values())
 
-    def matching(self, pattern: str, wanted: str) -> str:
-        if not re.fullmatch(pattern, self.text()):
-            self.fail(f"{self.text()[:40]!r} is not valid: give {wanted}.")
-        return self.text()
-
-    def choice(self, choices: Collection[str]) -> Any:
-        if self.text().lower() not in choices:
-            self.fail(f"{self.text()[:40]!r} is not valid: use one of {', '.join(choices)}.")
-        return self.text().lower()
-
-    def truth(self) -> bool:
-        if self.text().lower() not in _TRUTHS:
-            self.fail(f"{self.text()[:40]!r} is not valid: use true or false.")
-        return _TRUTHS[self.text().lower()]
-
-    def number(self, least: float, most: float) -> float:
+    def checked(self, schema: Any) -> Any:
         try:
-            value = float(self.text())
-        except ValueError:
-            value = math.nan
-        if not least <= value <= most:
-            self.fail(f"{self.text()[:40]!r} is not valid: give a number from {least} to {most}.")
-        return value
+            return Schema(schema)(self.value)
+        except Invalid as error:
+            place = self
+            for key in error.path:
+                place = place.parts.get(key, place)
+            place.fail(error.msg)
 
-    def numbers(self, count: int, least: float, most: float) -> list[float]:
-        if len(self.items()) != count:
-            self.fail(f"give {count} numbers in [brackets], with commas between them.")
-        return [item.number(least, most) for item in self.items()]
 
-    def items(self, most: int = 64) -> list[Field]:
-        """A list. One value stands for a list of one, and nothing for an empty list."""
-        if not isinstance(self.node, yaml.SequenceNode):
-            return [] if self.node.value == "" else [self]
-        if len(self.node.value) > most:
-            self.fail(f"give at most {most} entries.")
-        return [Field(node, self.file, self.key) for node in self.node.value]
+def text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise Invalid("give one value here, not a list or keys.")
+    return value
 
-    def pairs(self) -> Iterator[tuple[Field, Field]]:
-        if not isinstance(self.node, yaml.MappingNode):
-            if self.node.value == "":
-                return
-            self.fail("give `key: value` lines here.")
-        seen = set()
-        for key_node, node in self.node.value:
-            key = Field(key_node, self.file, self.key)
-            if key.text() in seen:
-                key.fail(f"{key.text()[:40]!r} is given twice: remove or rename one.")
-            seen.add(key.text())
-            yield key, Field(node, self.file, f"{self.key}.{key.text()}".lstrip("."))
 
-    def keys(self, allowed: Collection[str], required: Collection[str] = ()) -> dict[str, Field]:
-        found = {}
-        for key, value in self.pairs():
-            if key.text() not in allowed:
-                near = difflib.get_close_matches(key.text()[:40], allowed, 1)
-                remedy = f"did you mean {near[0]}?" if near else f"use {', '.join(allowed)}."
-                key.fail(f"there is no key {key.text()[:40]!r}: {remedy}")
-            found[key.text()] = value
-        for name in required:
-            if name not in found:
-                self.fail(f"the key {name} is missing: add it.")
-        return found
+def valid(check: Any, remedy: str) -> Check:
+    """One value that passes `check`."""
+    schema = Schema(check)
+
+    def checked(value: Any) -> Any:
+        given = text(value)
+        try:
+            return schema(given)
+        except Invalid:
+            raise Invalid(f"{given[:40]!r} is not valid: {remedy}.") from None
+
+    return checked
+
+
+def matching(pattern: str, wanted: str) -> Check:
+    return valid(Match(rf"(?:{pattern})\Z"), f"give {wanted}")
+
+
+def choice(choices: Collection[str]) -> Check:
+    return valid(All(Lower, In(choices)), f"use one of {', '.join(choices)}")
+
+
+def number(least: float, most: float) -> Check:
+    return valid(All(Coerce(float), Range(least, most)), f"give a number from {least} to {most}")
+
+
+def numbers(count: int, least: float, most: float) -> Check:
+    length = Length(count, count, f"give {count} numbers in [brackets], with commas between them.")
+    return All(listed(text), length, listed(number(least, most)))
+
+
+def listed(item: Any, most: int = 64) -> Check:
+    """One value stands for a list of one, and nothing for an empty list."""
+
+    def as_list(value: Any) -> list[Any]:
+        return list(value) if isinstance(value, list | tuple) else [value] * (value != "")
+
+    length = Length(max=most, msg=f"give at most {most} entries.")
+    return All(as_list, length, [item], Coerce(tuple))
+
+
+def mapping(value: Any) -> dict[str, Any]:
+    if value != "" and not isinstance(value, dict):
+        raise Invalid("give `key: value` lines here.")
+    return value or {}
+
+
+def keyed(checks: Mapping[str, Any], required: Collection[str] = ()) -> Check:
+    def known(given: dict[str, Any]) -> dict[str, Any]:
+        for key in (key for key in given if key not in checks):
+            near = difflib.get_close_matches(key[:40], checks, 1)
+            remedy = f"did you mean {near[0]}?" if near else f"use {', '.join(checks)}."
+            raise Invalid(f"there is no key {key[:40]!r}: {remedy}", [key])
+        return given
+
+    needed = {Required(key, f"the key {key} is missing: add it."): checks[key] for key in required}
+    return All(mapping, known, needed | dict(checks))
+
+
+truth = valid(
+    All(Lower, In(("true", "false", "yes", "no", "on", "off")), Boolean()), "use true or false"
+)

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebot.board import SYMBOLS
+from minebot.solver import jit  # noqa: F401 (first, as it says why numba cannot be imported)
 
 Floats = NDArray[np.float64]
 Tiles = NDArray[np.int8]

@@ -7,19 +7,32 @@ callee or a constant elsewhere has changed. Here a kernel's name ends in a diges
 from __future__ import annotations
 
 import contextlib
+import ctypes.util
 import functools
 import hashlib
 import inspect
 import pickle
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from types import CodeType, ModuleType
 from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
-from numba.core import event
+
+from minebot.errors import MinebotError
+
+try:
+    import numba
+    from numba.core import event
+except ImportError as error:
+    if sys.platform != "win32" or ctypes.util.find_library("msvcp140"):
+        raise
+    raise MinebotError(
+        "minebot's solver needs Microsoft's Visual C++ Redistributable, which this PC lacks: get it"
+        " from https://learn.microsoft.com/cpp/windows/latest-supported-vc-redist and install it."
+    ) from error
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -28,6 +28,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def make_app(secret: str, readers: Readers, games: Games, first: Data) -> Flask:
@@ -35,7 +36,8 @@ def make_app(secret: str, readers: Readers, games: Games, first: Data) -> Flask:
     app = Flask(__name__, static_url_path=f"/{secret}/static")
     app.config["MAX_CONTENT_LENGTH"] = MAX_UPLOAD_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]  # a review's figures have an order
-    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text
+    for suffix, kind in _TYPES.items():  # Windows' registry may call any of them plain text
+        mimetypes.add_type(kind, suffix)
     _guard(app, secret)
     api = f"/{secret}/api"
 

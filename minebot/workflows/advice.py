@@ -12,9 +12,9 @@ from minebot.brain import Analysis, analyze, telling_of_compiling
 from minebot.core import flags_rules
 from minebot.core.boardtext import place_of
 from minebot.core.geometry import Frame
+from minebot.desktop.opening import using_desktop
 from minebot.desktop.ports import Screen
 from minebot.desktop.signals import interrupt, on_request_to_end
-from minebot.desktop.system import using_desktop
 from minebot.display.overlay import Overlay, run_with_overlay
 from minebot.display.presenter import Presenter
 from minebot.errors import ImpossibleBoard, MinebotError, Stopped
@@ -138,7 +138,7 @@ def follow_game(
         adviser.start()
         seen = tracker.look()
         get_ready(rules.rules_for(seen.board, seen.skin), rules.strategy, loop.say)
-        if compiler.is_busy and not once:
+        if compiler.is_busy and rules.strategy == "best" and not once:
             loop.strategy = "safest"  # the person's game will not wait for us
             loop.say("For the next half minute or less, a guess is simply the safest cell.")
         loop.run(adviser, once=once)

@@ -10,7 +10,7 @@ from itertools import count
 from minebot.board import Tile
 from minebot.brain import warm_up
 from minebot.core.text import counted
-from minebot.desktop.system import using_desktop
+from minebot.desktop.opening import using_desktop
 from minebot.errors import Interrupted, MinebotError
 from minebot.eyes import Observation, SearchOptions
 from minebot.hands import Hands

@@ -15,11 +15,13 @@ from minebot.calibration.by_playing import FLAG_METHODS, Trial
 from minebot.calibration.by_watching import Spectator
 from minebot.calibration.from_screenshots import learn_from_pictures
 from minebot.core.boardtext import MAX_TEXT_BYTES
+from minebot.core.files import write_atomically
 from minebot.core.geometry import Box, Grid
 from minebot.core.images import encode_png, load_picture
 from minebot.core.settings import DEFAULT_PANIC_KEY, remembered_panic_key
 from minebot.desktop.listening import overhear
-from minebot.desktop.system import NoDisplay, on_wayland, scale_of, using_desktop
+from minebot.desktop.opening import using_desktop
+from minebot.desktop.system import NoDisplay
 from minebot.display.tile_sheet import draw_sheet
 from minebot.errors import MinebotError
 from minebot.eyes import SearchOptions
@@ -31,7 +33,7 @@ from minebot.playing.tracker import BoardTracker
 from minebot.playing.trust import with_program
 from minebot.rules import Classic, RulesName
 from minebot.skins.model import Skin
-from minebot.skins.store import check_name, load_skins, read_skins_file, save_skin, user_skins_file
+from minebot.skins.store import check_name, entries_in, load_skins, save_skin, user_skins_file
 from minebot.vision.skin_builder import calibrate_labelled
 from minebot.workflows.consent import (
     SHOWING_SECONDS,
@@ -91,7 +93,7 @@ def calibrate(options: CalibrationOptions, meanings: Mapping[int, str]) -> tuple
 
 def write_sheet(skin: Skin, file: Path) -> None:
     try:
-        file.write_bytes(encode_png(draw_sheet(skin)))
+        write_atomically(file, encode_png(draw_sheet(skin)))
     except OSError as error:
         raise MinebotError(
             f"Cannot write {file}: {error.strerror}. Choose another --sheet."
@@ -115,14 +117,14 @@ def _starting_skin(options: CalibrationOptions, add: bool) -> Skin:
     """The skin to extend if `add`, else a blank one. A taken name is refused at once."""
     name, target = options.name, options.file or user_skins_file()
     check_name(name)
-    there = read_skins_file(target) if target.exists() else {}
+    there = entries_in(target) if target.exists() else {}
     if not add:
         if name in there and not options.force:
             raise MinebotError(
                 f"{target} already has a skin {name!r}: use --add to extend it, or --force."
             )
         return Skin.blank(name, options.rules or "classic")
-    skin = there.get(name) or load_skins().get(name)
+    skin = load_skins(target if there else None).get(name)
     if skin is None:
         raise MinebotError(f"There is no skin {name!r} to change: make it first, without --add.")
     if options.rules not in (None, skin.rules):
@@ -198,7 +200,7 @@ def _by_playing(skin: Skin, options: CalibrationOptions) -> tuple[Skin, Grid]:
             tracker.use_skin(replace(found, controls=replace(found.controls, flag=methods)))
             tracker.commit()
             warm_up(Classic(), "safest", options.say)
-            key = "Moving" if on_wayland() else f"{brake.panic_key.upper()} or moving"
+            key = f"{brake.panic_name} or moving" if brake.panic_name else "Moving"
             options.say(f"Playing to learn. {key} the mouse stops it.")
 
         trial.player.start(confirm)
@@ -211,8 +213,8 @@ def _by_playing(skin: Skin, options: CalibrationOptions) -> tuple[Skin, Grid]:
 
 def _by_watching(skin: Skin, options: CalibrationOptions) -> tuple[Skin, Grid]:
     stop_key = options.consent.panic_key or remembered_panic_key() or DEFAULT_PANIC_KEY
-    wants_restart = not (options.consent.yes or on_wayland())
-    with using_desktop(options.say) as desktop, overhear(scale_of(desktop)) as heard:
+    with using_desktop(options.say) as desktop, overhear(desktop.abilities) as heard:
+        wants_restart = desktop.abilities.hears_input and not options.consent.yes
         last_input: tuple[object, float] = None, time.monotonic()
 
         def sleep(seconds: float) -> None:
@@ -238,7 +240,7 @@ def _by_watching(skin: Skin, options: CalibrationOptions) -> tuple[Skin, Grid]:
         adviser = Adviser(tracker, RuleOptions("safest"), lambda event: None, strict=False)
         adviser.start(confirm)
         grid, spectator = tracker.reader.grid, Spectator(tracker, adviser, heard)
-        where = " in this terminal" * on_wayland()
+        where = " in this terminal" * (not desktop.abilities.hears_input)
         options.say(
             f"Watching the {grid.columns}x{grid.rows} board at {grid.box.left},{grid.box.top}. Play"
             f" a game to its end, and plant some flags on the way. {stop_key.upper()}{where}, or"

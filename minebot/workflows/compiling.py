@@ -12,7 +12,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 
-from minebot.brain import PROGRESS_SECONDS, STILL_COMPILING, warm_up, warm_up_proofs
+from minebot.brain import (
+    PROGRESS_SECONDS,
+    STILL_COMPILING,
+    Strategy,
+    built_in,
+    warm_up,
+    warm_up_proofs,
+)
 from minebot.rules import Classic, Flags
 from minebot.solver.jit import on_cache_miss
 from minebot.workflows.children import python_child
@@ -28,10 +35,10 @@ class _NotCompiled(Exception):
 class Compiler:
     """The child fills numba's disk cache. A kernel that is not there yet is waited for."""
 
-    def __init__(self, strategy: str, say: Callable[[str], None], style: str) -> None:
+    def __init__(self, strategy: Strategy, say: Callable[[str], None], style: str) -> None:
         self.style = style
         self.sleep: Callable[[float], None] = time.sleep
-        self._strategy, self._say = strategy, say
+        self._strategy, self._say = built_in(strategy), say
         self._running = contextlib.ExitStack()
         self._child: subprocess.Popen[bytes] | None = None
         self._rules_name = ""
@@ -72,7 +79,7 @@ class Compiler:
 
 @contextlib.contextmanager
 def compiling_ahead(
-    rules_name: str | None, strategy: str, say: Callable[[str], None], style: str = "plain"
+    rules_name: str | None, strategy: Strategy, say: Callable[[str], None], style: str = "plain"
 ) -> Iterator[Compiler]:
     """Enter it as early as can be, on the thread that will use the brain."""
     with (
@@ -87,7 +94,7 @@ def compiling_ahead(
             _current.reset(token)
 
 
-def get_ready(rules: Classic | Flags, strategy: str, say: Callable[[str], None]) -> None:
+def get_ready(rules: Classic | Flags, strategy: Strategy, say: Callable[[str], None]) -> None:
     """Wait for what the first move needs, now that the game's rules are known."""
     if compiler := _current.get():
         compiler.start(rules.name)

@@ -16,9 +16,9 @@ from minebot.core.settings import (
 )
 from minebot.desktop.brake import Brake
 from minebot.desktop.control import take_control
-from minebot.desktop.listening import Input, overhear
+from minebot.desktop.inputs import Input
+from minebot.desktop.listening import overhear
 from minebot.desktop.ports import Desktop
-from minebot.desktop.system import on_wayland, scale_of
 from minebot.display.overlay import Overlay, run_with_overlay
 from minebot.errors import MinebotError
 from minebot.hands import Hands, Trust
@@ -55,13 +55,24 @@ def controlling(
     known_key = options.panic_key or remembered_panic_key()
     brake = Brake(known_key or DEFAULT_PANIC_KEY)
     brake.say = say
-    if on_wayland():  # the desktop binds both keys at the start
-        _choose_pause_key(brake, options)
+    _choose_pause_key(brake, options)
     with take_control(desktop, brake) as mouse:
-        if not (known_key or options.yes or on_wayland()) and sys.stdin and sys.stdin.isatty():
+        is_attended = not options.yes and sys.stdin and sys.stdin.isatty()
+        if is_attended and not known_key and desktop.abilities.hears_input:
             _try_panic_key(brake)
-        _choose_pause_key(brake, options)
+            _choose_pause_key(brake, options)
+        if not (brake.panic_name or options.yes):
+            _agree_to_no_panic_key(brake)
         yield Hands(mouse, desktop.windows, brake)
+
+
+def _agree_to_no_panic_key(brake: Brake) -> None:
+    prompt = f"Press {brake.pause_key.upper()} to let minebot play without a panic key."
+    if not brake.await_answer([brake.pause_key], _ANSWER_SECONDS, prompt):
+        raise MinebotError(
+            "There is no panic key, and you have not agreed to play without one: start again from"
+            f" a terminal and press {brake.pause_key.upper()}, or add --yes."
+        )
 
 
 def _choose_pause_key(brake: Brake, options: ConsentOptions) -> None:
@@ -71,18 +82,13 @@ def _choose_pause_key(brake: Brake, options: ConsentOptions) -> None:
         raise MinebotError("One key cannot both stop and pause: choose another --pause-key.")
 
 
-def _other_answer() -> str:
-    """A terminal does not pass on a tap of Shift."""
-    return "press F7" if on_wayland() else "tap Shift"
-
-
 def count_down(brake: Brake) -> None:
     brakes = (
         f"To stop: press {brake.panic_key.upper()}, move the mouse, or press Ctrl+C."
         f" {brake.pause_key.upper()} pauses."
     )
-    # On Wayland the brakes have been told already, and we cannot bring the game forward.
-    advice = "Keep the game's whole window uncovered." if on_wayland() else brakes
+    # A desktop that binds the keys has told of them, and will not bring the game forward.
+    advice = brakes if brake.shortcut is None else "Keep the game's whole window uncovered."
     brake.say(f"Taking the mouse in {_COUNTDOWN_SECONDS} seconds. {advice}")
     brake.idle(_COUNTDOWN_SECONDS)
 
@@ -110,7 +116,7 @@ def agree_on_board(tracker: BoardTracker, hands: Hands, doubt: str) -> None:
         grid, agree = seen.grid, brake.pause_key.upper()
         prompt = (
             f"{doubt}: the {grid.columns}x{grid.rows} board at {grid.box.left},{grid.box.top}."
-            f" Press {agree} to let minebot play it, {_other_answer()} to drag out another, or"
+            f" Press {agree} to let minebot play it, {brake.other_answer} to drag out another, or"
             f" press {brake.panic_key.upper()} to stop."
         )
         answer = ask_about(grid, seen.frame, brake, prompt, _DRAG_KEYS)
@@ -149,7 +155,9 @@ class Asking:
     def points_out(self, cause: str, seconds: float, is_found: Callable[[], bool]) -> Box | None:
         brake = self.brake
         brake.await_answer((), 1, "", is_found)  # a game that is just opening needs no word
-        prompt = f"{cause} If it is in view, open one cell, or {_other_answer()} to drag round it."
+        prompt = (
+            f"{cause} If it is in view, open one cell, or {brake.other_answer} to drag round it."
+        )
         keys = _DRAG_KEYS if brake.hears != "nowhere" else ()
         if self.tracker.has_board or not brake.await_answer(
             keys, round(seconds - 1), prompt, is_found
@@ -162,9 +170,8 @@ class Asking:
             return is_likely
         brake = self.brake
         brake.release_mouse()
-        prompt = (
-            f"Press {brake.pause_key.upper()} {question}, or {_other_answer()} if that is not it."
-        )
+        agree = brake.pause_key.upper()
+        prompt = f"Press {agree} {question}, or {brake.other_answer} if that is not it."
         if box is None:
             return (
                 brake.await_answer([brake.pause_key, *_DRAG_KEYS], _ANSWER_SECONDS, prompt)
@@ -197,9 +204,10 @@ class Asking:
         return outcomes.get(self.brake.await_answer(("w", "l"), SHOWING_SECONDS, prompt, is_moot))
 
     def overheard(self) -> contextlib.AbstractContextManager[Sequence[Input]]:
-        if on_wayland() or not self.asks:  # there, their clicks and keys cannot be heard
+        abilities = self.tracker.desktop.abilities
+        if not (abilities.hears_input and self.asks):
             return contextlib.nullcontext(())
-        return overhear(scale_of(self.tracker.desktop))
+        return overhear(abilities)
 
 
 def _try_panic_key(brake: Brake) -> None:

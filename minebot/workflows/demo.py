@@ -13,9 +13,10 @@ from functools import partial
 from minebot.board import Board, Tile
 from minebot.brain import Analysis, analyze
 from minebot.desktop.brake import Brake
+from minebot.desktop.opening import using_desktop
 from minebot.desktop.ports import Desktop
 from minebot.desktop.simulated import SimulatedDesktop
-from minebot.desktop.system import NoDisplay, on_wayland, require_tk, using_desktop
+from minebot.desktop.system import NoDisplay, require_tk
 from minebot.display.advice import AdviceOptions, advice_on, score_line, without_advice
 from minebot.display.feedback import feedback, infer_move
 from minebot.display.overlay import Overlay, overlay_here
@@ -102,7 +103,7 @@ def _demonstrate(show: DemoOptions, run: Run, compiler: Compiler) -> None:
         except NoDisplay as error:
             _play_in_memory(show, run, search, cause=str(error).partition(":")[0])
             return
-        if on_wayland():  # the advice's window might cover the game, whose place we are not told
+        if not desktop.abilities.sees_screen:  # the advice's window might cover the game
             show = replace(show, reading_seconds=0)
         elif fitted_cell_size(show.level, desktop.screen.grab().box[2:]) is None:
             _play_in_memory(show, run, search, cause=f"{show.level} does not fit on this screen")

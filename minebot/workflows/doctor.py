@@ -15,20 +15,23 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from minebot import __version__
+from minebot.core.files import write_atomically
 from minebot.core.settings import DEFAULT_PANIC_KEY, remembered_panic_key
 from minebot.core.text import counted, printable
 from minebot.desktop.brake import NUDGE, Brake
 from minebot.desktop.control import armed
 from minebot.desktop.mouse import open_mouse
+from minebot.desktop.opening import using_desktop
 from minebot.desktop.ports import Desktop
-from minebot.desktop.system import on_wayland, require_control, require_tk, scale_of, using_desktop
+from minebot.desktop.system import require_control, require_tk
 from minebot.errors import MinebotError, Stopped
 
 _STEP = 12
+_OF_THE_SCREEN = ("capture", "scale", "pointer", "panic key")
 _SETTINGS = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "XDG_CURRENT_DESKTOP", "TERM")
 _OURS = re.compile(
-    "click|filelock|flask|jeepney|llvmlite|ms.toollib|mss|numba|numpy|opencv|pillow|platformdirs"
-    "|pyautogui|pynput|pyobjc-core|python3?.xlib|pyyaml|rich|ruamel|waitress"
+    "chardet|click|filelock|flask|jeepney|llvmlite|ms.toollib|mss|numba|numpy|opencv|pillow|platformdirs"
+    "|pyautogui|pynput|pyobjc-core|python3?.xlib|pyyaml|rich|ruamel|voluptuous|waitress"
 )
 
 
@@ -72,10 +75,9 @@ class Checkup:
             "solver": self._solver,
             "trial": self._trial,
         }
-        if on_wayland():  # nothing is seen or bound until the trial asks for it
-            for name in ("capture", "scale", "pointer", "panic key"):
-                del checks[name]
         for name, check in checks.items():
+            if name in _OF_THE_SCREEN and self._opened and not self._opened.abilities.sees_screen:
+                continue  # nothing is seen or bound until the trial asks for it
             try:
                 finding = Finding(name, "ok", check())
             except _Skipped as why:
@@ -101,7 +103,7 @@ class Checkup:
         if len(Path.home().parts) > 1:
             text = re.sub(re.escape(str(Path.home())) + r"\b", "~", text)
         try:
-            path.write_text(printable(text), encoding="utf-8")
+            write_atomically(path, printable(text).encode())
         except OSError as error:
             raise MinebotError(
                 f"Cannot write {path}: {error.strerror}. Give --report another file."
@@ -116,7 +118,7 @@ class Checkup:
     def _display(self) -> str:
         desktop = using_desktop(self._say, plays=True, remembers=False)
         self._opened = self._cleanups.enter_context(desktop)
-        if on_wayland():
+        if not self._opened.abilities.sees_screen:
             return "Wayland, with PipeWire and the portals that share a window and click in it"
         box = self._opened.screen.grab().box
         return f"{box.width}x{box.height} pixels from {box.left},{box.top}"
@@ -130,8 +132,8 @@ class Checkup:
         return f"{took}, all black: if it is not, allow screen capture and unlock the screen"
 
     def _scale(self) -> str:
-        screen, windows = self._desktop
-        scale, pointer = scale_of(self._desktop), windows.pointer().point
+        screen, windows, abilities = self._desktop
+        scale, pointer = abilities.scale, windows.pointer().point
         if not screen.grab().box.contains(pointer):
             raise MinebotError(
                 f"The pointer, at {pointer}, is outside the captured screen, so clicks would go"
@@ -140,7 +142,7 @@ class Checkup:
         return f"captured pixels and units of the mouse are {scale:g} to 1"
 
     def _pointer(self) -> str:
-        screen, windows = self._desktop
+        screen, windows, _ = self._desktop
         require_control()
         start, middle = windows.pointer(), screen.grab().box.centre
         x, y = start.point
@@ -159,7 +161,7 @@ class Checkup:
 
     def _panic_key(self) -> str:
         key = self._chosen_key or remembered_panic_key() or DEFAULT_PANIC_KEY
-        with armed(Brake(key), scale_of(self._desktop)):
+        with armed(Brake(key), self._desktop.abilities.scale):
             return f"listening for {key.upper()}"
 
     def _tk(self) -> str:
@@ -173,9 +175,13 @@ class Checkup:
         return f"version {tkinter.TkVersion}"
 
     def _skins(self) -> str:
-        from minebot.skins.store import load_skins
+        from minebot.skins.store import pick_skins
 
-        return counted(len(load_skins(self._skins_file)), "skin")
+        left_out: list[str] = []
+        skins = pick_skins(None, self._skins_file, left_out.append)
+        if left_out:
+            raise MinebotError(" ".join(left_out))
+        return counted(len(skins), "skin")
 
     def _solver(self) -> str:
         from minebot.board import Board

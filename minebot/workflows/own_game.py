@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from minebot.core.geometry import Grid
 from minebot.desktop.ports import Desktop
-from minebot.desktop.system import on_wayland, prepare
+from minebot.desktop.system import prepare
 from minebot.errors import MinebotError
 from minebot.eyes import SearchOptions, find_board
 from minebot.playing.tracker import BoardTracker
@@ -39,7 +39,7 @@ def own_game(
         if game.poll() is not None:
             raise MinebotError("The built-in game ended early: run `minebot game` to see why.")
 
-    if on_wayland():  # where the person shows us which window it is
+    if not desktop.abilities.sees_screen:  # the person will show us which window it is
         has_opened = _watch_for_a_window()
     else:
         with contextlib.suppress(MinebotError):
@@ -48,7 +48,7 @@ def own_game(
     with python_child("-m", "minebot", "game", "--no-record", *options) as game:
         # The dialog lists only the windows that are open by then.
         deadline = time.monotonic() + _START_SECONDS
-        while on_wayland() and not has_opened() and time.monotonic() < deadline:
+        while not (desktop.abilities.sees_screen or has_opened() or time.monotonic() > deadline):
             sleep_while_it_runs(0.1)
         tracker = BoardTracker(desktop, search, say, sleep_while_it_runs, not_in=frozenset(theirs))
         tracker.wait_for_board(_START_SECONDS, announce=False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from minebot.core.geometry import Frame
-from minebot.desktop.system import using_desktop
+from minebot.desktop.opening import using_desktop
 from minebot.eyes import Observation, SearchOptions, read_picture
 from minebot.playing.tracker import BoardTracker
 

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from minebot.brain import COMPILING
+from minebot.core.files import write_atomically
 from minebot.core.text import counted
 from minebot.recording import library, trace
 from minebot.recording.model import FRAMES_FILE, LOG_FILE, RecordingError, Source
@@ -47,7 +48,12 @@ class ReplayOptions:
 
 
 def replay(
-    name: str, parents: list[Path], options: ReplayOptions, say: Say, on_json: OnJson | None
+    name: str,
+    parents: list[Path],
+    options: ReplayOptions,
+    say: Say,
+    on_json: OnJson | None,
+    on_review: Say,
 ) -> None:
     if trace.is_trace(Path(name)):
         _replay_trace(Path(name), say, on_json)
@@ -60,7 +66,8 @@ def replay(
     on_figures = None if options.verify else on_json
     with announcing(lambda: say(COMPILING)):
         if options.html or on_figures or options.review:
-            _review(source, numbers, options, say, on_figures)
+            on_summary = on_review if options.review and not on_json else say
+            _review(source, numbers, options, say, on_summary, on_figures)
         others = "; --game N chooses another" if len(numbers) > 1 else ""
         for path, export in (options.mbf, layout_file), (options.gif, partial(animate, source)):
             if path:
@@ -73,14 +80,19 @@ def replay(
 
 
 def _review(
-    source: Source, numbers: list[int], options: ReplayOptions, say: Say, on_json: OnJson | None
+    source: Source,
+    numbers: list[int],
+    options: ReplayOptions,
+    say: Say,
+    on_summary: Say,
+    on_json: OnJson | None,
 ) -> None:
     if options.html:
         check_page_size(numbers)
     reviews = []
     for number in numbers:
         reviewed = review(source, number)
-        say(reviewed.summary())
+        on_summary(reviewed.summary())
         if on_json:
             on_json(reviewed.as_json())
         if options.html:
@@ -95,7 +107,7 @@ def _verify(
 ) -> None:
     if not isinstance(source, Recording):
         raise RecordingError("A replay file holds no frames to verify: review it with --html OUT.")
-    skin = pick_skins(options.skin, options.skins_file)[0] if options.skin else None
+    skin = pick_skins(options.skin, options.skins_file, say)[0] if options.skin else None
     verifier, found = Verifier(source, skin), []
     for difference in verifier.differences(numbers):
         found.append(difference)
@@ -126,9 +138,9 @@ def _check_free(paths: Sequence[Path], force: bool) -> None:
 
 
 def _write(path: Path, data: bytes, force: bool) -> None:
+    _check_free([path], force)
     try:
-        with path.open("wb" if force else "xb") as file:
-            file.write(data)
+        write_atomically(path, data)
     except OSError as error:
         raise RecordingError(f"Cannot write {path}: {error.strerror}. Choose another.") from None
 

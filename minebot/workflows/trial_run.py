@@ -9,7 +9,6 @@ from minebot.board import Tile
 from minebot.core.controls import Action
 from minebot.core.text import counted
 from minebot.desktop.ports import Desktop
-from minebot.desktop.system import on_wayland
 from minebot.errors import MinebotError, Stopped
 from minebot.eyes import SearchOptions
 from minebot.hands import Hands, Trust
@@ -70,9 +69,9 @@ def _hear_panic_key(hands: Hands) -> str:
     """Only a person's press shows that the key needs no Fn, so we send it only with none there."""
     brake = hands.brake
     key, is_attended = brake.panic_key, bool(sys.stdin and sys.stdin.isatty())
-    name = brake.shortcut or key.upper()
-    if on_wayland() and not (brake.shortcut and is_attended):
-        return f"has {brake.shortcut} as its panic key" if brake.shortcut else "has no panic key"
+    name = brake.panic_name
+    if brake.shortcut is not None and not (name and is_attended):
+        return f"has {name} as its panic key" if name else "has no panic key"
     brake.release_mouse()
     try:
         if is_attended:

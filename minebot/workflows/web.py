@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import os
 import secrets
+import socket
 import sys
 import threading
 import webbrowser
@@ -47,7 +48,9 @@ def serve(
     def search() -> SearchOptions:  # each time, as a skin may have been learnt meanwhile
         return SearchOptions(pick_skins(None, skins_file), wait=_SCREEN_SECONDS)
 
-    search()  # a broken skins file is told now, and not at the first screenshot
+    pick_skins(
+        None, skins_file, say
+    )  # a broken skins file is told now, and not at the first screenshot
     readers = Readers(
         lambda frame: read_frame(frame, search(), lambda _: None),
         lambda: read_screen(search(), lambda _: None),
@@ -57,14 +60,17 @@ def serve(
     secret = secrets.token_urlsafe(16)
     app = make_app(secret, readers, Games(parents), first)
     try:
-        server = create_server(
-            app, host=HOST, port=port, threads=_THREADS, max_request_body_size=MAX_UPLOAD_BYTES + 1
-        )
+        listener = socket.create_server((HOST, port))
     except OSError as error:
+        cause = os.strerror(error.errno or 0)
         raise MinebotError(
-            f"Cannot listen on port {port}: {error.strerror}. Choose another, or leave out --port."
+            f"Cannot listen on port {port}: {cause}. Choose another, or leave out --port."
         ) from None
-    address = f"http://{HOST}:{server.effective_port}/{secret}/"  # type: ignore[union-attr]
+    # Waitress would bind with SO_REUSEADDR, which on Windows lets a second server share the port.
+    server = create_server(
+        app, sockets=[listener], threads=_THREADS, max_request_body_size=MAX_UPLOAD_BYTES + 1
+    )
+    address = f"http://{HOST}:{listener.getsockname()[1]}/{secret}/"
     on_address(address)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     # A request gives up the interpreter at every kernel. Beside a slow one, it would wait the

@@ -12,7 +12,7 @@ from minebot.calibration.by_watching import Spectator
 from minebot.core.controls import RestartStep
 from minebot.core.geometry import Box, Frame
 from minebot.desktop.brake import Brake
-from minebot.desktop.listening import Input
+from minebot.desktop.inputs import Input
 from minebot.desktop.ports import Window
 from minebot.desktop.simulated import SimulatedDesktop
 from minebot.errors import MinebotError, Stopped

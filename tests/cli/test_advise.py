@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import subprocess
 
 import numpy as np
@@ -149,7 +148,7 @@ def test_a_wrong_path_is_told_before_any_advice(tmp_path):
 
 
 def test_a_person_at_the_keyboard_is_asked_for_the_board():
-    keyboard, terminal = pty.openpty()
+    keyboard, terminal = pytest.importorskip("pty").openpty()
     os.write(keyboard, SURE.encode() + b"\x04")
     done = subprocess.run(
         [*MINEBOT, "advise", "-"], stdin=terminal, env=minebot_env(), capture_output=True, text=True

@@ -81,3 +81,51 @@ def test_a_bad_archive_is_refused_by_its_own_name_and_adds_nothing(sent, change,
 def test_a_cut_download_is_called_damaged(sent):
     sent.write_bytes(sent.read_bytes()[:-40])
     assert "is damaged" in run("skins", "--import", sent).stderr
+
+
+@pytest.mark.parametrize(
+    ("folder", "sheet", "packed_as"),
+    [("skin\\", "a.png", "a.png"), ("", "démineur.png", "de\u0301mineur.png")],
+)
+def test_an_archive_may_have_been_packed_again_on_any_system(sent, folder, sheet, packed_as):
+    def change(members):
+        (old,) = (name for name in members if name.endswith(".png"))
+        text = members["skins.yaml"].replace(old.encode(), sheet.encode())
+        return {f"{folder}skins.yaml": text, folder + packed_as: members[old]}
+
+    repack(sent, change)
+    assert run("skins", "--import", sent).exit_code == 0
+
+
+def test_a_missing_sheet_blocks_neither_other_skins_nor_its_own_repair(sent):
+    run("skins", "--import", sent)
+    next(user_skins_file().parent.glob("*.png")).unlink()
+    listed = run("skins")
+    assert (listed.exit_code, "winemine" in listed.stdout) == (0, True)
+    assert "friend is left out" in listed.stderr
+    assert "not beside this file" in run("read", sent, "--skin", "friend").stderr
+    assert run("skins", "--import", sent, "--force").exit_code == 0
+    assert "friend" in load_skins()
+
+
+def test_a_persons_entry_changes_one_key_of_a_shipped_skin():
+    user_skins_file().parent.mkdir(parents=True)
+    user_skins_file().write_text("version: 1\nskins:\n  kmines:\n    controls: {restart: f2}\n")
+    before, after = shipped()["kmines"], load_skins()["kmines"]
+    assert after.controls == replace(before.controls, restart=("f2",))
+    assert facts(replace(after, controls=before.controls, changed_in=None)) == facts(before)
+    assert f"changed in {user_skins_file()}" in run("skins").stdout
+    assert run("skins", "--remove", "kmines").exit_code == 0
+    assert load_skins()["kmines"].controls == before.controls
+
+
+def test_removing_a_skin_keeps_the_others_and_their_comments(skin):
+    file = save_skin(skin)
+    save_skin(replace(skin, name="other"))
+    file.write_text(file.read_text().replace("  other:", "  # From a friend\n  other:"))
+    assert run("skins", "--remove", "friend").exit_code == 0
+    assert "# From a friend" in file.read_text()
+    assert [each.name.partition("-")[0] for each in file.parent.glob("*.png")] == ["other"]
+    assert facts(load_skins()["other"]) == facts(replace(skin, name="other"))
+    assert "is not in" in run("skins", "--remove", "friend").stderr
+    assert "comes with minebot" in run("skins", "--remove", "winemine").stderr

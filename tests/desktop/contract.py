@@ -26,9 +26,10 @@ from minebot.core.geometry import Box, Frame, Grid
 from minebot.desktop.brake import Brake
 from minebot.desktop.control import take_control
 from minebot.desktop.listening import overhear
+from minebot.desktop.opening import open_desktop
 from minebot.desktop.overlay import OverlayWindow
 from minebot.desktop.signals import CTRL_C
-from minebot.desktop.system import UnknownKey, open_desktop, scale_of
+from minebot.desktop.system import UnknownKey
 from minebot.errors import MinebotError
 from minebot.hands import Hands
 from tests.support.commands import ROOT, wait_for
@@ -193,7 +194,7 @@ def test_an_overlay_leaves_us_the_focus_ctrl_c_and_our_ears(desktop, probe, mous
         assert overlay.screen == desktop.screen.grab().box
         soon(lambda: overlay.pump() or desktop.windows.focused() == probe.window, "the focus")
     modifier = "cmd" if sys.platform == "darwin" else "ctrl"
-    with overhear(scale_of(desktop)) as heard:
+    with overhear(desktop.abilities) as heard:
         press(mouse, modifier, "r")
         soon(lambda: heard, "the keys")
         time.sleep(0.2)

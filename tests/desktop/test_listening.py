@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from minebot.desktop.hooks import pynput_name
-from minebot.desktop.listening import Ears, Input
+from minebot.desktop.inputs import Ears, Input
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 from minebot.core.geometry import Box
 from minebot.desktop import mouse, screen
-from minebot.desktop.ports import Desktop, Window
+from minebot.desktop.ports import Abilities, Desktop, Window
 from minebot.desktop.simulated import SimulatedDesktop
 from minebot.desktop.system import DisplayLost
 from minebot.game.table import Table
@@ -33,7 +33,7 @@ class OddDesk(SimulatedDesktop):
 
     @property
     def desktop(self):
-        return Desktop(self._screen, self)
+        return Desktop(self._screen, self, Abilities(scale=self._screen.scale))
 
     def at(self, point):
         return self.focused()

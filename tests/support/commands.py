@@ -1,5 +1,6 @@
 """Running minebot as a person does: in a process of its own."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -43,3 +44,14 @@ def wait_for(condition, what, seconds=60):
             raise TimeoutError(f"gave up waiting for {what}")
         time.sleep(0.02)
     return value
+
+
+@contextlib.contextmanager
+def serving(*arguments, env=None):
+    """Runs `minebot web`, and yields the page's address."""
+    command = [*MINEBOT, "web", "--no-browser", *map(str, arguments)]
+    with subprocess.Popen(command, env=env or minebot_env(), stdout=subprocess.PIPE) as server:
+        try:
+            yield server.stdout.readline().decode().strip()
+        finally:
+            server.terminate()

@@ -258,6 +258,7 @@ class Quartz:
                 self._x.sync()
 
         running = SimpleNamespace(activateWithOptions_=activate, activationPolicy=lambda: 0)
+        running.bundleIdentifier = lambda: "org.example.Probe"
         return None if process == 1 else running
 
     def _facts(self, frame):

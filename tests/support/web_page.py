@@ -2,27 +2,14 @@
 
 import contextlib
 import io
-import subprocess
 
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.browser import chromium_command
-from tests.support.commands import MINEBOT, minebot_env
 
 RULER, MARGIN = 24, 6
 expect.set_options(timeout=120_000)  # the solver may have to be compiled
-
-
-@contextlib.contextmanager
-def serving(*arguments, env=None):
-    """Yields the page's address."""
-    command = [*MINEBOT, "web", "--no-browser", *map(str, arguments)]
-    with subprocess.Popen(command, env=env or minebot_env(), stdout=subprocess.PIPE) as server:
-        try:
-            yield server.stdout.readline().decode().strip()
-        finally:
-            server.terminate()
 
 
 @contextlib.contextmanager

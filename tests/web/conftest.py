@@ -8,8 +8,7 @@ from minebot.game.field import ClickLog
 from minebot.recording import Recorder
 from minebot.rules import Classic, Flags
 from tests.recording.runs import layout
-from tests.support.commands import ROOT, minebot_env
-from tests.support.web_page import Visitor, chromium, serving
+from tests.support.commands import ROOT, minebot_env, serving
 
 MINES = layout("..*..", ".....", "....*")
 
@@ -44,6 +43,8 @@ def address(recordings):
 
 @pytest.fixture(scope="module")
 def browser():
+    from tests.support.web_page import chromium  # the server's tests need no playwright
+
     with chromium() as started:
         yield started
 
@@ -51,6 +52,8 @@ def browser():
 @pytest.fixture
 def visit(browser, address):
     """Opens tabs. None of them may fail, or load anything from elsewhere."""
+    from tests.support.web_page import Visitor
+
     tabs = []
 
     def opened(at=address, **options):

@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from minebot import Board, Flags, analyze
 from minebot.game.field import encode_mbf
 from tests.recording.runs import layout
+from tests.support.commands import serving
 from tests.support.screens import DATA, screen
-from tests.support.web_page import serving
 
 pytestmark = [pytest.mark.live, pytest.mark.slow]
 

@@ -5,6 +5,7 @@ import json
 import signal
 import socket
 import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote, urlsplit
@@ -47,6 +48,7 @@ def test_the_page_may_load_only_from_its_own_server(address):
     assert "//" not in page
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's table of sockets")
 def test_it_listens_on_loopback_only(address):
     port = f":{urlsplit(address).port:04X}"
     with open("/proc/net/tcp") as table:  # noqa: PTH123

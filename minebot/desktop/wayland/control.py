@@ -26,7 +26,7 @@ def controlling(desktop: Desktop, brake: Brake) -> Iterator[tuple[PortalMouse, C
         terminal_keys(brake.key_tapped) as restore_terminal,
         contextlib.closing(PortalMouse(share, brake)) as mouse,
     ):
-        brake.shortcut = bound.get("stop")
+        brake.shortcut = bound.get("stop", "")
         if restore_terminal or "pause" not in bound:
             brake.hears = "terminal" if restore_terminal else "nowhere"
         brake.say(_brakes(bound))

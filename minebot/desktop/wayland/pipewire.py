@@ -21,9 +21,16 @@ _RANGE, _ENUM, _FLAGS = 1, 3, 4
 _FORMAT_OBJECT, _BUFFERS_OBJECT, _META_OBJECT = 0x40003, 0x40004, 0x40005
 _ENUM_FORMAT, _FORMAT, _BUFFERS, _META = 3, 4, 5, 6
 _MEDIA_TYPE, _MEDIA_SUBTYPE, _VIDEO_FORMAT, _VIDEO_SIZE = 1, 2, 0x20001, 0x20003
-_VIDEO, _RAW, _BGRX, _BGRA = 2, 1, 8, 12
+_VIDEO, _RAW = 2, 1
+_FORMATS = {
+    **dict.fromkeys((12, 8), (8, False)),  # BGRA, BGRx
+    **dict.fromkeys((11, 7), (8, True)),  # RGBA, RGBx
+    **dict.fromkeys((84, 80), (10, False)),  # ARGB_210LE, xRGB_210LE
+    **dict.fromkeys((85, 81), (10, True)),  # ABGR_210LE, xBGR_210LE
+}
+"""The bits of each colour, and whether red has the lowest. wlroots converts none of them."""
 _BUFFER_COUNT, _DATA_TYPE, _MEM_PTR, _MEM_FD = 1, 6, 1, 2
-_META_TYPE, _META_SIZE, _CROP, _CURSOR = 1, 2, 2, 5
+_META_TYPE, _META_SIZE, _CROP, _CURSOR, _TRANSFORM = 1, 2, 2, 5, 8
 _INPUT, _AUTOCONNECT, _MAP_BUFFERS = 0, 1, 4
 _STATE_ERROR, _CORRUPTED = -1, 1
 _RESTART_SECONDS = 0.2
@@ -117,7 +124,7 @@ class VideoStream:
         self.picture: Picture | None = None
         self.failure: str | None = None
         self._on_cursor = on_cursor
-        self._size = 0, 0
+        self._size, self._format = (0, 0), 0
         lib = self._lib = library()
         self._loop = lib.pw_thread_loop_new(b"minebot", None)
         loop = lib.pw_thread_loop_get_loop(self._loop)
@@ -145,7 +152,7 @@ class VideoStream:
             {
                 _MEDIA_TYPE: _value(_ID, _VIDEO),
                 _MEDIA_SUBTYPE: _value(_ID, _RAW),
-                _VIDEO_FORMAT: _choice(_ENUM, _ID, _BGRA, _BGRA, _BGRX),
+                _VIDEO_FORMAT: _choice(_ENUM, _ID, *list(_FORMATS)[:1], *_FORMATS),
             },
         )
         flags = _AUTOCONNECT | _MAP_BUFFERS
@@ -173,7 +180,9 @@ class VideoStream:
     def _param_changed(self, _: int, kind: int, pod: int | None) -> None:
         if kind != _FORMAT or not pod:
             return
-        self._size = struct.unpack_from("=II", dict(_properties(pod))[_VIDEO_SIZE])
+        agreed = dict(_properties(pod))
+        self._size = struct.unpack_from("=II", agreed[_VIDEO_SIZE])
+        (self._format,) = struct.unpack_from("=I", agreed[_VIDEO_FORMAT])
         buffers = {
             # The compositor drops a frame for which it has no buffer, and we may be busy.
             _BUFFER_COUNT: _choice(_RANGE, _INT, 16, 2, 16),
@@ -182,7 +191,11 @@ class VideoStream:
         cursor_size = _choice(_RANGE, _INT, _CURSOR_BYTES, _CURSOR_BYTES, _MOST_CURSOR_BYTES)
         wishes = [_object(_BUFFERS_OBJECT, _BUFFERS, buffers)] + [
             _object(_META_OBJECT, _META, {_META_TYPE: _value(_ID, meta), _META_SIZE: size})
-            for meta, size in ((_CROP, _value(_INT, 16)), (_CURSOR, cursor_size))
+            for meta, size in (
+                (_CROP, _value(_INT, 16)),
+                (_TRANSFORM, _value(_INT, 4)),
+                (_CURSOR, cursor_size),
+            )
         ]
         self._lib.pw_stream_update_params(self._stream, *_array(wishes))
 
@@ -212,7 +225,23 @@ class VideoStream:
         crop = Box(*_meta(buffer, _CROP, "=iiII") or (0, 0, 0, 0)) & Box(0, 0, width, height)
         crop = _mended(crop, whole[..., 3]) if crop.area else Box(0, 0, width, height)
         part = whole[crop.top : crop.bottom, crop.left : crop.right]
+        part = upright(as_bgra(part, self._format), *_meta(buffer, _TRANSFORM, "=I") or (0,))
         return Picture(cast(Pixels, cv2.cvtColor(part, cv2.COLOR_BGRA2BGR)), _solid(part[..., 3]))
+
+
+def as_bgra(pixels: Pixels, video_format: int) -> Pixels:
+    bits, is_red_first = _FORMATS[video_format]
+    if bits == 10:
+        words = np.ascontiguousarray(pixels).view("<u4")
+        pixels = (words >> np.array([2, 12, 22, 0], np.uint32)).astype(np.uint8)
+        pixels[..., 3] = 255
+    return pixels[..., [2, 1, 0, 3]] if is_red_first else pixels
+
+
+def upright(pixels: Pixels, transform: int) -> Pixels:
+    """A turned monitor's picture comes mirrored if `transform` is 4 or more, and then rotated."""
+    turned = np.rot90(pixels, -(transform % 4))
+    return turned[:, ::-1] if transform >= 4 else turned
 
 
 def _mended(crop: Box, alpha: Pixels) -> Box:

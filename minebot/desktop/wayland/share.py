@@ -5,8 +5,8 @@ from __future__ import annotations
 import contextlib
 import os
 import queue
+import re
 import time
-import uuid
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +15,7 @@ from typing import Literal
 from minebot.core.files import write_atomically
 from minebot.core.folders import data_folder
 from minebot.core.geometry import Box, Frame, Point
-from minebot.desktop.ports import Pointer, Window
+from minebot.desktop.ports import Abilities, Pointer, Window
 from minebot.desktop.system import NoDisplay
 from minebot.desktop.wayland.pipewire import Picture, VideoStream, library
 from minebot.desktop.wayland.portal import Declined, Options, Portal, PortalError
@@ -23,8 +23,9 @@ from minebot.errors import MinebotError, Stopped
 
 _MONITOR, _WINDOW = 1, 2
 _KEYBOARD_AND_POINTER = 3
-_CURSOR_AS_METADATA = 4
+_CURSOR_HIDDEN, _CURSOR_AS_METADATA = 1, 4
 _UNTIL_REVOKED = 2
+_TOKEN = r"[\w-]+"
 _FIRST_FRAME_SECONDS, _RESTART_SECONDS = 30, 3
 _ENDED = "you stopped the sharing, or closed the game."
 _XEPHYR = "run the game and minebot inside Xephyr (see docs/wayland.md)."
@@ -34,8 +35,8 @@ _WITHOUT = f"use `minebot advise --watch FOLDER` on screenshots, or {_XEPHYR}"
 class Share:
     """The person is asked at the first look. Only one that `plays` asks for mouse and keyboard."""
 
-    lag = 1.0
-    """A busy compositor has been seen to send a frame this late."""
+    abilities = Abilities(sees_screen=False, hears_input=False, lag=1)
+    """A busy compositor has been seen to send a frame that late."""
 
     def __init__(self, say: Callable[[str], None], plays: bool, remembers: bool) -> None:
         self.session = ""
@@ -57,7 +58,7 @@ class Share:
         self._cleanups.callback(self.portal.close)
         self._sources = self.portal.property("ScreenCast", "AvailableSourceTypes")
         cursors = self.portal.property("ScreenCast", "AvailableCursorModes")
-        self._has_cursor = bool(cursors & _CURSOR_AS_METADATA)
+        self._cursor_mode = cursors & _CURSOR_AS_METADATA or cursors & _CURSOR_HIDDEN
         self.version = self.portal.property(self._interface)
         self._remembers = remembers and self.version >= (2 if plays else 4)
         if lack := self._lack():
@@ -126,7 +127,9 @@ class Share:
             return "has no portal that shares the screen (xdg-desktop-portal, with its back end)"
         if self._plays and not self.version:
             return "has no portal that lets a program click"
-        if self._plays and not (self._sources & _WINDOW and self._has_cursor):
+        # KDE lists windows among its sources, but offers only screens for remote control.
+        has_windows = self._sources & _WINDOW and "KDE" not in os.getenv("XDG_CURRENT_DESKTOP", "")
+        if self._plays and not (has_windows and self._cursor_mode == _CURSOR_AS_METADATA):
             return "cannot share one window with its cursor, so clicks might reach another"
         return None
 
@@ -166,8 +169,8 @@ class Share:
         session = self.session = portal.create_session(self._interface)
         self._closings = portal.signals("Session", session)
         sources: Options = {"types": ("u", self._sources & _WINDOW or _MONITOR)}
-        if self._has_cursor:
-            sources["cursor_mode"] = "u", _CURSOR_AS_METADATA
+        if self._cursor_mode:  # left out, wlroots would draw the pointer over the board
+            sources["cursor_mode"] = "u", self._cursor_mode
         if self._plays:
             devices = {"types": ("u", _KEYBOARD_AND_POINTER), **memory}
             portal.request("RemoteDesktop.SelectDevices", "o", session, options=devices)
@@ -209,7 +212,8 @@ class Share:
             return {}
         memory: Options = {"persist_mode": ("u", _UNTIL_REVOKED)}
         with contextlib.suppress(OSError, ValueError):
-            memory["restore_token"] = "s", str(uuid.UUID(self._token_file.read_text("ascii")))
+            if re.fullmatch(_TOKEN, token := self._token_file.read_text("ascii")):
+                memory["restore_token"] = "s", token
         self.forget()
         return memory
 
