@@ -38,6 +38,7 @@ __all__ = [
     "Obscured",
     "Observation",
     "SearchOptions",
+    "SeveralBoards",
     "doubtful_cells",
     "find_board",
     "read_picture",
@@ -48,6 +49,14 @@ _OBSCURED = "The board is obscured: close the dialog or move the window that cov
 
 class NoBoard(MinebotError):
     """Nothing in the picture looks like a game."""
+
+
+class SeveralBoards(MinebotError):
+    """The person must choose among `boxes` in `frame`, which are in the order of their numbers."""
+
+    def __init__(self, message: str, frame: Frame, boxes: list[Box]) -> None:
+        super().__init__(message)
+        self.frame, self.boxes = frame, boxes
 
 
 class Obscured(MinebotError):
@@ -241,9 +250,8 @@ def _choose(found: list[Found], choice: int | None) -> Found:
         for grid in [each.grid]
     )
     if choice is None and len(boards) > 1:
-        raise MinebotError(
-            f"There are {len(found)} boards ({listing}). Choose one with --board-number N."
-        )
+        message = f"There are {len(found)} boards ({listing}). Choose one with --board-number N."
+        raise SeveralBoards(message, found[0].frame, sorted(each.grid.box for each in found))
     if choice is not None and not 1 <= choice <= len(boards):
         raise MinebotError(f"There is no board {choice}: choose from {listing}.")
     return boards[(choice or 1) - 1]

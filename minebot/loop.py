@@ -26,7 +26,7 @@ from minebot.playing.events import (
     Step,
     Turn,
 )
-from minebot.rules import Classic
+from minebot.rules import Classic, Player
 
 
 class Role(Protocol):
@@ -63,7 +63,7 @@ class Loop:
                 if self._step(role, turn) and once:
                     return
                 if turn.outcome:
-                    self._end_game(turn.outcome, turn.is_inferred, turn.evidence)
+                    self._end_game(turn.outcome, turn.evidence, turn.is_inferred, turn.player)
         finally:
             self._end_game("stopped", evidence="the run ended in mid-game")
 
@@ -100,10 +100,14 @@ class Loop:
         self._game = _Score()
         self.emit(GameStarted(len(self.results) + 1))
 
-    def _end_game(self, outcome: Outcome, is_inferred: bool = False, evidence: str = "") -> None:
+    def _end_game(
+        self, outcome: Outcome, evidence: str, inferred: bool = False, player: Player | None = None
+    ) -> None:
         if self._game:
             result = self._game.result(outcome)
-            self.results.append(replace(result, inferred=is_inferred, evidence=evidence))
+            self.results.append(
+                replace(result, inferred=inferred, evidence=evidence, player=player)
+            )
             self._game = None
             self.emit(GameEnded(len(self.results), self.results[-1]))
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from typing import cast
+
 from minebot.board import Board, Cell, Tile
 from minebot.rules import FLAGS_LEVEL, BombRule, Flags, Player, opponent_of
 
@@ -26,6 +29,15 @@ def total_mines(board: Board) -> int:
         return board.assumed_mines
     density = FLAGS_LEVEL.mines / (FLAGS_LEVEL.width * FLAGS_LEVEL.height)
     return max(round(density * board.tiles.size), FLAGS_LEVEL.mines * bool(board.open_sides))
+
+
+def rules_said_in(text: str) -> Flags | None:
+    """The line with which the page ends a board text of Flags. exports.js writes it."""
+    said = re.search(r"Flags: (red|blue) to move; bombs (behind|always|off); bombs left:(.*)", text)
+    if not said:
+        return None
+    me: Player = "red" if said[1] == "red" else "blue"
+    return Flags(me, me in said[3], opponent_of(me) in said[3], cast(BombRule, said[2]))
 
 
 def mines_to_win(total: int) -> int:

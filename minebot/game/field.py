@@ -12,7 +12,7 @@ import numpy as np
 from minebot.board import Board, Cell, Mask, Tile, count_around, name_cell
 from minebot.core.controls import Action
 from minebot.errors import BoardError, MinebotError
-from minebot.rules import FirstClick, Level, Rules, check_size
+from minebot.rules import FirstClick, Level, Player, Rules, check_size
 
 _HEADER = struct.Struct(">BBH")
 _LONGEST = _HEADER.size + 2 * 0xFFFF
@@ -26,6 +26,8 @@ class ClickLog:
     rules: Rules
     clicks: Sequence[tuple[float, Action]]
     is_practice: bool = False
+    player: Player | None = None
+    """In Flags, the colour of the person who played against the computer."""
 
 
 def deal(

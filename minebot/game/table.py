@@ -28,7 +28,7 @@ from minebot.game.session import (
     Session,
     Widget,
 )
-from minebot.rules import Classic, Level, Player, Rules
+from minebot.rules import Classic, Flags, Level, Player, Rules
 
 CELL_SIZE = 32
 _MAX_PICTURE_SIDE = 6400
@@ -203,7 +203,9 @@ class Table:
     def _send_log(self) -> None:
         if self._on_log:
             mines = self.session.game.field.mines
-            self._on_log(ClickLog(mines, self._rules_at_start, tuple(self._log), self.is_practice))
+            player = self.rules.me if isinstance(self.rules, Flags) and self.computer else None
+            clicks = tuple(self._log)
+            self._on_log(ClickLog(mines, self._rules_at_start, clicks, self.is_practice, player))
 
     def _after_move(self) -> None:
         self._keep_time()

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from minebot.brain import Analysis
 from minebot.core.controls import Action
 from minebot.eyes import Observation
+from minebot.rules import Player
 
 Outcome = Literal["won", "lost", "drawn", "stopped"]
 
@@ -22,6 +23,7 @@ class Turn(NamedTuple):
     outcome: Outcome | None = None
     evidence: str = ""
     is_inferred: bool = False
+    player: Player | None = None
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Result:
     """Whether the outcome follows from the clicks or a message, and not from the board alone."""
     evidence: str = ""
     """A few words on how the outcome is known."""
+    player: Player | None = None
+    """In Flags, the colour that won or lost, where it is known to be ours or the person's."""
 
 
 @dataclass(frozen=True)

@@ -217,7 +217,8 @@ class Follower(ABC):
             seen = replace(seen, state=outcome)
         self._memory.note_ending(account, seen, outcome)
         self._end(replace(position, seen=seen), outcome == "won")
-        return Turn(seen, starts_game, False, outcome, evidence, is_inferred)
+        player = account.me if self.plays or self._rule_options.me else None
+        return Turn(seen, starts_game, False, outcome, evidence, is_inferred, player)
 
     def _end(self, position: Position, is_won: bool) -> None:
         self._accept(replace(self.account, position=position, is_over=True))

@@ -43,6 +43,14 @@ class RuleOptions:
         mine, theirs = shown if me == "red" else shown[::-1]
         return Flags(me, _has(self.my_bomb, mine), _has(self.their_bomb, theirs), self.bomb)
 
+    def with_defaults(self, stated: Flags | None) -> RuleOptions:
+        """With what a file states, wherever the person has said nothing."""
+        if stated is None:
+            return self
+        unsaid = (key for key in vars(stated) if vars(self)[key] == vars(RuleOptions())[key])
+        values = {key: vars(stated)[key] for key in unsaid}
+        return replace(self, rules_name=self.rules_name or "flags", **values)
+
     def tactics_for(self, seen: Observation, playing: bool) -> Tactics:
         """A fresh memory for one game. `playing` is false when we only advise."""
         if isinstance(self.rules_for(seen.board, seen.skin), Classic):

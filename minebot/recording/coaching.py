@@ -44,6 +44,8 @@ class Remark:
     text: str
     step: int | None = None
     """The moment that it is about, from 0."""
+    cell: Cell | None = None
+    """The safe cell that it names."""
 
     def __str__(self) -> str:
         return self.text
@@ -95,11 +97,11 @@ def _lesson(topic: str) -> str:
     return f"{name}: `minebot game --drill {_DRILLS[topic]}`."
 
 
-def _findable(game: Game, step: int, play: RatedMove | None) -> tuple[str, str]:
-    """What there was to find where the player then clicked, or else anywhere: topic and words."""
+def _findable(game: Game, step: int, play: RatedMove | None) -> tuple[str, str, Cell | None]:
+    """What there was to find near the next click, or else anywhere: topic, words and cell."""
     analysis = analysis_of(game.moments[step])
     if analysis is None or not analysis.safe:
-        return "guess", "nothing was proved safe"
+        return "guess", "nothing was proved safe", None
     near = play.cell if play else game.moments[step].last_move
     close = [cell for cell in analysis.safe if near and dist(cell, near) < _CLOSE]
     cells = [near] if near and near in close else close or analysis.safe
@@ -114,7 +116,7 @@ def _findable(game: Game, step: int, play: RatedMove | None) -> tuple[str, str]:
         topic, means = "longer", "three clues together"
     else:
         topic, means = "basic", "a satisfied clue"
-    return topic, f"{means} proved {name_cell(cell)} safe"
+    return topic, f"{means} proved {name_cell(cell)} safe", cell
 
 
 def _pauses(game: Game, plays: Sequence[RatedMove | None], costs: Costs) -> Iterator[Remark]:
@@ -129,20 +131,20 @@ def _pauses(game: Game, plays: Sequence[RatedMove | None], costs: Costs) -> Iter
     usual = median(gaps.values()) if gaps else 0
     for step in sorted(gaps, key=lambda step: -gaps[step])[:_PAUSES_STUDIED]:
         if gaps[step] >= max(2 * usual, _SHORTEST_PAUSE):
-            topic, words = _findable(game, step, plays[step])
+            topic, words, cell = _findable(game, step, plays[step])
             costs[topic] += gaps[step] - usual
-            yield Remark(f"{gaps[step]:.1f} s at step {step + 1}: {words}.", step)
+            yield Remark(f"{gaps[step]:.1f} s at step {step + 1}: {words}.", step, cell)
 
 
 def _missed(game: Game, plays: Sequence[RatedMove | None], costs: Costs) -> Iterator[Remark]:
     mistakes = [(step, play) for step, play in enumerate(plays) if play and play.is_mistake]
     for step, play in sorted(mistakes, key=lambda mistake: -mistake[1].risk):
-        topic, words = _findable(game, step, play)
+        topic, words, cell = _findable(game, step, play)
         is_needless = play.mark == "needless guess"
         costs[topic if is_needless else "worse guess"] += _SECONDS_PER_RISK * play.risk
         if is_needless and topic != "guess":
             deed = f"took a risk of {play.risk:.0%}" if play.risk < 1 else "opened a proved mine"
-            yield Remark(f"Step {step + 1}: you {deed}, but {words}.", step)
+            yield Remark(f"Step {step + 1}: you {deed}, but {words}.", step, cell)
 
 
 def _clicks(game: Game, pace: Pace, costs: Costs) -> Iterator[Remark]:

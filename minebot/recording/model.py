@@ -132,7 +132,10 @@ def game_of_clicks(number: int, log: ClickLog) -> Game:
             break
     last = now(seconds)
     outcome: Outcome = last.state if last.state == "won" or last.state == "lost" else "stopped"
-    result = Result(outcome, seconds, clicks, guesses=0)
+    if isinstance(game, FlagsGame) and game.over:
+        outcome = "won" if game.winner == (log.player or "red") else "lost"
+        outcome = outcome if game.winner else "drawn"
+    result = Result(outcome, seconds, clicks, guesses=0, player=log.player)
     return Game(number, [*moments, last], result, True, log.mines, log.is_practice)
 
 

@@ -47,7 +47,9 @@ class _Entry:
 
     offset: int
     line: int
+    started: str | None
     steps: int = 0
+    is_flags: bool = False
     result: Result | None = None
 
 
@@ -72,6 +74,7 @@ class Recording:
             log.seek(0)
             header = self._header(log)
             self.command, self.started = str(header.get("command")), str(header.get("started"))
+            self.is_sample = header.get("sample") is True
             self._index(log)
         if self.damaged_lines and not self.game_numbers:
             raise self._damaged(f"line {self.damaged_lines[0]} of {LOG_FILE}")
@@ -84,7 +87,16 @@ class Recording:
 
     @property
     def results(self) -> list[Result]:
-        return [entry.result for entry in self._entries.values() if entry.result]
+        """Without a person's matches of Flags in which their colour was not recorded."""
+        is_own = self.command in ("play", "demo")
+        return [
+            entry.result
+            for entry in self._entries.values()
+            if entry.result and (is_own or entry.result.player or not entry.is_flags)
+        ]
+
+    def start_of(self, number: int) -> str | None:
+        return self._entries[number].started
 
     def game(self, number: int) -> Game:
         entry = self._entries[number]
@@ -203,7 +215,9 @@ class Recording:
             if record["type"] == "game":
                 if (number := record["number"]) in self._entries:
                     raise ValueError(f"game {number} starts twice")
-                entry = self._entries[number] = _Entry(log.tell(), self._line)
+                entry = self._entries[number] = _Entry(log.tell(), self._line, record["started"])
+            elif record["type"] == "rules" and entry:
+                entry.is_flags |= record["name"] == "flags"
             elif record["type"] == "step" and sum(record["frame"]) > frames_size:
                 return
             elif record["type"] in ("step", "clicks") and entry:
@@ -262,7 +276,7 @@ def _click_log_of(record: Record, rules: Rules) -> ClickLog:
     if len(clicks) * board.tiles.size > _MAX_GAME_CELLS:
         raise ValueError("a game has too many steps")
     _check_on(board, [action.cell for _, action in clicks])
-    return ClickLog(board.shown_mines, rules, clicks, record["practice"])
+    return ClickLog(board.shown_mines, rules, clicks, record["practice"], record["player"])
 
 
 def _check_on(board: Board, cells: Sequence[Cell]) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import asdict
-from datetime import datetime
+from datetime import datetime, timedelta
 from io import FileIO
 from pathlib import Path
 from types import TracebackType
@@ -142,8 +142,7 @@ class Writer:
         with ExitStack() as files:
             self._frames = files.enter_context(FileIO(folder / FRAMES_FILE, "x"))
             self._log = files.enter_context(FileIO(folder / LOG_FILE, "x"))
-            started = datetime.now().astimezone().isoformat(timespec="seconds")
-            about = {"minebot": __version__, "command": command, "started": started}
+            about = {"minebot": __version__, "command": command, "started": _time()}
             self._append({"format": FORMAT, "version": VERSION, **about})
             self._files = files.pop_all()
         self._skin_files: dict[Skin, str] = {}
@@ -172,7 +171,7 @@ class Writer:
         if step.game != self._game:
             # Each game restates everything, so that it can be read without those before it.
             self._game, self._scene, self._rules = step.game, None, None
-            self._append({"type": "game", "number": step.game})
+            self._append({"type": "game", "number": step.game, "started": _time()})
         self._note_scene(step)
         if step.analysis:
             self._note_rules(step.analysis)
@@ -184,15 +183,15 @@ class Writer:
 
     def _write_clicks(self, log: ClickLog) -> None:
         self._game = (self._game or 0) + 1
-        self._append({"type": "game", "number": self._game})
+        started = _time(ago=log.clicks[-1][0] if log.clicks else 0)
+        self._append({"type": "game", "number": self._game, "started": started})
         self._append(
             {"type": "rules", "name": log.rules.name, **vars(log.rules), "strategy": "best"}
         )
         mines = ["".join(".*"[mine] for mine in row) for row in log.mines.tolist()]
         clicks = [[seconds, kind, *cell] for seconds, (kind, cell) in log.clicks]
-        self._append(
-            {"type": "clicks", "mines": mines, "clicks": clicks, "practice": log.is_practice}
-        )
+        about = {"practice": log.is_practice, "player": log.player}
+        self._append({"type": "clicks", "mines": mines, "clicks": clicks, **about})
         result = game_of_clicks(self._game, log).result
         assert result
         self._append({"type": "result", **asdict(result)})
@@ -248,6 +247,10 @@ class Writer:
     def _append(self, record: Record) -> None:
         line = json.dumps(record, separators=(",", ":"), default=lambda number: number.item())
         _write_all(self._log, line.encode() + b"\n")
+
+
+def _time(ago: float = 0) -> str:
+    return (datetime.now() - timedelta(seconds=ago)).astimezone().isoformat(timespec="seconds")
 
 
 def _done(step: Step) -> Record:

@@ -75,9 +75,8 @@ class ReplayFile:
 def _parse(path: Path) -> Any:
     if find_spec("ms_toollib") is None:
         raise RecordingError(
-            "Replay files need the optional package ms_toollib:"
-            f" `{sys.executable} -m pip install ms_toollib`, or install minebot with its extra"
-            " `replays`."
+            "Replay files need the package ms_toollib, which has no wheel for this computer: with"
+            f" Rust installed, run `{sys.executable} -m pip install ms_toollib`."
         )
     # Started by its module's name, the child would import numba with this package, and be slow.
     worker = Path(__file__).with_name("replay_worker.py")

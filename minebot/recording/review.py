@@ -137,8 +137,14 @@ def advice_at(moment: Moment) -> Advice:
 
 
 def outcome_of(game: Game) -> str:
+    """Where a person's colour in Flags is not known, it names the colour that won."""
     outcome = game.result.outcome if game.result else game.moments[-1].state
-    return outcome if outcome in ("won", "lost", "drawn") else "unfinished"
+    if outcome not in ("won", "lost", "drawn"):
+        return "unfinished"
+    if flags_rules_of(game) and not (game.result and (game.result.player or not game.by_person)):
+        winner = flags_rules.winner(game.moments[-1].board)
+        return f"{winner} won" if winner else "drawn"
+    return outcome
 
 
 def duration(game: Game) -> float:

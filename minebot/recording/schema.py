@@ -93,19 +93,20 @@ _DECISION = _record(
     move=(_CELL, None),
     bomb=(bool, False),
 )
-_PANEL = _record(
-    {}, turn=(In(get_args(Player)), None), red_bomb=(bool, None), blue_bomb=(bool, None)
-)
+_PLAYER = In(get_args(Player)), None
+_PANEL = _record({}, turn=_PLAYER, red_bomb=(bool, None), blue_bomb=(bool, None))
 
 HEADER = _record({"version": int})
 OUTLINES = {
-    "game": _record({"number": int}),
+    "game": _record({"number": int}, started=(str, None)),
+    "rules": _record({"name": str}),
     "step": _record(_FRAME),
     "result": _record(
         {"outcome": In(get_args(Outcome)), "seconds": _SECONDS, "lost_on_safe": bool}
         | {"clicks": _COUNT, "guesses": _COUNT},
         inferred=(bool, False),
         evidence=(str, ""),
+        player=_PLAYER,
     ),
 }
 """Enough to list the games."""
@@ -130,5 +131,5 @@ RECORDS = {
         decision=(All(_DECISION, lambda keys: Decision(**keys)), None),
         panel=(All(_PANEL, lambda keys: Panel(**keys)), Panel()),
     ),
-    "clicks": _record({"mines": [str], "clicks": [_CLICK]}, practice=(bool, False)),
+    "clicks": _record({"mines": [str], "clicks": [_CLICK]}, practice=(bool, False), player=_PLAYER),
 }

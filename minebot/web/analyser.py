@@ -33,7 +33,7 @@ def odds(position: Position, real: Position) -> Data:
     try:
         now = analysis_of(position)
     except ImpossibleBoard as error:
-        return {"impossible": str(error), "clash": error.clues}
+        return _clash(error, position, real)
     advice = odds_only(now)
     warnings = tuple(line.replace("give --mines N", "set it") for line in advice.warnings)
     data = odds_data(replace(advice, warnings=warnings))
@@ -86,6 +86,19 @@ def reason(position: Position, cell: Cell) -> Data:
     return data | {
         "outcomes": {str(digit): digits.get(digit, 0) for digit in range(9)} | {"*": risk}
     }
+
+
+def _clash(error: ImpossibleBoard, position: Position, real: Position) -> Data:
+    """Clues that fit without the suppositions are not to blame."""
+    try:
+        analysis_of(real)
+    except ImpossibleBoard:
+        return {"impossible": str(error), "clash": error.clues}
+    supposed = cells_of(position.board.tiles != real.board.tiles)
+    clues = [cell for cell in error.clues if cell not in supposed]
+    against = "the framed clues" if clues else "the board"
+    message = f"What you have supposed does not fit {against}. Take it back."
+    return {"impossible": message, "clash": supposed, "clues": clues}
 
 
 def _what_follows(real: Position, now: Analysis) -> Data:

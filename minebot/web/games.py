@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from functools import lru_cache
 from pathlib import Path
 
 from minebot.recording import library
-from minebot.recording.model import LOG_FILE, RecordingError
+from minebot.recording.model import LOG_FILE, Game, RecordingError
 from minebot.recording.reader import Recording
 from minebot.recording.review import duration, flags_rules_of, outcome_of, review, three_bv_of
 from minebot.rules import LEVELS
@@ -62,8 +64,21 @@ def _indexed(folder: Path, log_size: int) -> Recording:
 @lru_cache(maxsize=2000)
 def _figures(run: Recording, start: int) -> Data:
     numbers, stop = run.game_numbers, start + _GAMES_AT_ONCE
-    games = [_figures_of(run, number) for number in numbers[start:stop]]
-    return {"started": run.started, "games": games, "next": stop if numbers[stop:] else None}
+    games, troubles = [], []
+    for number in numbers[start:stop]:
+        try:
+            games.append(_figures_of(run, number))
+        except RecordingError as error:
+            troubles.append(f"Game {number} is left out. {error}")
+    return {"games": games, "troubles": troubles, "next": stop if numbers[stop:] else None}
+
+
+def _start_of(run: Recording, game: Game) -> str:
+    """A recording that lacks it has each step's time since the run began."""
+    with suppress(ValueError, OverflowError):
+        began = datetime.fromisoformat(run.started) + timedelta(seconds=game.moments[0].seconds)
+        return run.start_of(game.number) or began.isoformat()
+    return ""
 
 
 def _figures_of(run: Recording, number: int) -> Data:
@@ -78,7 +93,8 @@ def _figures_of(run: Recording, number: int) -> Data:
         "level": "Flags"
         if is_flags
         else _LEVEL_NAMES.get((board.width, board.height, total), size),
-        "player": "You" if game.by_person else "minebot",
+        "started": _start_of(run, game),
+        "player": "Sample" if run.is_sample else "You" if game.by_person else "minebot",
         "practice": game.is_practice,
         "outcome": outcome_of(game),
         "seconds": seconds,

@@ -7,13 +7,15 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from minebot.board import SYMBOLS, Board, Cell, Mask
+from minebot.board import SYMBOLS, Board, Cell, Mask, Tile
+from minebot.core.flags_rules import FLAG_OF
+from minebot.core.text import counted
 from minebot.errors import BoardError
-from minebot.rules import MAX_SIDE, Classic, Flags, Rules
+from minebot.rules import MAX_SIDE, Classic, Flags, Rules, opponent_of
 from minebot.web.marks import Data
 
 _BOMBS = "my_bomb", "their_bomb"
-_TO_MINE_FILE = str.maketrans(".?X!*RB", "HHHHFFF")
+_TO_MINE_FILE = str.maketrans(".?X*RB", "HHHFFF")
 
 
 @dataclass(frozen=True)
@@ -51,12 +53,19 @@ class Position:
             return int(row), int(column)
 
     def supposing(self, data: Any) -> Position:
-        """With each [row, column, symbol] in place of what the cell shows."""
-        tiles = self.board.tiles.copy()
+        """With each [row, column, symbol] in its cell. In Flags, a miss passes the turn."""
+        tiles, rules = self.board.tiles.copy(), self.rules
         with _checking("supposition"):
             for *cell, symbol in data:
-                tiles[self.cell(cell)] = list(SYMBOLS).index(symbol)
-        return replace(self, board=replace(self.board, tiles=tiles))
+                tile = list(SYMBOLS).index(symbol)
+                if isinstance(rules, Flags) and tile > 8:
+                    tile = FLAG_OF[rules.me]
+                elif isinstance(rules, Flags):
+                    rules = Flags(
+                        opponent_of(rules.me), rules.their_bomb, rules.my_bomb, rules.bomb
+                    )
+                tiles[self.cell(cell)] = tile
+        return Position(replace(self.board, tiles=tiles), rules)
 
     def layout(self, data: Any) -> Mask:
         """The inverse of `layout_data`, for this position's board."""
@@ -66,12 +75,24 @@ class Position:
                 raise ValueError
             return mines
 
-    def as_mine_file(self) -> str:
-        """JSMinesweeper's format, which has only digits, covered cells and flags."""
+    def as_mine_file(self) -> Data:
+        """JSMinesweeper's format, which has only digits, covered cells and flags, and its losses."""
         board = self.board
         if board.mine_count is None:
             raise BoardError("A .mine file needs the mine total: set it first.")
-        return board.to_text().translate(_TO_MINE_FILE) + "\n"
+        if unreadable := board.count(Tile.UNREADABLE):
+            raise BoardError(
+                f"A .mine file would turn {counted(unreadable, 'unreadable cell')} into covered"
+                " ones, and give false proofs: set each first, or export the board text."
+            )
+        losses = {
+            "the rules of Flags, the turn and the bombs": isinstance(self.rules, Flags),
+            "shown mines, which became flags": board.shown_mines.any(),
+            "question marks and wrong flags": board.count(Tile.QUESTION)
+            + board.count(Tile.WRONG_FLAG),
+        }
+        text = board.to_text().translate(_TO_MINE_FILE) + "\n"
+        return {"text": text, "losses": [what for what, is_lost in losses.items() if is_lost]}
 
 
 def layout_data(mines: Mask) -> list[str]:

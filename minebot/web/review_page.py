@@ -20,7 +20,9 @@ from numpy.typing import NDArray
 from minebot.board import Board
 from minebot.core.geometry import Box, Frame, Grid, Pixels
 from minebot.display import theme
+from minebot.display.advice import Advice
 from minebot.display.picture import for_viewing, to_image
+from minebot.recording.coaching import Remark
 from minebot.recording.model import Game, Moment, RecordingError, Source
 from minebot.recording.moves import analysis_of
 from minebot.recording.review import Review, advice_at, flags_rules_of, layout_of
@@ -89,11 +91,24 @@ def _game(source: Source, review: Review, atlas: Atlas) -> Data:
         "figures": review.figures,
         "verdict": review.verdict and review.verdict._asdict(),
         "ratings": [asdict(rating) | {"luck": rating.luck} for rating in review.ratings],
-        "coaching": [asdict(section) for section in review.coaching],
+        "coaching": [
+            {"title": each.title, "remarks": [_remark(game, remark) for remark in each.remarks]}
+            for each in review.coaching
+        ],
         "scenes": scenes,
         "steps": steps,
         "layout": None if layout is None else layout_data(layout),
     }
+
+
+def _remark(game: Game, remark: Remark) -> Data:
+    """With the proof of the cell that it names, which need not be the step's own move."""
+    data: Data = {"text": remark.text, "step": remark.step}
+    analysis = None if remark.step is None else analysis_of(game.moments[remark.step])
+    if analysis and remark.cell:
+        advice = Advice(analysis.board, "", analysis.explain(remark.cell), move=remark.cell)
+        data["proof"] = reason_data(advice) | move_data(advice)
+    return data
 
 
 def _pictures(source: Source, game: Game, atlas: Atlas) -> tuple[list[Data], list[Data]]:

@@ -9,6 +9,7 @@ from typing import Any
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
+from minebot.core.geometry import Box
 from minebot.errors import MinebotError
 from minebot.web import analyser, retry
 from minebot.web.games import Games, NoSuchRecording
@@ -51,7 +52,9 @@ def make_app(secret: str, readers: Readers, games: Games, first: Data) -> Flask:
 
     @app.post(f"{api}/open")
     def upload() -> Data:
-        return open_upload(request.args.get("name", "the file"), request.get_data(), readers)
+        given, sides = request.args, request.args.getlist("region", int)
+        part = Box(*sides) if len(sides) == 4 else None, given.get("board", None, int)
+        return open_upload(given.get("name", "The file"), request.get_data(), readers, *part)
 
     @app.post(f"{api}/screen")
     def screen() -> Data:
@@ -78,7 +81,7 @@ def make_app(secret: str, readers: Readers, games: Games, first: Data) -> Flask:
 
     @app.post(f"{api}/mine-file")
     def mine_file() -> Data:
-        return {"text": _position().as_mine_file()}
+        return _position().as_mine_file()
 
     @app.get(f"{api}/runs")
     def runs() -> Data:

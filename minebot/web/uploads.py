@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import re
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,10 +11,13 @@ from pathlib import Path, PurePath
 import numpy as np
 
 from minebot.board import Board, Tile, cells_of, margins
-from minebot.core.geometry import Frame
+from minebot.core.files import check_is_text
+from minebot.core.flags_rules import rules_said_in
+from minebot.core.geometry import Box, Frame
 from minebot.core.images import NotAPicture, decode_picture
+from minebot.core.text import decode
 from minebot.errors import BoardError, MinebotError
-from minebot.eyes import NoBoard, Observation
+from minebot.eyes import NoBoard, Observation, SeveralBoards
 from minebot.game.field import decode_mbf, level_of
 from minebot.playing.tactics import RuleOptions
 from minebot.recording.replay_file import MAX_FILE_BYTES, READERS, ReplayFile
@@ -41,11 +43,14 @@ _CONFIDENT = 0.8
 class Readers:
     """The ways to a board in a picture, and to the one on the screen."""
 
-    picture: Callable[[Frame], Observation]
+    picture: Callable[[Frame, Box | None, int | None], Observation]
+    """It may be given a region, or the number of one of several boards."""
     screen: Callable[[], Observation]
 
 
-def open_upload(name: str, content: bytes, readers: Readers) -> Data:
+def open_upload(
+    name: str, content: bytes, readers: Readers, region: Box | None = None, board: int | None = None
+) -> Data:
     """Layouts and replays have no signature, and go by their names. The rest go by content."""
     suffix = PurePath(name).suffix.lower()
     if suffix in READERS:
@@ -55,15 +60,24 @@ def open_upload(name: str, content: bytes, readers: Readers) -> Data:
     try:
         frame = decode_picture(io.BytesIO(content), name)
     except NotAPicture:
-        board = Board.from_text(content).widened
-        return {"position": Position(board, RuleOptions().rules_for(board)).as_data()}
+        return _text(name, content)
     advice = "check that all of it shows, or crop the picture to the game"
-    return _reading(lambda: readers.picture(frame), f"in {name}", advice)
+    return _reading(lambda: readers.picture(frame, region, board), f"in {name}", advice)
 
 
 def open_screen(readers: Readers) -> Data:
     advice = "put the game beside this window, with nothing over it, and try again"
     return _reading(readers.screen, "on the screen", advice)
+
+
+def _text(name: str, content: bytes) -> Data:
+    check_is_text(name, content)
+    try:
+        board = Board.from_text(content).widened
+    except BoardError as error:
+        raise BoardError(f"{name} cannot be read as a board. {error}") from None
+    rules = rules_said_in(decode(content)) or RuleOptions().rules_for(board)
+    return {"position": Position(board, rules).as_data()}
 
 
 def _replay(name: str, suffix: str, content: bytes) -> Data:
@@ -89,9 +103,10 @@ def _reading(read: Callable[[], Observation], where: str, advice: str) -> Data:
         seen = read()
     except NoBoard:
         raise MinebotError(f"No board was found {where}: {advice}.") from None
-    except MinebotError as error:
-        one = "Show only one of them."
-        raise MinebotError(re.sub(r"Choose one with --board.*", one, str(error))) from None
+    except SeveralBoards as error:
+        left, top = error.frame.box[:2]
+        boxes = [(x - left, y - top, width, height) for x, y, width, height in error.boxes]
+        return {"choice": {"picture": png_address(error.frame.pixels), "boxes": boxes}}
     # The page has no open sides. A line of unreadable cells beyond each keeps the doubt.
     sides = seen.board.open_sides
     board, grid = seen.board.widened, resized(seen.grid, **dict.fromkeys(sides, 1))
@@ -104,10 +119,12 @@ def _reading(read: Callable[[], Observation], where: str, advice: str) -> Data:
             board, RuleOptions().rules_for(board, seen.skin, seen.panel)
         ).as_data(),
         "shot": {
-            "picture": png_address(part.pixels),
-            "size": [part.box.width, part.box.height],
-            "xs": [x - part.left for x in grid.x_edges],
-            "ys": [y - part.top for y in grid.y_edges],
+            "backdrop": {
+                "picture": png_address(part.pixels),
+                "size": [part.box.width, part.box.height],
+                "xs": [x - part.left for x in grid.x_edges],
+                "ys": [y - part.top for y in grid.y_edges],
+            },
             "doubtful": doubtful,
         },
     }

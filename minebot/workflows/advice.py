@@ -12,6 +12,7 @@ from minebot.brain import Analysis, analyze, telling_of_compiling
 from minebot.core import flags_rules
 from minebot.core.boardtext import place_of
 from minebot.core.geometry import Frame
+from minebot.core.text import decode
 from minebot.desktop.opening import using_desktop
 from minebot.desktop.ports import Screen
 from minebot.desktop.signals import interrupt, on_request_to_end
@@ -41,6 +42,7 @@ def advise_on_file(
         board, text = seen.board, None
     else:
         seen, board, text = None, Board.from_text(content, rules.mines), content
+        rules = rules.with_defaults(flags_rules.rules_said_in(decode(content)))
     with telling_of_compiling(presenter.say):
         analysis = _analysis(board, seen, text, rules)
         if analysis and presenter.options.explain:

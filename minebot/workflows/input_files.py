@@ -11,6 +11,7 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from minebot.core.boardtext import MAX_TEXT_BYTES
+from minebot.core.files import check_is_text
 from minebot.core.geometry import Frame
 from minebot.core.images import NotAPicture, decode_picture
 from minebot.errors import MinebotError
@@ -33,7 +34,9 @@ def load_input(name: str) -> Frame | bytes:
                 return decode_picture(source, "The piped picture" if is_piped else name)
             except NotAPicture:
                 source.seek(0)
-                return source.read(MAX_TEXT_BYTES + 1)
+                content = source.read(MAX_TEXT_BYTES + 1)
+                check_is_text("The input" if name == "-" else name, content)
+                return content
     except OSError as error:
         if os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on some names)
             raise MinebotError(

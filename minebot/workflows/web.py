@@ -10,6 +10,7 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from waitress.server import create_server
@@ -52,7 +53,9 @@ def serve(
         None, skins_file, say
     )  # a broken skins file is told now, and not at the first screenshot
     readers = Readers(
-        lambda frame: read_frame(frame, search(), lambda _: None),
+        lambda frame, region, choice: read_frame(
+            frame, replace(search(), region=region, choice=choice), lambda _: None
+        ),
         lambda: read_screen(search(), lambda _: None),
     )
     with telling_of_compiling(say):

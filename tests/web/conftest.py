@@ -7,7 +7,7 @@ from minebot.core.controls import Action
 from minebot.game.field import ClickLog
 from minebot.recording import Recorder
 from minebot.rules import Classic, Flags
-from tests.recording.runs import layout
+from tests.recording.runs import edit_log, layout
 from tests.support.commands import ROOT, minebot_env, serving
 
 MINES = layout("..*..", ".....", "....*")
@@ -28,7 +28,8 @@ def recordings(tmp_path_factory):
         record(ClickLog(MINES, Classic(), clicks(*win[:2], *win[4:])))
         record(ClickLog(MINES, Classic(), clicks((2, 0), (0, 2))))
         record(ClickLog(np.eye(5, dtype=bool), Flags(bomb="off"), clicks((0, 0), (0, 1))))
-    shutil.copytree(ROOT / "recordings/winemine-play", parent / "<img src=x onerror=x>")
+    played = shutil.copytree(ROOT / "recordings/winemine-play", parent / "<img src=x onerror=x>")
+    edit_log(played, lambda records: records[0].pop("sample"))
     shutil.copytree(ROOT / "recordings/winemine-play", home / "outside")
     (parent / "link").symlink_to(home / "outside")
     return parent
@@ -57,7 +58,7 @@ def visit(browser, address):
     tabs = []
 
     def opened(at=address, **options):
-        tabs.append((Visitor(browser, at, **options), at))
+        tabs.append((Visitor(browser, at, **options), at.partition("#")[0]))
         return tabs[-1][0]
 
     yield opened

@@ -32,7 +32,7 @@ Events:
 """
 
 
-def test_a_position_is_drawn_by_click_drag_wheel_and_keys_and_undone(me):
+def test_a_position_is_drawn_by_click_drag_and_keys_and_undone(me):
     me.press("New")
     me.press("Beginner")
     me.pick("2")
@@ -47,17 +47,15 @@ def test_a_position_is_drawn_by_click_drag_wheel_and_keys_and_undone(me):
     assert me.colour(7, 2) == me.theme("safe") != me.colour(5, 2)
     me.click(0, 1, button="right")
     me.hover(4, 4)
-    for notch in -120, -120, -120, 120:
-        me.page.mouse.wheel(0, notch)
+    me.type("3", "1")
     me.hover(2, 8)
     me.type("3", "+", "+")
-    me["#total"].hover()
-    me.page.mouse.wheel(0, 120)
+    me.type("-")
     expect(me["#total"]).to_have_value("11")
     rows = ["2F.......", "." * 9, "........3", "." * 9, "....1....", *["." * 9] * 3, "0000....."]
     assert me.text() == "\n".join(["9x9x11", *rows])
 
-    me.type(*["Control+z"] * 9)
+    me.type(*["Control+z"] * 7)
     assert me.text().split()[::9] == ["9x9x10", "0000....."]
     me.press("Undo")  # the whole drag
     assert me.text().count("0") == 1

@@ -142,22 +142,23 @@ class Painter {
   }
 
   ring(box, colour, { round = false, dashed = false, thin = false } = {}) {
-    const { pen } = this, weight = clamp(box.width / 13, 2, 3) * (thin ? 0.7 : 1);
+    const { pen } = this, weight = clamp(box.width / 13, 1.6, 3) * (thin ? 0.7 : 1);
     pen.beginPath();
-    if (round) pen.arc(box.x + box.width / 2, box.y + box.height / 2, box.width * 0.44, 0, 7);
+    if (round) pen.arc(box.x + box.width / 2, box.y + box.height / 2, box.width * 0.58, 0, 7);
     else pen.roundRect(box.x, box.y, box.width, box.height, Math.min(box.width / 6, 8));
-    Object.assign(pen, { strokeStyle: this.colours.panel, lineWidth: weight + (thin ? 1 : 2.5) }).stroke();
+    Object.assign(pen, { strokeStyle: this.colours.panel, lineWidth: weight * (thin ? 1.4 : 1.8) }).stroke();
     pen.setLineDash(dashed ? [2 * weight, 1.3 * weight] : []);
     Object.assign(pen, { strokeStyle: colour, lineWidth: weight }).stroke();
     pen.setLineDash([]);
   }
 
   letter(box, letter) {
-    const side = clamp(0.42 * box.width, 11.5, 20), { colours } = this;
-    const chip = { x: box.x + box.width - 0.86 * side, y: box.y - 0.14 * side, width: side, height: side };
+    // Where four cells meet, it covers the number of none.
+    const side = clamp(0.38 * box.width, 10, 20), { colours } = this;
+    const chip = { x: box.x + box.width - 0.58 * side, y: box.y - 0.42 * side, width: side, height: side };
     this.patch(inset(chip, -1), colours.panel, side / 3);
     this.patch(chip, letter < "a" ? colours.clue : colours.text, side / 4);
-    this.text({ ...chip, y: chip.y - (letter < "a" ? 0 : side / 8) }, letter, colours.panel, 0.76 * side, 700);
+    this.text({ ...chip, y: chip.y - (letter < "a" ? 0 : side / 8) }, letter, colours.panel, 0.82 * side, 700);
   }
 
   rulers(edges, port, cursor, pitch) {
@@ -286,10 +287,6 @@ export class BoardView {
     pen.drawImage(this.cells, 0, 0, width, height);
     pen.translate(-port.x, -port.y);
     paintOverlay(pen, scene, edges, port);
-  }
-
-  get scrolls() {
-    return this.edges.width > this.frame.clientWidth + 1 || this.edges.height > this.frame.clientHeight + 1;
   }
 
   cellAt({ clientX, clientY }) {

@@ -5,8 +5,7 @@ import {
   takeBack, undo,
 } from "./state.js";
 
-const WHEEL_ORDER = ".012345678";
-const NOTCH = 100, WHEEL_LULL_MS = 120;
+const REST_MS = 110;
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 // Using a tool where it has been used already takes it off again.
@@ -29,6 +28,18 @@ function line([row, column], [lastRow, lastColumn]) {
     [Math.round(row + ((lastRow - row) * step) / steps), Math.round(column + ((lastColumn - column) * step) / steps)]));
 }
 
+let restTimer;
+
+// A pointer that comes back to a board takes the keys back from the settings' fields.
+export function point(cell, { pointerType }) {
+  clearTimeout(restTimer);
+  if (pointerType === "touch") return;
+  if (!isSame(cell, state.hovered)) changed({ hovered: cell });
+  if (!cell) return;
+  if (byId("setup").contains(document.activeElement)) byId("grid").focus({ preventScroll: true, focusVisible: false });
+  restTimer = setTimeout(() => changed({ restedOn: cell }), REST_MS);
+}
+
 function listenToPointer(view) {
   const { frame } = view;
   let stroke = null, wasStroke = false;
@@ -41,22 +52,23 @@ function listenToPointer(view) {
 
   frame.onpointerdown = (event) => {
     const cell = view.cellAt(event), isFlagging = event.button === 2 && !isFlags();
-    // On a board that scrolls, a finger's drag is for scrolling, and only a tap sets a cell.
-    const paints = event.button === 0 && state.tool !== "ask" && !(event.pointerType === "touch" && view.scrolls);
+    // A finger's drag is for scrolling, and only a tap sets a cell.
+    const paints = event.button === 0 && state.tool !== "ask" && event.pointerType !== "touch";
     wasStroke = Boolean(cell) && !state.sheet.retry && (paints || isFlagging);
     if (cell && isFlagging && state.sheet.retry) flagAt(cell);
     if (!wasStroke) return;
     stroke = { symbol: toggled(cell, isFlagging ? "F" : state.tool), last: cell, isFlagging, hasChanged: false };
     frame.setPointerCapture(event.pointerId);
+    changed({ chosen: null });
     extend(cell);
   };
   frame.onpointermove = (event) => {
     const cell = view.cellAt(event);
     if (stroke && cell && !isSame(cell, stroke.last)) extend(cell);
-    if (event.pointerType !== "touch" && !isSame(cell, state.hovered)) changed({ hovered: cell });
+    point(cell, event);
   };
   frame.onpointerup = frame.onpointercancel = () => { stroke = null; };
-  frame.onpointerleave = () => changed({ hovered: null });
+  frame.onpointerleave = (event) => point(null, event);
   frame.oncontextmenu = (event) => event.preventDefault();
   frame.onclick = (event) => {
     const cell = view.cellAt(event);
@@ -64,29 +76,6 @@ function listenToPointer(view) {
     if (state.tool === "ask" && !state.sheet.retry && isSame(cell, state.chosen)) changed({ chosen: null });
     else press(cell);
   };
-}
-
-// Calls `step` with 1 or -1 for each notch of a wheel, or for as much travel on a touchpad.
-function onWheel(target, isWanted, step) {
-  let travel = 0, lastTime = -Infinity;
-  target.addEventListener("wheel", (event) => {
-    if (event.ctrlKey || !event.deltaY || state.sheet.retry || !isWanted(event)) return;
-    event.preventDefault();
-    travel = event.timeStamp - lastTime > WHEEL_LULL_MS ? NOTCH : travel + Math.abs(event.deltaY);
-    lastTime = event.timeStamp;
-    if (travel < NOTCH) return;
-    travel = 0;
-    step(-Math.sign(event.deltaY), event);
-  }, { passive: false });
-}
-
-function listenToWheel(view) {
-  const isOnCell = (event) => view.cellAt(event) && (!view.scrolls || isSame(view.cellAt(event), state.chosen));
-  onWheel(view.frame, isOnCell, (step, event) => {
-    const cell = view.cellAt(event), now = Math.max(WHEEL_ORDER.indexOf(symbolAt(cell)), 0);
-    if (WHEEL_ORDER[now + step]) setCells([cell], WHEEL_ORDER[now + step]);
-  });
-  onWheel(byId("total"), () => true, stepTotal);
 }
 
 function symbolFor(key) {
@@ -99,19 +88,20 @@ function symbolFor(key) {
 function commandFor(event, view) {
   const key = event.key.toLowerCase(), cell = cursor(), { retry } = state.sheet;
   if (event.ctrlKey || event.metaKey) return { z: event.shiftKey ? redo : undo, y: redo }[key];
-  if (state.isArmed && /^[0-8m]$/.test(key)) return () => suppose(subject(), key === "m" ? "*" : key);
+  if (state.isArmed && /^[0-8m]$/.test(key)) return () => suppose(cursor() ?? subject(), key === "m" ? "*" : key);
   if (key === "s" && state.isHelping) return () => changed({ isArmed: !state.isArmed });
   if (key === "escape") {
     if (state.isArmed) return () => changed({ isArmed: false });
-    return state.sheet.supposed.length ? () => takeBack() : () => changed({ chosen: null });
+    return state.sheet.supposed.length ? () => takeBack() : () => changed({ chosen: null, restedOn: null });
   }
   const isOnBoard = [view.frame, document.body].includes(event.target);
   if (ARROWS[event.key] && isOnBoard) return () => moveCursor(ARROWS[event.key], view);
   if ((key === "enter" || key === " ") && isOnBoard) return cell && (() => press(cell));
   if (retry) return key === "f" && cell && (() => flagAt(cell));
   if (key === "+" || key === "=" || key === "-") return () => stepTotal(key === "-" ? -1 : 1);
+  // Even with no cell to set, the key must not pick an entry of a list that still has the focus.
   const symbol = symbolFor(key);
-  return symbol && cell && (() => setCells([cell], /[0-8.]/.test(symbol) ? symbol : toggled(cell, symbol)));
+  return symbol && (() => cell && setCells([cell], /[0-8.]/.test(symbol) ? symbol : toggled(cell, symbol)));
 }
 
 function moveCursor(step, view) {
@@ -123,10 +113,11 @@ function moveCursor(step, view) {
 
 export function listen(view) {
   listenToPointer(view);
-  listenToWheel(view);
-  view.frame.onfocus = () => view.frame.matches(":focus-visible") && !cursor() && moveCursor([0, 0], view);
+  document.addEventListener("keyup", ({ key, target }) => key === "Tab" && target === view.frame && !cursor() && moveCursor([0, 0], view));
   document.addEventListener("keydown", (event) => {
-    const isElsewhere = event.target.matches("select, [type=number]") || document.querySelector("dialog[open], :popover-open");
+    const isElsewhere = document.querySelector("dialog[open], :popover-open") || (
+      event.target.matches("[type=number]") && !event.ctrlKey && !event.metaKey);
+    if (event.key === "Enter" && event.target.matches("[type=number]")) view.frame.focus({ preventScroll: true });
     const command = !byId("analyser").hidden && !isElsewhere && !event.altKey && commandFor(event, view);
     if (!command) return;
     event.preventDefault();

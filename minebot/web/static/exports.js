@@ -1,17 +1,35 @@
 // Taking a position away: as text, as a .mine file, or as a picture.
 import { ask } from "./api.js";
 import { FONT, RULER, measure, paintCells, paintOverlay, palette } from "./board.js";
-import { byId, clamp, element } from "./dom.js";
-import { attempt } from "./notices.js";
+import { byId, clamp, counted, element } from "./dom.js";
+import { attempt, tell } from "./notices.js";
 import { scene } from "./stage.js";
-import { explanation, state } from "./state.js";
+import { explanation, isFlags, state, symbolAt } from "./state.js";
 
 const LONGEST_SIDE = 4000, NARROWEST = 640, PADDING = 16, LINE = 28;
 
+// flags_rules.py reads this line back.
+function flagsLine({ me, bomb, my_bomb, their_bomb }) {
+  const left = ["red", "blue"].filter((player) => (player === me ? my_bomb : their_bomb));
+  return `Flags: ${me} to move; bombs ${bomb}; bombs left: ${left.join(" and ") || "none"}`;
+}
+
 export function boardText() {
-  const { rows, total } = state.sheet.position;
+  const { rows, total, rules } = state.sheet.position;
   const header = Number.isInteger(total) ? [`${rows[0].length}x${rows.length}x${total}`] : [];
-  return `${[...header, ...rows].join("\n")}\n`;
+  return `${[...header, ...rows, ...isFlags() ? [flagsLine(rules)] : []].join("\n")}\n`;
+}
+
+const doubts = () => state.sheet.shot?.doubtful.filter((cell) => symbolAt(cell) !== "!").length;
+
+// A sentence on what a format leaves out of this position, if anything.
+export function losses(format, ...more) {
+  const { supposed, position: { total, assumed } } = state.sheet;
+  const lost = [
+    ...more, supposed.length && "your suppositions", doubts() && `the doubt about ${counted(doubts(), "cell")}`,
+    !Number.isInteger(total) && assumed && `the assumed total of ${assumed}`,
+  ].filter(Boolean);
+  return lost.length ? `${format} cannot hold ${lost.join("; nor ")}.` : "";
 }
 
 export function save(name, content) {
@@ -34,8 +52,9 @@ function picture() {
   const whole = { ...marks, pitch: clamp(Math.floor(LONGEST_SIDE / Math.max(rows.length, rows[0].length)), 20, 48) };
   const edges = measure(whole), width = Math.max(edges.width, NARROWEST), colours = palette();
   const supposed = [...byId("suppositions").children].map((item) => `${item.firstChild.textContent}.`);
-  const words = [...supposed, byId("details").textContent, ...explanation()?.reason ?? []].filter(Boolean);
-  const paragraphs = byId("findings").hidden ? [] : [byId("summary").textContent, ...words];
+  const words = [...supposed, byId("details").textContent, ...explanation()?.reason ?? []];
+  const warnings = [byId("caveats").textContent, doubts() && `The reading of ${counted(doubts(), "cell")} is in doubt.`];
+  const paragraphs = (byId("findings").hidden ? [] : [byId("summary").textContent, ...words, ...warnings]).filter(Boolean);
   const fontOf = (index) => `${index ? "18px" : "650 22px"} ${FONT}`;
   const lines = paragraphs.flatMap((text, index) => (
     wrapped(Object.assign(pen, { font: fontOf(index) }), text, width - RULER).map((line) => [line, fontOf(index)])));
@@ -50,4 +69,7 @@ function picture() {
 
 byId("as-picture").onclick = () => attempt("", picture, (png) => save("position.png", png));
 byId("as-mine").onclick = () => attempt(
-  "", () => ask("mine-file", { position: state.sheet.position }), ({ text }) => save("position.mine", text));
+  "", () => ask("mine-file", { position: state.sheet.position }), (file) => {
+    save("position.mine", file.text);
+    tell(losses("A .mine file", ...file.losses));
+  });

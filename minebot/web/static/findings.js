@@ -60,11 +60,12 @@ function drawAnswer() {
   byId("answer").hidden = !odds?.odds || (!why && state.isSlow) || isOnlyTheHeadline;
   byId("findings").ariaBusy = !why || (Boolean(cell) && !reason);
   byId("suppose").classList.toggle("is-armed", state.isArmed);
-  say("suppose-title", state.isArmed ? "Type a number, or M for a mine" : "Suppose it is");
+  say("suppose-title", state.isArmed ? "Type a number, or M for a mine" : cell ? `Suppose ${longName(cell).toLowerCase()} is` : "");
   if (why) {
     say("subject", !cell ? "" : isSame(cell, advice?.move) ? "Best move" : longName(cell));
     fill("why", why, () => lettered(why.reason ?? [why.failure], why.labels));
     byId("suppose").hidden = !cell;
+    byId("to-move").hidden = !cell || !advice?.move || isSame(cell, advice.move);
   }
   byId("outcomes").inert = !reason;
   if (!reason) return;
@@ -117,7 +118,8 @@ function draw() {
   byId("retry").hidden = !retry;
   if (retry) drawRetry(retry);
   byId("findings").hidden = !isShown && !state.odds?.impossible;
-  byId("legend").hidden = !isShown || isFlags() || Boolean(state.odds?.impossible);
+  byId("legend").hidden = !isShown || Boolean(state.odds?.impossible);
+  byId("legend").classList.toggle("of-flags", isFlags());
   byId("intro").hidden = Boolean(retry) || /[^.]/.test(shownRows().join(""));
   drawSummary();
   drawSuppositions();
@@ -126,5 +128,6 @@ function draw() {
 }
 
 byId("stop-retry").onclick = () => commit({ ...state.sheet, retry: undefined });
+byId("to-move").onclick = () => changed({ chosen: null, restedOn: null });
 onChange(draw);
 onLookChange(() => shown.clear());

@@ -1,5 +1,6 @@
 // Your games: the list, the records, and the plot of progress.
 import { ask } from "./api.js";
+import { note, place } from "./place.js";
 import { button, byId, element, figureList, onLookChange, percent, tableRow } from "./dom.js";
 
 const PAGE = 50, TREND = 10, MOST_DOTS = 1000, ALL = "All";
@@ -10,12 +11,11 @@ const MEASURES = {
 };
 
 let games = [], rowsShown = PAGE, loading = null, onReview;
-const picked = {};
 
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 function when(started, withTime = true) {
-  const date = new Date(started), time = withTime ? { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } : {};
+  const date = new Date(started), time = withTime ? { hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" } : {};
   const year = date.getFullYear() === new Date().getFullYear() ? {} : { year: "numeric" };
   return Number.isNaN(date.getTime()) ? "" : date.toLocaleString([], { month: "short", day: "numeric", ...year, ...time });
 }
@@ -23,7 +23,7 @@ function when(started, withTime = true) {
 // Fills a filter with what `among` offers, and keeps those of them that it selects.
 function filtered(name, among) {
   const values = [ALL, ...new Set(among.map((game) => game[name]))];
-  const value = values.includes(picked[name]) ? picked[name] : ALL;
+  const value = values.includes(place.settings[name]) ? place.settings[name] : ALL;
   if (String([...byId(name).options].map((option) => option.value)) !== String(values))
     byId(name).replaceChildren(...values.map((each) => element("option", { value: each }, each)));
   byId(name).value = value;
@@ -67,11 +67,12 @@ function drawProgress(counting) {
 
 function draw() {
   if (byId("library").hidden) return;
+  byId("measure").value = place.settings.measure in MEASURES ? place.settings.measure : "pace";
   const chosen = filtered("level", filtered("player", games));
   // minebot's own pace would flatten a person's.
   const player = chosen.some((game) => game.player === "You") ? "You" : "minebot";
   const counting = chosen.filter((game) => game.player === player && !game.practice), won = counting.filter((game) => game.outcome === "won");
-  const ended = counting.filter((game) => game.outcome !== "unfinished");
+  const ended = counting.filter((game) => ["won", "lost", "drawn"].includes(game.outcome));
   byId("some-games").hidden = byId("filters").hidden = !games.length;
   const best = (name, pick) => won.map((game) => game[name]).filter((value) => value !== null)
     .reduce((a, b) => (a === null ? b : pick(a, b)), null)?.toFixed(2);
@@ -88,16 +89,17 @@ function draw() {
   byId("played").replaceChildren(...chosen.slice(0, rowsShown).map((game) => tableRow("td", [
     button(when(game.started) || "Review", null, { title: `Review game ${game.number}` }), game.player, game.level,
     `${game.seconds.toFixed(2)} s`, game.pace?.toFixed(2) ?? "–",
-    element("span", { className: game.outcome }, game.outcome), element("small", {}, game.practice ? "practice" : ""),
+    element("span", { className: game.outcome }, game.outcome), element("small", {}, `game ${game.number}${game.practice ? ", practice" : ""}`),
   ], { onclick: () => onReview(game) })));
   byId("more").hidden = chosen.length <= rowsShown;
 }
 
-async function gamesOf(run) {
+async function gamesOf(run, troubles) {
   const found = [];
   for (let start = 0; start !== null;) {
     const part = await ask(`games?${new URLSearchParams({ run, start })}`);
-    found.push(...part.games.map((game) => ({ ...game, run, started: part.started })));
+    found.push(...part.games.map((game) => ({ ...game, run })));
+    troubles.push(...part.troubles);
     start = part.next;
   }
   return found.reverse();
@@ -112,7 +114,7 @@ export async function showLibrary(listener) {
   const { runs, folders } = await ask("runs");
   let drawnAt = performance.now();
   for (const run of runs) {
-    await gamesOf(run).then((found) => found.forEach((game) => fresh.push(game)), (error) => troubles.push(error.message));
+    await gamesOf(run, troubles).then((found) => found.forEach((game) => fresh.push(game)), (error) => troubles.push(error.message));
     if (task !== loading) return;
     if (isFirst && performance.now() - drawnAt > 400) {
       [games, drawnAt] = [[...fresh], performance.now()];
@@ -131,11 +133,11 @@ export async function showLibrary(listener) {
 }
 
 byId("played-head").append(tableRow("th", ["Review", "Player", "Level", "Time", "3BV/s", "Outcome", ""]));
-byId("filters").onchange = ({ target }) => {
-  [picked[target.id], rowsShown] = [target.value, PAGE];
+byId("library").onchange = ({ target }) => {
+  note({ settings: { ...place.settings, [target.id]: target.value } });
+  rowsShown = PAGE;
   draw();
 };
-byId("measure").onchange = draw;
 byId("more").onclick = () => {
   rowsShown += 4 * PAGE;
   draw();

@@ -9,7 +9,10 @@ const STEP_MS = 350;
 const PLOT_LEFT = 40, PLOT_RIGHT = 8;
 
 const reviewed = new BoardView(byId("board"));
-let games = [], atlases, game, at = 0, timer = null, onStep;
+let games = [], atlases, game, at = 0, timer = null, zoom = 1, proof = null, onStep;
+
+// A remark brings the proof of the cell that it names, in place of the step's own.
+const stepShown = () => ({ ...game.steps[at], ...proof });
 
 // The board
 
@@ -29,7 +32,7 @@ function capturedFrame(index) {
 }
 
 function drawBoard() {
-  const step = game.steps[at], { rows, move, bomb, play, clicked } = step;
+  const step = stepShown(), { rows, move, bomb, play, clicked } = step;
   const played = { cells: clicked.length || !play ? clicked : [play.cell], colour: MARK_COLOURS[play?.mark] ?? "text" };
   const rated = game.ratings.filter((each) => each.step === at).map((each) => ({ cells: [each.cell], colour: each.player }));
   const scene = {
@@ -39,8 +42,10 @@ function drawBoard() {
     backdrop: game.scenes.length ? capturedFrame(at) : undefined,
   };
   const top = byId("board").getBoundingClientRect().top + window.scrollY;
-  const room = Math.max(window.innerHeight - top - 200, 320 + RULER);
-  reviewed.show({ ...scene, pitch: clamp(pitchToFit(scene, byId("timeline").clientWidth, room), 20, 56) });
+  const room = Math.max(window.innerHeight - top - byId("timeline").offsetHeight - 40, 260 + RULER);
+  const pitch = Math.round(zoom * clamp(pitchToFit(scene, byId("timeline").clientWidth, room), 16, 56));
+  [byId("review-out").disabled, byId("review-in").disabled] = [pitch <= 11, pitch >= 90];
+  reviewed.show({ ...scene, pitch });
   if (play || move) reviewed.reveal(play?.cell ?? move);
 }
 
@@ -117,21 +122,21 @@ const withCode = (text) => text.split("`").map((part, i) => (i % 2 ? element("co
 
 function fillFigures() {
   byId("figures").replaceChildren(...figureList([["Outcome", game.outcome, game.outcome], ...Object.entries(game.figures)]));
-  const goTo = (step) => () => {
-    seek(step);
+  const goTo = (step, ownProof) => () => {
+    seek(step, ownProof);
     byId("board").scrollIntoView({ block: "nearest" });
   };
   byId("coaching").replaceChildren(...game.coaching.map(({ title, remarks }) => element(
     "section", { className: "card" }, element("h3", {}, title),
-    ...remarks.map(({ step, text }) => (step === null ? element("p", {}, ...withCode(text)) : button(text, goTo(step)))))));
+    ...remarks.map(({ step, text, proof: own }) => (step === null ? element("p", {}, ...withCode(text)) : button(text, goTo(step, own)))))));
   byId("verdict").hidden = !game.verdict;
   byId("verdict-kind").textContent = game.verdict?.kind ?? "";
   byId("verdict-text").textContent = game.verdict?.text ?? "";
 }
 
-function show(index) {
-  at = clamp(index, 0, game.steps.length - 1);
-  const step = game.steps[at];
+function show(index, ownProof = null) {
+  [at, proof] = [clamp(index, 0, game.steps.length - 1), ownProof];
+  const step = stepShown();
   byId("scrubber").value = at;
   byId("position").textContent = `Step ${at + 1} of ${game.steps.length}, ${step.seconds.toFixed(2)} s`;
   byId("headline").textContent = step.headline;
@@ -161,19 +166,20 @@ function setPlaying(playing) {
   timer = setInterval(() => (goesOn() ? show(at + 1) : setPlaying(false)), STEP_MS);
 }
 
-function seek(index) {
+export function seek(index, ownProof) {
   setPlaying(false);
-  show(index);
+  show(index, ownProof);
 }
 
 function openGame(index) {
   if (!games[index]) return;
-  game = games[index];
+  [game, zoom] = [games[index], 1];
   game.steps.forEach((step, i) => { step.rows = step.rows.map((row, y) => row ?? game.steps[i - 1].rows[y]); });
   [...byId("games").children].forEach((tab, i) => { tab.ariaCurrent = i === index ? "page" : null; });
   byId("scrubber").max = game.steps.length - 1;
   byId("costs-label").hidden = !game.steps.some((step) => step.costs);
   byId("plot-title").textContent = game.ratings.length ? "Risk of a miss" : "Risk of each move";
+  byId("review-key").classList.toggle("of-flags", game.steps.some((step) => step.minesWanted));
   fillFigures();
   fillMoves();
   seek(0);
@@ -193,8 +199,8 @@ function onKey(event) {
   KEYS[event.key]();
 }
 
-export function redrawReview() {
-  if (game && !byId("review").hidden) show(at);
+function redrawReview() {
+  if (game && !byId("review").hidden) show(at, proof);
 }
 
 // `listener` is told the game and the step's number, whenever a step is shown.
@@ -215,5 +221,11 @@ byId("forward").onclick = KEYS.ArrowRight;
 byId("play").onclick = KEYS[" "];
 byId("verdict").onclick = () => seek(game.steps.findLastIndex((step) => step.play));
 byId("show-odds").onchange = byId("show-costs").onchange = redrawReview;
+for (const [id, factor] of [["review-in", 1.25], ["review-out", 0.8]]) {
+  byId(id).onclick = () => {
+    zoom *= factor;
+    redrawReview();
+  };
+}
 onLookChange(redrawReview);
 document.addEventListener("keydown", onKey);

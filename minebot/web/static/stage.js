@@ -1,17 +1,18 @@
 // The analyser's board, the screenshot beside it, and the controls around them.
 import { BoardView, paintTile, pitchToFit } from "./board.js";
 import { byId, clamp, counted, element, isSame, loadImage, longName, onLookChange } from "./dom.js";
-import { listen } from "./editing.js";
+import { listen, point } from "./editing.js";
 import {
-  RULES, amend, changed, commit, cursor, explanation, isFlags, onChange, redo, resize, shownRows, state, symbolAt, undo,
+  RULES, amend, changed, commit, confirmAll, cursor, explanation, isFlags, onChange, redo, resize, shownRows, state, symbolAt, undo,
 } from "./state.js";
 
 export const TILE_NAMES = {
   ".": "Covered", F: "Flag", "*": "Mine", R: "Red's mine", B: "Blue's mine",
   "?": "Question mark", X: "Wrong flag", "!": "Unreadable",
 };
-const SMALLEST_PITCH = 20, LARGEST_PITCH = 60, SCROLLING_PITCH = 28, ZOOM_STEP = 1.25;
-const SHOT_SHARE = 0.6; // of the board's pitch, where the screenshot stands below it
+const SMALLEST_PITCH = 20, SMALLEST_WITH_SHOT = 14, LARGEST_PITCH = 60, SCROLLING_PITCH = 28, ZOOM_STEP = 1.25;
+const SWITCHES = { "with-odds": "isHelping", "with-costs": "showsCosts", "with-mines": "showsMines" };
+const SHOT_SHARE = 0.6; // of the board's pitch, where there is no room for two of one size
 
 const grid = new BoardView(byId("grid")), shotView = new BoardView(byId("shot"));
 let zoom = 1, toolsShown = "", picture = {}, sizeShown = "", adviceShown = null;
@@ -20,12 +21,16 @@ const nameOf = (symbol) => TILE_NAMES[symbol] ?? symbol;
 const cellsShowing = (rows, symbol) => rows.flatMap(
   (line, row) => [...line].flatMap((each, column) => (each === symbol ? [[row, column]] : [])));
 
-// The letters of the table's rows, of which the reason itself has the first.
-export const guessLabels = () => (state.advice?.guesses ?? []).map(({ cell }, index) => [...cell, "pqrstu"[index]]);
+// The letters of the table's rows: a cell's own in the reason, or else one that the reason leaves free.
+export function guessLabels() {
+  const { guesses = [], labels = [] } = state.advice ?? {};
+  const free = [..."pqrstuvwxyzabcdefghijkmno"].filter((letter) => !labels.some((label) => label[2] === letter));
+  return guesses.map(({ cell }) => labels.find((label) => isSame(label, cell)) ?? [...cell, free.shift()]);
+}
 
 export function scene() {
   const { sheet, odds, advice, isHelping } = state, { retry } = sheet;
-  const showsMines = retry && byId("with-mines").checked;
+  const showsMines = retry && state.showsMines;
   const rings = [
     { cells: showsMines ? cellsShowing(retry.layout, "*") : [], colour: "bad", round: true, thin: true },
     { cells: retry?.exploded ?? [], colour: "bad", isFilled: true },
@@ -39,8 +44,8 @@ export function scene() {
   rings.unshift({ cells: [...safe, ...mines], colour: "supposed", thin: true });
   return {
     ...plain, odds: odds?.odds, farChance: odds?.farChance, minesWanted: odds?.minesWanted,
-    move: advice?.move, bomb: advice?.bomb, dead: advice?.dead, costs: byId("with-costs").checked && advice?.costs,
-    clues: why.clues, shaded: why.shaded, labels: why.guesses ? [...why.labels, ...guessLabels()] : why.labels,
+    move: advice?.move, bomb: advice?.bomb, dead: advice?.dead, costs: state.showsCosts && advice?.costs,
+    clues: odds?.clues ?? why.clues, shaded: why.shaded, labels: why.guesses ? [...why.labels, ...guessLabels()] : why.labels,
   };
 }
 
@@ -49,49 +54,56 @@ function arrangement(rows, hasShot) {
   const boards = byId("boards"), width = boards.clientWidth, isNarrow = byId("stage").offsetWidth === byId("analyser").offsetWidth;
   const room = window.innerHeight - (boards.getBoundingClientRect().top + window.scrollY) - byId("setup").offsetHeight - 72;
   const height = isNarrow ? Math.max(window.innerHeight / 2, 390) : room, fit = (across, down) => pitchToFit({ rows }, across, down);
-  const widest = fit(width, Infinity), beside = fit(width / 2 - 10, height - 40);
-  const alone = fit(width, hasShot && !isNarrow ? (height - 56) / (1 + SHOT_SHARE) : height);
-  const isStacked = !hasShot || beside < Math.max(alone, SMALLEST_PITCH);
-  const pitch = widest < SMALLEST_PITCH ? SCROLLING_PITCH : clamp(isStacked ? alone : beside, SMALLEST_PITCH, LARGEST_PITCH);
-  return { pitch, isStacked };
+  const widest = fit(width, Infinity);
+  if (!hasShot || isNarrow) {
+    const pitch = widest < SMALLEST_PITCH ? SCROLLING_PITCH : clamp(fit(width, height), SMALLEST_PITCH, LARGEST_PITCH);
+    return { pitch, isStacked: true, share: SHOT_SHARE };
+  }
+  // Both must be in the window, even if that makes them small.
+  const [best] = [
+    { pitch: fit(width / 2 - 10, height), isStacked: false, share: 1 },
+    { pitch: fit((width - 50) / (1 + SHOT_SHARE), height), isStacked: false, share: SHOT_SHARE },
+    { pitch: fit(width, (height - 16) / (1 + SHOT_SHARE)), isStacked: true, share: SHOT_SHARE },
+  ].sort((a, b) => b.pitch * b.share ** 0.2 - a.pitch * a.share ** 0.2);
+  return { ...best, pitch: clamp(best.pitch, SMALLEST_WITH_SHOT, LARGEST_PITCH) };
 }
 
 function drawBoards() {
   const { shot, position: { rows } } = state.sheet, marked = state.pointedOut ?? cursor();
   const size = `${rows[0].length}x${rows.length}`;
   if (size !== sizeShown) [sizeShown, zoom] = [size, 1];
+  byId("shot").hidden = byId("shot-bar").hidden = !shot;
   const fitted = arrangement(rows, Boolean(shot));
   const pitch = Math.round(fitted.pitch * zoom);
   byId("zoom-out").disabled = pitch <= 11;
   byId("zoom-in").disabled = pitch >= 90;
   byId("boards").classList.toggle("stacked", fitted.isStacked);
-  byId("shot-figure").hidden = !shot;
   grid.show({ ...scene(), pitch, cursor: marked });
   grid.frame.classList.toggle("painting", state.tool !== "ask" && !state.sheet.retry);
-  grid.frame.classList.toggle("scrolls", grid.scrolls);
   grid.frame.ariaBusy = state.isCounting;
   if (!state.isCounting && adviceShown !== (state.advice ?? state.odds)) {
     adviceShown = state.advice ?? state.odds;
     const focus = state.odds?.clash?.[0] ?? state.advice?.move;
     if (focus && !marked && state.tool === "ask" && !state.sheet.retry) grid.reveal(focus);
   }
-  if (shot) drawShot(shot, fitted.isStacked ? pitch * SHOT_SHARE : pitch, marked);
+  if (shot) drawShot(shot, pitch * fitted.share, marked);
 }
 
 function drawShot(shot, pitch, marked) {
-  if (picture.address !== shot.picture) {
-    const loading = picture = { address: shot.picture };
-    loadImage(shot.picture).then((image) => { loading.image = image; changed(); });
+  if (picture.address !== shot.backdrop.picture) {
+    const loading = picture = { address: shot.backdrop.picture };
+    loadImage(shot.backdrop.picture).then((image) => { loading.image = image; changed(); });
   }
   const doubts = shot.doubtful.length;
   byId("doubts").textContent = doubts ? `${counted(doubts, "cell")} in doubt.` : "No cell is in doubt.";
   byId("doubts").className = doubts ? "warning" : "";
   byId("next-doubt").hidden = !doubts;
+  byId("confirm-all").hidden = shot.doubtful.filter((cell) => symbolAt(cell) !== "!").length < 2;
   if (!picture.image) return;
   const rings = [{ cells: shot.doubtful, colour: "warning", dashed: true }];
-  const whole = { rows: state.sheet.position.rows, backdrop: { ...shot, image: picture.image }, rings, cursor: marked };
+  const whole = { rows: state.sheet.position.rows, backdrop: { ...shot.backdrop, image: picture.image }, rings, cursor: marked };
   const fitting = pitchToFit(whole, byId("boards").clientWidth, Infinity);
-  shotView.show({ ...whole, pitch: Math.max(Math.min(pitch, fitting), 10) });
+  shotView.show({ ...whole, pitch: Math.max(Math.min(pitch, fitting), 8) });
   if (marked) shotView.reveal(marked);
 }
 
@@ -132,7 +144,7 @@ function drawSettings() {
   const { sheet } = state, { position: { rows, total, assumed, rules }, retry } = sheet;
   byId("undo").disabled = !state.past.length;
   byId("redo").disabled = !state.future.length;
-  byId("with-odds").checked = state.isHelping;
+  for (const [id, name] of Object.entries(SWITCHES)) byId(id).checked = state[name];
   byId("hint").textContent = hint();
   if (sheet === sheetShown) return; // or a number that is half typed would be lost
   sheetShown = sheet;
@@ -167,8 +179,7 @@ byId("undo").onclick = undo;
 byId("redo").onclick = redo;
 byId("zoom-in").onclick = () => zoomBy(ZOOM_STEP);
 byId("zoom-out").onclick = () => zoomBy(1 / ZOOM_STEP);
-byId("with-odds").onchange = ({ target }) => changed({ isHelping: target.checked });
-byId("with-costs").onchange = byId("with-mines").onchange = () => changed();
+for (const [id, name] of Object.entries(SWITCHES)) byId(id).onchange = ({ target }) => changed({ [name]: target.checked });
 byId("total").onchange = ({ target }) => target.reportValidity() && amend({ total: target.value ? Number(target.value) : null });
 byId("width").onchange = byId("height").onchange = () => {
   const sides = [byId("width"), byId("height")];
@@ -178,12 +189,13 @@ byId("rules").onchange = ({ target }) => amend({ rules: RULES[target.value] });
 byId("flags-rules").onchange = ({ target }) => amend(
   { rules: { ...state.sheet.position.rules, [target.name]: target.type === "checkbox" ? target.checked : target.value } });
 byId("close-shot").onclick = () => commit({ ...state.sheet, shot: undefined });
+byId("confirm-all").onclick = confirmAll;
 byId("next-doubt").onclick = () => {
   const { doubtful } = state.sheet.shot;
   choose(doubtful[(doubtful.findIndex((cell) => isSame(cell, state.chosen)) + 1) % doubtful.length]);
 };
-shotView.frame.onpointermove = (event) => changed({ hovered: shotView.cellAt(event) });
-shotView.frame.onpointerleave = () => changed({ hovered: null });
+shotView.frame.onpointermove = (event) => point(shotView.cellAt(event), event);
+shotView.frame.onpointerleave = (event) => point(null, event);
 shotView.frame.onclick = (event) => shotView.cellAt(event) && choose(shotView.cellAt(event));
 listen(grid);
 onChange(draw);

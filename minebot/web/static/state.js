@@ -2,11 +2,14 @@
 //
 // A `sheet` is never changed, only replaced. It has the `position` of positions.py and the
 // `supposed` cells, and may have the `shot` that it was read from, or a `retry` with the real mines.
+// A `session` is a sheet with its undo steps and its switches: all that a reload and Back keep.
 import { Latest, ask } from "./api.js";
 import { isSame } from "./dom.js";
 import { tell } from "./notices.js";
+import { note } from "./place.js";
 
-const MOST_UNDOS = 1000;
+const MOST_UNDOS = 1000, KEPT_CELLS = 400_000;
+const SESSION = ["id", "sheet", "past", "future", "tool", "chosen", "isHelping", "showsMines", "showsCosts"];
 const ADVICE_MS = 30, STALE_MS = 120, SLOW_MS = 2000;
 export const RULES = {
   classic: { name: "classic", first_click: "safe" },
@@ -14,19 +17,19 @@ export const RULES = {
 };
 
 export const state = {
-  sheet: null, past: [], future: [],
   odds: null, advice: null, reason: null,
-  isCounting: false, isSlow: false, isHelping: true, isArmed: false,
-  hovered: null, chosen: null, pointedOut: null, tool: "ask",
+  isCounting: false, isSlow: false, isArmed: false,
+  hovered: null, restedOn: null, pointedOut: null,
 };
 
-const listeners = [];
+const listeners = [], sessions = new Map();
 let isDue = false, timers = [], askedAbout = null, moves = Promise.resolve();
 
 export const onChange = (listener) => listeners.push(listener);
 
 export function changed(changes = {}) {
   Object.assign(state, changes);
+  if (SESSION.some((key) => key in changes)) keep();
   askWhy();
   if (isDue) return;
   isDue = true;
@@ -36,6 +39,27 @@ export function changed(changes = {}) {
   });
 }
 
+function keep() {
+  const session = Object.fromEntries(SESSION.map((key) => [key, state[key]])), { rows } = state.sheet.position;
+  sessions.set(state.id, session);
+  const steps = Math.min(Math.ceil(KEPT_CELLS / rows.length / rows[0].length), 200);
+  note({ session: { ...session, past: session.past.slice(-steps), future: session.future.slice(-steps) } });
+}
+
+export const newSession = ({ position, shot, retry }, tool = "ask") => ({
+  id: Math.random(), sheet: { position, shot, retry, supposed: [] }, past: [], future: [],
+  tool, chosen: null, isHelping: !retry, showsMines: false, showsCosts: false,
+});
+
+// An entry of the history may be older than the last change to its session.
+export function resume(stored) {
+  if (stored.id === state.id) return keep();
+  const { sheet, chosen, ...rest } = sessions.get(stored.id) ?? stored;
+  Object.assign(state, rest, { sheet: null });
+  become(sheet);
+  changed({ chosen });
+}
+
 export function withCells(rows, cells) {
   const changedRows = [...rows];
   for (const [row, column, symbol] of cells)
@@ -43,16 +67,25 @@ export function withCells(rows, cells) {
   return changedRows;
 }
 
-export const shownRows = () => withCells(state.sheet.position.rows, state.sheet.supposed);
+// In Flags, a supposed mine goes to whoever is to move by then, as each miss passes the turn.
+export function shownRows() {
+  const { position: { rows, rules }, supposed } = state.sheet;
+  let isRed = rules.me === "red";
+  return withCells(rows, supposed.map(([row, column, symbol]) => {
+    if (symbol !== "*") isRed = !isRed;
+    return [row, column, symbol === "*" && isFlags() ? "BR"[Number(isRed)] : symbol];
+  }));
+}
+
 export const symbolAt = ([row, column], rows = state.sheet.position.rows) => rows[row]?.[column];
 export const isCovered = (symbol) => ".F?".includes(symbol);
 export const isFlags = () => state.sheet.position.rules.name === "flags";
-export const cursor = () => state.hovered ?? state.chosen;
+export const cursor = () => state.chosen ?? state.hovered;
 
-// The cell whose reason is shown. Passing over an open cell asks nothing.
+// The cell whose reason is shown. A pointer that only passes on its way to a button asks nothing.
 export function subject() {
-  const { hovered, chosen, advice } = state;
-  return [hovered, chosen].find((cell) => cell && isCovered(symbolAt(cell, shownRows()))) ?? advice?.move ?? null;
+  const { chosen, restedOn, advice } = state;
+  return [chosen, restedOn].find((cell) => cell && isCovered(symbolAt(cell, shownRows()))) ?? advice?.move ?? null;
 }
 
 // The words and the letters to show. The move's come with the advice.
@@ -89,12 +122,12 @@ function become(sheet) {
   const before = state.sheet, { rows } = sheet.position;
   const isAlike = before?.position.rows.length === rows.length && before.position.rows[0].length === rows[0].length;
   if (!isAlike) Object.assign(state, { odds: null, hovered: null, chosen: null, pointedOut: null });
-  if (Boolean(sheet.retry) !== Boolean(before?.retry)) Object.assign(state, { isHelping: !sheet.retry, tool: "ask" });
+  if (before && !sheet.retry !== !before.retry) Object.assign(state, { isHelping: !sheet.retry, tool: "ask" });
   advising.drop();
   timers.forEach(clearTimeout);
   // The old odds stay for a moment, or every edit would flicker.
   timers = [setTimeout(() => changed({ odds: null }), STALE_MS), whenSlow()];
-  changed({ sheet, advice: null, isCounting: true, isSlow: false, isArmed: false });
+  changed({ sheet, restedOn: state.hovered, advice: null, isCounting: true, isSlow: false, isArmed: false });
   counting.ask(question());
 }
 
@@ -102,7 +135,7 @@ function become(sheet) {
 
 // With `amends`, this and the change before are undone as one.
 export function commit(sheet, amends = false) {
-  if (state.sheet && !amends) state.past = [...state.past.slice(-MOST_UNDOS), state.sheet];
+  if (!amends) state.past = [...state.past.slice(-MOST_UNDOS), state.sheet];
   state.future = [];
   become(sheet);
 }
@@ -116,15 +149,13 @@ function travel(from, to) {
 export const undo = () => travel(state.past, state.future);
 export const redo = () => travel(state.future, state.past);
 
-export function load(sheet, tool = "ask") {
-  Object.assign(state, { odds: null, hovered: null, chosen: null });
-  commit({ supposed: [], ...sheet });
-  changed({ tool, isHelping: !sheet.retry });
+export function load(sheet, tool) {
+  Object.assign(state, { odds: null, hovered: null, chosen: null, tool, isHelping: true });
+  commit(newSession(sheet).sheet);
 }
 
-export function loadEmpty(width, height, total, rules = "classic") {
-  load({ position: { rows: Array(height).fill(".".repeat(width)), total, rules: RULES[rules] } }, "1");
-}
+export const emptySheet = (width, height, total, rules = "classic") => (
+  { position: { rows: Array(height).fill(".".repeat(width)), total, rules: RULES[rules] } });
 
 export const amend = (changes) => commit({ ...state.sheet, position: { ...state.sheet.position, ...changes } });
 
@@ -142,6 +173,12 @@ export function setCells(cells, symbol, amends = false) {
   return true;
 }
 
+// An unreadable cell was read as nothing that could be confirmed.
+export function confirmAll() {
+  const { shot } = state.sheet;
+  commit({ ...state.sheet, shot: { ...shot, doubtful: shot.doubtful.filter((cell) => symbolAt(cell) === "!") } });
+}
+
 export function stepTotal(step) {
   const { rows, total, assumed } = state.sheet.position, next = (total ?? assumed ?? 0) + step;
   if (next >= 0 && next <= rows.length * rows[0].length) amend({ total: next });
@@ -155,8 +192,7 @@ export function resize(width, height) {
 
 export function suppose(cell, symbol) {
   if (!cell || !isCovered(symbolAt(cell, shownRows()))) return;
-  const mine = isFlags() ? state.sheet.position.rules.me[0].toUpperCase() : "*";
-  commit({ ...state.sheet, supposed: [...state.sheet.supposed, [...cell, symbol === "*" ? mine : symbol]] });
+  commit({ ...state.sheet, supposed: [...state.sheet.supposed, [...cell, symbol]] });
 }
 
 export function takeBack(supposition = state.sheet.supposed.at(-1)) {
