@@ -250,9 +250,9 @@ class FlagsAnalysis(Analysis):
     def explain(self, cell: Cell) -> Explanation:
         player, choice = self._player, self._choice
         if choice is None or cell != choice.cell:
-            return super().explain(cell)
+            return reasons.in_its_words(super().explain(cell))
         if choice.why == "sure":
-            proof = super().explain(cell)
+            proof = reasons.in_its_words(super().explain(cell))
             return replace(proof, steps=(*proof.steps, ProofStep(reasons.for_sure_mine(player))))
         if choice.bomb:
             return Explanation(reasons.for_bomb(player, choice))

@@ -86,6 +86,7 @@ LEVELS = {
     "expert": Level(30, 16, 99),
 }
 FLAGS_LEVEL = Level(16, 16, 51)
+DRILLS = ("1-1", "1-2", "1-2-1", "1-2-2-1", "hole", "reduction", "counting")
 
 
 def check_size(width: int, height: int, mines: int | None = None) -> None:

@@ -36,6 +36,8 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name == "help":
+            return _help
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = getattr(import_module(f"minebot.cli.{cmd_name}"), cmd_name)
@@ -52,10 +54,41 @@ class _Commands(click.Group):
             ctx.exit(EXIT_STOPPED)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__, prog_name="minebot")
-def cli() -> None:
-    """Look at a Minesweeper game, work out the exact odds, and advise or play."""
+@click.pass_context
+def cli(ctx: click.Context) -> None:
+    """Look at a Minesweeper game, work out the exact odds, and advise or play.
+
+    \b
+    Where to start:
+      minebot                   opens a window with buttons for all of it
+      minebot demo              shows the bot playing
+      minebot advise --overlay  draws hints on your own game
+      minebot advise PICTURE    advises on a screenshot
+    """
+    if ctx.invoked_subcommand is None:
+        from minebot.workflows.home import open_home
+
+        if cause := open_home():
+            click.echo(f"{cause}\n\n{ctx.get_help()}")
+    else:
+        from minebot.workflows.remote import remote
+
+        remote()  # if minebot's window has started us, its Stop works from now on
+
+
+@click.command("help")
+@click.argument("command", required=False, type=click.Choice(COMMANDS))
+@click.pass_context
+def _help(ctx: click.Context, command: str | None) -> None:
+    root = ctx.find_root()
+    wanted = cli.get_command(root, command) if command else None
+    click.echo((click.Context(wanted, root, command) if wanted else root).get_help())
 
 
 def main() -> None:

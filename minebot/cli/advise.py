@@ -23,7 +23,7 @@ def _cell(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int,
     return int(match[1]) - 1, int(match[2]) - 1
 
 
-@click.command()
+@click.command(cls=options.Grouped)
 @click.argument("file", required=False)
 @click.option("--once", is_flag=True, help="Advise on one position and stop.")
 @click.option("--overlay", is_flag=True, help="Draw the advice on the game itself.")
@@ -42,13 +42,13 @@ def _cell(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int,
 @click.option(
     "--explain", callback=_cell, metavar="ROW,COLUMN", help="Ask about a cell, counting from 1."
 )
-@click.option("--hint", is_flag=True, help="Only point at where a deduction exists.")
+@click.option("--hint", is_flag=True, hidden=True)  # --show hint
 @click.option(
     "--show",
-    type=click.Choice(["nothing", "hint", "answer", "odds"]),
+    type=click.Choice(["nothing", "mistakes", "hint", "answer", "odds"]),
     help="How much help to start with. Default: odds.",
 )
-@click.option("--quiet", is_flag=True, help="Live: speak only after a mistake, or when asked.")
+@click.option("--quiet", is_flag=True, hidden=True)  # --show mistakes
 @click.option(
     "--help-key",
     type=options.KEY,
@@ -86,11 +86,10 @@ def advise(file: str | None, watch: Path | None, picture: Path | None, **given: 
         raise click.UsageError("--overlay draws on a live game: for a file, use --picture OUT.")
     if sum(map(bool, (given["hint"], given["show"], given["quiet"]))) > 1:
         raise click.UsageError("--hint, --show and --quiet each say how much to show: give one.")
-    if (given["quiet"] or given["show"] == "nothing") and (
-        file is not None or watch or given["once"]
-    ):
+    level = "hint" if given["hint"] else "mistakes" if given["quiet"] else given["show"] or "odds"
+    if level in ("nothing", "mistakes") and (file is not None or watch or given["once"]):
         raise click.UsageError(
-            "--quiet and --show nothing follow a live game: leave out FILE, --watch and --once."
+            f"--show {level} must follow a live game: leave out FILE, --watch and --once."
         )
     from minebot.display.advice import AdviceOptions
     from minebot.display.picture import check_picture_path
@@ -103,20 +102,15 @@ def advise(file: str | None, watch: Path | None, picture: Path | None, **given: 
 
     if picture:
         check_picture_path(picture, source=file)
-    level: Any = (
-        "hint" if given["hint"] else "nothing" if given["quiet"] else given["show"] or "odds"
-    )
+    detail = None if given["explain"] or given["as_json"] else 0
     shown = AdviceOptions(
-        level,
-        given["explain"],
-        given["show_reading"],
-        given["miss_cost"],
-        given["style"],
+        "odds", given["explain"], given["show_reading"], given["miss_cost"], given["style"], detail
     )
     presenter = Presenter(
         shown, Terminal(), tell, print_json if given["as_json"] else None, picture
     )
-    presenter.is_quiet = given["quiet"]
+    presenter.set_level(level)
+    presenter.key = None if file or watch or given["once"] else given["help_key"].upper()
     presenter.note_if_classic = options.ignored_in_classic()
     if file == "-" and sys.stdin.isatty():
         end = "Ctrl+Z and Enter" if sys.platform == "win32" else "Ctrl+D"

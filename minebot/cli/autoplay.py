@@ -33,6 +33,7 @@ def run_from(given: Mapping[str, Any], rules: RuleOptions, command: str) -> Iter
             given["fast"],
             options.ignored_in_classic(),
             Tracer(given["trace"]) if given.get("trace") else None,
+            given.get("overlay", False),
         )
 
 

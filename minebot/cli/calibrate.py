@@ -34,8 +34,8 @@ def _parse_tiles(_: Any, __: Any, values: tuple[str, ...]) -> dict[int, str]:
     return meanings
 
 
-@click.command()
-@click.argument("name")
+@click.command(cls=options.Grouped)
+@click.argument("name", required=False)
 @click.option("--auto", is_flag=True, help="Play the game on the screen to learn it.")
 @click.option("--image", "images", type=_FILE, multiple=True, help="Learn from this screenshot.")
 @click.option(
@@ -71,9 +71,11 @@ def calibrate(
         given["auto"], len(given["images"]), len(given["boards"]), given["add"] and given["force"]
     )
     from minebot.display.tile_sheet import describe
+    from minebot.skins.store import free_name
     from minebot.workflows import calibrate as workflow
     from minebot.workflows.consent import ConsentOptions
 
+    given["name"] = given["name"] or free_name("my-game")
     given["rules"], given["file"] = given.pop("rules_name"), given.pop("skins_file")
     consent = ConsentOptions(yes, panic_key)
     skin, grid = workflow.calibrate(

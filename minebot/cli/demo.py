@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 from minebot.cli import options
-from minebot.rules import FEWEST_CELLS_SEEN, SHORTEST_SIDE_SEEN, Level
+from minebot.rules import FEWEST_CELLS_SEEN, FLAGS_LEVEL, LEVELS, SHORTEST_SIDE_SEEN, Level
 
 
-@click.command()
+@click.command(cls=options.Grouped)
 @options.games
 @options.level
 @options.seed
@@ -18,7 +18,7 @@ from minebot.rules import FEWEST_CELLS_SEEN, SHORTEST_SIDE_SEEN, Level
 @options.bomb
 @options.yes
 @options.flag
-@options.fast
+@click.option("--fast", is_flag=True, hidden=True)
 @options.delay
 @options.strategy
 @options.style
@@ -28,7 +28,7 @@ from minebot.rules import FEWEST_CELLS_SEEN, SHORTEST_SIDE_SEEN, Level
 @options.no_record
 @options.as_json
 def demo(level: Level | None, seed: int | None, **given: Any) -> None:
-    """Start the built-in game, and play it by pixels and clicks."""
+    """Watch the bot play the built-in game."""
     options.check_no_guess(given["no_guess"], given["rules_name"], None)
     if given["style"] == "efficient" and given["rules_name"] == "flags":
         raise click.UsageError("Flags has no chords: leave out --style efficient.")
@@ -41,6 +41,7 @@ def demo(level: Level | None, seed: int | None, **given: Any) -> None:
         )
     from minebot.cli.autoplay import run_from
     from minebot.playing.tactics import RuleOptions
+    from minebot.workflows.commentary import WATCHABLE_DELAY
     from minebot.workflows.demo import DemoOptions, demonstrate
 
     rules = RuleOptions(
@@ -51,13 +52,13 @@ def demo(level: Level | None, seed: int | None, **given: Any) -> None:
         bomb=given["bomb"],
         style=given["style"],
     )
-    show = DemoOptions.for_rules(
-        rules,
-        level,
+    name = rules.rules_name or "classic"
+    show = DemoOptions(
+        level or (FLAGS_LEVEL if name == "flags" else LEVELS["intermediate"]),
         seed,
-        given["delay"],
-        no_guess=given["no_guess"],
+        WATCHABLE_DELAY[name] if given["delay"] is None else given["delay"],
         is_watched=not given["as_json"],
+        no_guess=given["no_guess"],
         wait_at_end=bool(sys.stdin and sys.stdin.isatty()),
     )
     with run_from(given, rules, "demo") as run:

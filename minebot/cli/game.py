@@ -7,19 +7,19 @@ import click
 
 from minebot.cli import options
 from minebot.cli.output import tell, tell_of_recording
-from minebot.rules import SMALLEST_CELL_DRAWN
+from minebot.rules import DRILLS, SMALLEST_CELL_DRAWN
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-@click.command()
+@click.command(cls=options.Grouped)
 @options.level
 @options.seed
 @options.first_click
 @options.no_guess
 @click.option(
     "--drill",
-    type=click.Choice(["1-1", "1-2", "1-2-1", "1-2-2-1", "hole", "reduction", "counting"]),
+    type=click.Choice(DRILLS),
     help="Practise one pattern, a position at a time.",
 )
 @click.option("--layout", type=_FILE, metavar="FILE.mbf", help="Play the mines of this file.")
@@ -46,6 +46,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     help="Default: 32, or less to fit the screen.",
 )
 @click.option("--report", type=_FILE, help="Append a line of JSON here for each finished game.")
+@click.option("--watched", hidden=True)
 @options.record
 @options.no_record
 def game(**given: Any) -> None:

@@ -18,6 +18,13 @@ if TYPE_CHECKING:
     from minebot.playing.tactics import RuleOptions
 
 _FOR_FLAGS = ("me", "bomb", "my_bomb", "their_bomb", "miss_cost", "pace")
+_TOPICS = {
+    "Finding the board": ("skin", "skins_file", "mines", "region", "board_number", "wait"),
+    "Choosing moves": ("strategy", "style", "first_click"),
+    "Two-player Flags": ("rules_name", *_FOR_FLAGS),
+    "Keys": ("panic_key", "pause_key", "help_key"),
+    "Recording and output": ("record", "no_record", "trace", "as_json"),
+}
 
 
 def search_from(given: Mapping[str, Any]) -> "SearchOptions":
@@ -69,6 +76,20 @@ def check_no_guess(no_guess: bool, rules_name: str | None, first_click: str | No
         raise click.UsageError("--no-guess is for the classic game: leave out --rules flags.")
     if no_guess and first_click == "any":
         raise click.UsageError("--no-guess starts with an opening: leave out --first-click any.")
+
+
+class Grouped(click.Command):
+    """A command whose help lists its options by topic."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        topics = {name: topic for topic, names in _TOPICS.items() for name in names}
+        for title in "Options", *_TOPICS:
+            chosen = (
+                p for p in self.get_params(ctx) if topics.get(p.name or "", "Options") == title
+            )
+            if records := list(filter(None, (each.get_help_record(ctx) for each in chosen))):
+                with formatter.section(title):
+                    formatter.write_dl(records)
 
 
 class _OutFile(click.Path):
@@ -181,7 +202,8 @@ style = click.option(
     type=click.Choice(["plain", "efficient"]),
     default="plain",
     show_default=True,
-    help="Open cells one by one, or flag and chord for the fewest clicks.",
+    help="Open cells one by one, or use the fewest clicks, by flags and chords (a chord is a"
+    " click on a number that opens all around it).",
 )
 rules = click.option(
     "--rules",

@@ -7,9 +7,10 @@ import click
 from minebot.cli import options
 
 
-@click.command()
+@click.command(cls=options.Grouped)
 @options.games
 @options.yes
+@click.option("--overlay", is_flag=True, help="Show the odds and the reason on the game, slowly.")
 @options.flag
 @options.fast
 @options.delay
@@ -37,6 +38,9 @@ def play(**given: Any) -> None:
     """Play the game that is on the screen, with the mouse."""
     from minebot.cli.autoplay import run_from
     from minebot.workflows.autoplay import play_on_screen
+    from minebot.workflows.commentary import WATCHABLE_DELAY
 
+    if given["overlay"] and given["delay"] is None:
+        given["delay"] = WATCHABLE_DELAY["classic"]
     with run_from(given, options.rule_options_from(given), "play") as run:
         play_on_screen(options.search_from(given), run)

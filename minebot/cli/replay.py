@@ -38,7 +38,7 @@ def replay(path: str | None, record: Path | None, as_json: bool, **given: Any) -
     """Play back, verify or review a recording.
 
     PATH is a recording's folder, `last`, or a replay file (.avf, .rmv, .mvf, .evf, .rawvf). With
-    no PATH, the recordings are listed.
+    no PATH, the recordings are listed, or the last one is taken.
     """
     from minebot.recording import library
     from minebot.workflows import replay as workflow
@@ -47,9 +47,7 @@ def replay(path: str | None, record: Path | None, as_json: bool, **given: Any) -
     parents = [record] if record else library.usual_folders()
     needs_a_game = wanted.verify or wanted.review or wanted.outputs
     if path is None and (needs_a_game or wanted.game):
-        raise click.UsageError(
-            "Give a recording's PATH, or `last`, as in: minebot replay last --html review.html"
-        )
+        path = "last"
     if not (wanted.verify and wanted.skin) and (
         note := options.ignored("skin", "skins_file", why="that is for --verify --skin NAME")
     ):

@@ -13,6 +13,7 @@ from minebot.cli.output import tell
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free port."
 )
+@click.option("--games", is_flag=True, help="Begin at the list of your games.")
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 @click.option(
     "--record",
@@ -21,7 +22,12 @@ from minebot.cli.output import tell
 )
 @options.skins_file
 def web(
-    file: Path | None, port: int, no_browser: bool, record: Path | None, skins_file: Path | None
+    file: Path | None,
+    port: int,
+    games: bool,
+    no_browser: bool,
+    record: Path | None,
+    skins_file: Path | None,
 ) -> None:
     """Set up and analyse positions in your browser.
 
@@ -35,4 +41,6 @@ def web(
         tell("The page is at that address, for this computer only. Ctrl+C stops it.")
 
     parents = [record] if record else usual_folders()
-    serve(file, port, parents, skins_file, not no_browser, announce, tell)
+    serve(
+        file, port, parents, skins_file, None if no_browser else "#/library" * games, announce, tell
+    )

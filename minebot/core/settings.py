@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 import sys
 from pathlib import Path
@@ -67,6 +68,17 @@ def remember_panic_key(key: str) -> Path:
             f"The panic key cannot be saved in {path} ({error.strerror}): give --panic-key {key}."
         ) from error
     return path
+
+
+def is_first_time(topic: str) -> bool:
+    """True once, for something that the person should be told once."""
+    mark = config_folder() / f"told-of-{topic}"
+    with contextlib.suppress(OSError):
+        if mark.exists():
+            return False
+        mark.parent.mkdir(parents=True, exist_ok=True)
+        mark.touch()
+    return True
 
 
 def _panic_key_file() -> Path:

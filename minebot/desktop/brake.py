@@ -8,8 +8,8 @@ import queue
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Collection
-from typing import Literal
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import Literal, NamedTuple
 
 from minebot.core.geometry import Point
 from minebot.desktop.signals import CTRL_C
@@ -20,6 +20,14 @@ NUDGE = 4
 
 _TICK = 0.02
 _REPORT_LAG = 2.0
+_HAND_SECONDS = 0.8
+"""For the hand that has pressed a button to leave the mouse."""
+
+
+class Question(NamedTuple):
+    text: str
+    answers: Mapping[str, str]
+    """A button's label for each key."""
 
 
 class Brake:
@@ -34,6 +42,10 @@ class Brake:
         """Where the person can press a key to answer a question."""
         self.shortcut: str | None = None
         """Where the desktop binds the panic key: its name for it, which is empty if it did not."""
+        self.pauses_on_move = False
+        """Whether taking the mouse only pauses play."""
+        self.show_question: Callable[[str, Mapping[str, str]], None] | None = None
+        """Shows a question in minebot's window, with a button's label for each key."""
         self._reason: str | None = None
         self._paused = False
         self._question: tuple[Collection[str], queue.SimpleQueue[str]] | None = None
@@ -49,6 +61,10 @@ class Brake:
     @property
     def reason(self) -> str | None:
         return self._reason
+
+    @property
+    def can_ask(self) -> bool:
+        return self.hears != "nowhere" or self.show_question is not None
 
     @property
     def panic_name(self) -> str:
@@ -80,11 +96,13 @@ class Brake:
         """Return if input may go on. A pause is waited out, and outdates what was seen."""
         self._check_stop()
         if self._paused:
-            self.say(f"Paused. {self.pause_key.upper()} resumes; the mouse is yours until then.")
-            while self._paused:
-                time.sleep(_TICK)
-                self._check_stop()
-            self.release_mouse()
+            prompt = f"Paused. {self.pause_key.upper()} resumes; the mouse is yours until then."
+            question = Question("Paused. The mouse is yours.", {self.pause_key: "Resume"})
+            with self._asking(prompt, question):
+                while self._paused:
+                    time.sleep(_TICK)
+                    self._check_stop()
+                self.release_mouse()
             raise Resumed("The game was not there after the pause.")
 
     def sleep(self, seconds: float) -> None:
@@ -105,23 +123,27 @@ class Brake:
         seconds: float,
         prompt: str,
         is_moot: Callable[[], bool] = lambda: False,
+        question: Question | None = None,
     ) -> str | None:
         """The first of these keys to be pressed in time. Any other keeps its usual meaning.
 
         The `prompt` is said with the time limit, once we listen, so that no answer comes too soon.
+        minebot's window shows the `question` in its place.
         """
-        if self.hears == "nowhere" and keys:
+        if not self.can_ask and keys:
             return None
         answers: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._question = keys, answers
         deadline = time.monotonic() + seconds
+        where = " Answer in this terminal." * (self.hears == "terminal" and bool(keys))
         try:
-            if prompt:
-                where = " Answer in this terminal." * (self.hears == "terminal" and bool(keys))
-                self.say(f"{prompt}{where} You have {seconds:g} s.")
-            while answers.empty() and time.monotonic() < deadline and not is_moot():
-                time.sleep(_TICK)
-                self._check_stop()
+            with self._asking(
+                prompt and f"{prompt}{where} You have {seconds:g} s.",
+                question or Question(prompt, {}),
+            ):
+                while answers.empty() and time.monotonic() < deadline and not is_moot():
+                    time.sleep(_TICK)
+                    self._check_stop()
             return None if answers.empty() else answers.get()
         finally:
             self._question = None
@@ -149,7 +171,10 @@ class Brake:
                 points.popleft()
             if any(math.dist(point, ours) <= NUDGE for ours, _ in reversed(points)):
                 return
-        self.stop("you moved the mouse.")
+        if self.pauses_on_move:
+            self._paused = True
+        else:
+            self.stop("you moved the mouse.")
 
     def key_pressed(self, key: str) -> None:
         # A held key repeats, and must not flip the pause to and fro.
@@ -174,6 +199,21 @@ class Brake:
 
     def key_released(self, key: str) -> None:
         self._pause_key_is_down &= key != self.pause_key
+
+    @contextlib.contextmanager
+    def _asking(self, prompt: str, question: Question) -> Iterator[None]:
+        if not (prompt and self.show_question):
+            if prompt:
+                self.say(prompt)
+            yield
+            return
+        self.release_mouse()
+        self.show_question(*question)
+        try:
+            yield
+        finally:
+            self.show_question("", {})
+        time.sleep(_HAND_SECONDS * bool(question.answers))
 
     def _check_stop(self) -> None:
         if self._reason:

@@ -12,7 +12,7 @@ import numpy as np
 
 from minebot.board import Mask
 from minebot.core.geometry import Box, Frame, Pixels
-from minebot.desktop.ports import Window
+from minebot.desktop.focus import giving_focus_back, make_click_through, refuse_focus
 from minebot.desktop.screen import RealScreen
 from minebot.desktop.system import on_wayland, prepare
 from minebot.desktop.tk_root import open_root, photo_data
@@ -24,10 +24,6 @@ _KEY_NAME = "#010101"
 _BOUNDING, _INPUT = 0, 2
 _SET = _UNSORTED = 0
 _INPUT_SHAPES_SINCE = (1, 1)
-# Window styles that Tk does not offer on Windows.
-_EXTENDED_STYLE = -20
-_ROOT = 2
-_TRANSPARENT, _TOOL_WINDOW, _LAYERED, _NO_ACTIVATE = 0x20, 0x80, 0x80000, 0x8000000
 
 
 class OverlayWindow:
@@ -35,7 +31,10 @@ class OverlayWindow:
 
     def __init__(self) -> None:
         prepare()
-        had_focus = _foreground_window()
+        with giving_focus_back():
+            self._open()
+
+    def _open(self) -> None:
         self._root = open_root("minebot-overlay")
         self._root.withdraw()
         self._root.title("Advice from minebot")
@@ -52,7 +51,6 @@ class OverlayWindow:
         if not self.is_see_through:
             self._become_ordinary()
         self._root.attributes("-topmost", True)
-        _restore_foreground(had_focus)
 
     @property
     def screen(self) -> Box:
@@ -112,10 +110,9 @@ class OverlayWindow:
         place = "" if keeps_its_place else f"+{box.left}+{box.top}"
         self._root.geometry(f"{box.width}x{box.height}{place}")
         if self._box is None:
-            had_focus = _foreground_window()
-            self._root.deiconify()
-            self._root.update()
-            _restore_foreground(had_focus)
+            with giving_focus_back():
+                self._root.deiconify()
+                self._root.update()
         self._root.update_idletasks()
         self._box = box
 
@@ -132,7 +129,7 @@ class OverlayWindow:
             if sys.platform == "win32":
                 root.attributes("-transparentcolor", _KEY_NAME)
                 root.update_idletasks()
-                _make_click_through(root.winfo_id())
+                make_click_through(root.winfo_id())
             else:
                 root.update()
                 root.winfo_pointerxy()
@@ -146,14 +143,7 @@ class OverlayWindow:
         root = self._root
         root.resizable(False, False)
         root.protocol("WM_DELETE_WINDOW", self._note_closed)
-        # "active" tells a window manager that we take the focus ourselves, which we never do.
-        root.focusmodel("active")
-        root.update_idletasks()
-        _refuse_focus(root.winfo_id())
-        if sys.platform == "darwin":
-            with contextlib.suppress(tk.TclError):
-                style = "utility", "noActivates closeBox"
-                root.tk.call("::tk::unsupported::MacWindowStyle", "style", ".", *style)
+        refuse_focus(root)
 
     def _note_closed(self) -> None:
         self.was_closed = True
@@ -209,40 +199,3 @@ class X11Shape:
         if children:
             self._x.XFree(children)
         return parent
-
-
-def _make_click_through(widget_id: int) -> None:
-    """Let the mouse through the top-level window around a Tk widget, and keep the focus off it."""
-    _add_styles(widget_id, _LAYERED | _TRANSPARENT | _TOOL_WINDOW | _NO_ACTIVATE)
-
-
-def _refuse_focus(widget_id: int) -> None:
-    _add_styles(widget_id, _NO_ACTIVATE)
-
-
-def _foreground_window() -> Window | int | None:
-    if sys.platform == "win32":
-        return int(ctypes.windll.user32.GetForegroundWindow())
-    if sys.platform == "darwin":
-        from minebot.desktop.windows_macos import MacWindows
-
-        return MacWindows(1).focused()
-    return None
-
-
-def _restore_foreground(window: Window | int | None) -> None:
-    """Tk activates its program with the first window, whatever the style: hand the focus back."""
-    if sys.platform == "win32" and isinstance(window, int) and window != _foreground_window():
-        ctypes.windll.user32.SetForegroundWindow(c_void_p(window))
-    if sys.platform == "darwin" and isinstance(window, Window):
-        from minebot.desktop.windows_macos import MacWindows
-
-        MacWindows(1).activate(window)
-
-
-def _add_styles(widget_id: int, styles: int) -> None:
-    if sys.platform == "win32":
-        user32 = ctypes.windll.user32
-        window = c_void_p(user32.GetAncestor(c_void_p(widget_id), _ROOT))
-        styles |= user32.GetWindowLongW(window, _EXTENDED_STYLE)
-        user32.SetWindowLongW(window, _EXTENDED_STYLE, styles)

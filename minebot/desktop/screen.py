@@ -17,6 +17,9 @@ from minebot.desktop.system import DisplayLost
 class RealScreen:
     """`scale` is captured pixels per unit of the mouse: 2 where a Mac captures at Retina size."""
 
+    left_out = Box(0, 0, 0, 0)
+    """minebot's own window, in units of the mouse. Its words and its thumbnail are no game's."""
+
     def __init__(self) -> None:
         if sys.platform == "win32":
             from mss.windows import gdi
@@ -40,6 +43,7 @@ class RealScreen:
             # A monitor of another density: bring it to the one scale that clicks rely on.
             pixels = cast(Pixels, cv2.resize(pixels, place[2:], interpolation=cv2.INTER_AREA))
         frame = Frame(pixels, place.left, place.top)
+        frame.crop(Box(*(round(value * self.scale) for value in self.left_out))).pixels[:] = 128
         return frame if box is None else frame.crop(box)
 
     def close(self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from math import isnan
@@ -18,12 +19,12 @@ from minebot.core.text import counted
 from minebot.errors import BoardError
 from minebot.rules import Flags
 from minebot.solver.clicks import Click
-from minebot.solver.explain import Explanation, ProofStep, easiest, name_pattern, percent
-from minebot.solver.explain.wording import CELL_LETTERS, listed
+from minebot.solver.explain import Explanation, ProofStep, easiest, name_pattern
+from minebot.solver.explain.wording import CELL_LETTERS, listed, subject
 
 HelpLevel = Literal["nothing", "hint", "answer", "odds"]
 
-_WRONG_FLAGS_NAMED = 3
+_WRONG_FLAGS_NAMED = _SHORT_PROOF = 3
 _NO_REASON = Explanation("")
 
 
@@ -36,6 +37,8 @@ class AdviceOptions:
     show_reading: bool = False
     show_miss_cost: bool = False
     style: str = "plain"
+    detail: int | None = None
+    """With 0, long proofs and a guess's rivals are left out. From 1, it is the step to show."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +61,9 @@ class Advice:
     bomb_area: tuple[slice, slice] | None = None
     miss_cost: NDArray[np.float64] | None = None
     show_reading: bool = False
+    more: str = ""
+    """What the next `detail` would show, if anything."""
+    footnote: str = ""
 
     @property
     def paragraphs(self) -> list[str]:
@@ -110,7 +116,25 @@ def advice_on(analysis: Analysis, options: AdviceOptions, near: Cell | None = No
         advice = _with_answer(analysis, advice, options.explain)
     if options.level == "answer":
         advice = answer_only(advice)
+    if options.detail is not None and advice.move and not advice.asked:
+        advice = _in_detail(advice, advice.move, options.detail)
     return replace(advice, show_reading=options.show_reading)
+
+
+def _in_detail(advice: Advice, move: Cell, detail: int) -> Advice:
+    why, count = advice.why, len(advice.why.steps)
+    if len(why.candidates) > 1 and not detail:
+        words = f"Nothing is proved safe. The best guess is {name_cell(move)}."
+        return replace(advice, why=Explanation(words), more="its rivals")
+    if why.candidates or count <= _SHORT_PROOF:
+        return advice
+    steps = why.steps[detail - 1 : detail] if detail else ()
+    words = " ".join(step.text for step in steps)
+    labels = {cell: each for cell, each in why.labels.items() if re.search(rf"\b{each}\b", words)}
+    place = f"Step {detail} of {count}:" if detail else f"The proof has {count} steps."
+    summary = f"{subject(move)} is {'a mine' if advice.mines_wanted else 'safe'}. {place}"
+    more = ("the next" if detail else "the first") * (detail < count)
+    return replace(advice, why=Explanation(summary, (), why.kind, steps, labels), more=more)
 
 
 def odds_only(analysis: Analysis) -> Advice:
@@ -225,7 +249,7 @@ def _classic_advice(analysis: Analysis, near: Cell | None) -> Advice:
     if not board.opened.any():
         advice = replace(advice, headline="A new game")
     elif not analysis.safe:
-        advice = replace(advice, headline=f"A guess, with a risk of {percent(analysis.risk)}")
+        advice = replace(advice, headline=f"Guess here: {short_percent(analysis.risk)}% risk")
     return replace(advice, move=move, why=analysis.explain(move))
 
 
@@ -248,7 +272,8 @@ def _with_fewest_clicks(analysis: Analysis, advice: Advice) -> Advice:
     first = f"Flag {listed(flags.values())}, and then chord" if flags else "Chord"
     shaded = "shaded cell" if len(opened) == 1 else f"{len(opened)} shaded cells"
     text = (
-        f"{'Its mine is' if len(mines) == 1 else 'Its mines are'} proved, so this opens the"
+        f"{'Its mine is' if len(mines) == 1 else 'Its mines are'} proved, so a click on the"
+        " number (a chord) opens the"
         f" {shaded} in {counted(len(marks) + 1, 'click')}."
     )
     step = ProofStep(text, (cell,), mines, opened, opened)

@@ -101,6 +101,13 @@ def draw_caption(advice: Advice, width: int, size: int) -> Image.Image:
     if advice.far_chance is not None:
         far = f"Cells away from the clues: {short_percent(advice.far_chance)}% each."
         paragraphs.append((far, size, theme.QUIET))
+    paragraphs.append((advice.footnote, size, theme.QUIET))
+    if advice.probabilities is not None:
+        signs = (
+            "Cross: no mine. Gold: a mine." if advice.mines_wanted else "Tick: safe. Red: a mine."
+        )
+        legend = f"{signs} Number: the chance of a mine, in %. Ring: the move."
+        paragraphs.append((legend, round(0.85 * size), theme.QUIET))
     if advice.miss_cost is not None:
         paragraphs.append(("Mines that a miss gives away:", size, theme.QUIET))
     lines, y = [], 0.75 * pad

@@ -75,11 +75,11 @@ class Overlay:
         self._ordinary_box: Box | None = None
         self._is_closed = False
 
-    def show(self, advice: Advice, frame: Frame, grid: Grid, keep_clear: Box) -> None:
-        """Mark the cells. The reason stands outside `keep_clear`, which the eyes must see."""
+    def show(self, advice: Advice, frame: Frame, grid: Grid, keep_clear: Box) -> bool:
+        """Mark the cells, and tell if the reason found room outside `keep_clear`."""
         if not self.is_see_through:
             self._show_beside(annotate(advice, frame, grid), keep_clear)
-            return
+            return True
         box = grid.box.grown(ring_weight(grid))
         size = round(min(max(0.45 * grid.cell_size, 14 * ui_scale()), 20 * ui_scale()))
         taken = keep_clear.grown(size) | box.grown(round(grid.cell_size))
@@ -95,6 +95,7 @@ class Overlay:
         )
         self._under = Frame(cut(frame, layer.box).pixels.copy(), *layer.box[:2])
         self._put_up(self._wanted)
+        return caption is not None
 
     def outline(self, grid: Grid, frame: Frame) -> None:
         """Trace a grid's lines, for the person to confirm."""

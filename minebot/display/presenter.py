@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from minebot.board import Board, Cell, cells_of
 from minebot.brain import Analysis
@@ -43,6 +43,9 @@ class Presenter:
     """Said once, if the game turns out not to be Flags."""
     is_quiet: bool = False
     """Shows nothing but mistakes, and help that is asked for, which lasts for one move."""
+    key: str | None = None
+    """The key that asks for more help, where there is one."""
+    _has_more: bool = field(default=False, init=False)
     has_written_picture: bool = field(default=False, init=False)
     _last: object = field(default=None, init=False)
     _warnings: tuple[str, ...] = field(default=(), init=False)
@@ -65,10 +68,22 @@ class Presenter:
                 self.overlay.clear()
 
     def step_help(self) -> None:
-        """From nothing to a hint, to the answer, to all the odds, and to nothing again."""
-        levels = get_args(HelpLevel)
-        level = levels[(levels.index(self.options.level) + 1) % len(levels)]
-        self.options = replace(self.options, level=level)
+        """More help: a hint, the answer, all the odds, each detail of the reason, and then none."""
+        levels, options = get_args(HelpLevel), self.options
+        if options.level == "odds" and self._has_more:
+            self.options = replace(options, detail=(options.detail or 0) + 1)
+        else:
+            level = levels[(levels.index(options.level) + 1) % len(levels)]
+            self.options = replace(options, level=level, detail=options.detail and 0)
+        self._show_again()
+
+    def set_level(self, level: Any) -> None:
+        """A `HelpLevel`, or "mistakes"."""
+        self.is_quiet = level == "mistakes"
+        self.options = replace(self.options, level="nothing" if self.is_quiet else level)
+        self._show_again()
+
+    def _show_again(self) -> None:
         if self._step and self._step.analysis and self._is_in_sight:
             self._feedback = None
             self.show(self._step.seen.board, self._step.seen, self._step.analysis)
@@ -92,16 +107,24 @@ class Presenter:
     ) -> None:
         """A pipe gets a position once, however often its window moves, unless `repeat` is set."""
         advice = self._advice(board, seen, analysis)
+        self._has_more, is_on_the_game = bool(advice.more), False
+        if advice.more and advice.move:
+            row, column = advice.move
+            way = f"{self.key} shows" if self.key else f"--explain {row + 1},{column + 1} shows"
+            advice = replace(advice, footnote=f"{way} {advice.more if self.key else 'more'}.")
         is_silent = not advice.headline and not advice.paragraphs
         frame, grid = (seen.frame, seen.grid) if seen else (None, None)
         if self.overlay and (is_silent or (analysis is None and not advice.paragraphs)):
             self.overlay.clear()
         elif self.overlay and seen:
-            self.overlay.show(advice, seen.frame, seen.grid, seen.area)
+            is_on_the_game = self.overlay.show(advice, seen.frame, seen.grid, seen.area)
         key = advice.board, advice.headline, advice.paragraphs, self.options.level
         is_new, self._last = repeat or key != self._last, key
         if is_silent:
-            self.terminal.clear("Watching for mistakes." if self.is_quiet else "Help is off.")
+            state = "Watching for mistakes." if self.is_quiet else "Help is off."
+            self.terminal.clear(f"{state} {self.key} gives a hint.")
+        elif is_on_the_game and self.terminal.is_redrawing:
+            self.terminal.clear(f"The advice is on the game. {self.key} steps through the help.")
         elif self.print_json is None and (is_new or self.terminal.is_redrawing):
             self.terminal.show(advice)
         if self.picture and is_new:
@@ -140,6 +163,7 @@ class Presenter:
         if before and before.game == step.game and before.seen.board == now:
             return
         self._feedback = None
+        self.options = replace(self.options, detail=self.options.detail and 0)
         if not before or before.game != step.game or not before.analysis:
             self._last_move = None
             return

@@ -65,7 +65,7 @@ _ANSI: dict[Colour, str] = {
 }
 """A terminal of 16 colours gets these, since the nearest to a pale colour is white or yellow."""
 _RISK_BANDS: tuple[tuple[int, Colour], ...] = (
-    (15, (0, 170, 0)),
+    (15, theme.WHITE),
     (35, (192, 192, 192)),
     (60, theme.PRIZE),
     (101, _DIGITS[3]),
@@ -97,7 +97,8 @@ def render(advice: Advice, room: Room) -> list[Line]:
     head = _wrap(advice.headline, room, Style(bold=True))
     words = [line for text in advice.paragraphs for line in _wrap(text, room)]
     for warning in advice.warnings:
-        words += _wrap(f"Note: {warning}", room, Style(color="yellow"))
+        words += _wrap(f"Note: {warning}", room, Style(bold=True))
+    words += _wrap(advice.footnote, room)
     words += _wrap(cells.legend(), room, Style(dim=True))
 
     spare = (room.lines - len(head) - len(words)) // len(painters) - len(painters)
@@ -148,10 +149,10 @@ def _grid(
 
 
 @cache
-def _style(ink: Colour, ground: Colour, bold: bool, underline: bool, by_name: bool) -> Style:
+def _style(ink: Colour, ground: Colour, bold: bool, by_name: bool) -> Style:
     names = _ANSI if by_name else {}
     colours = [names.get(colour) or theme.hexadecimal(colour) for colour in (ink, ground)]
-    return Style(color=colours[0], bgcolor=colours[1], bold=bold, underline=underline)
+    return Style(color=colours[0], bgcolor=colours[1], bold=bold)
 
 
 class _Cells:
@@ -172,31 +173,32 @@ class _Cells:
         text, ink, ground = self._face(cell)
         letter = advice.labels.get(cell, "")
         if letter:
-            text = letter + text.removesuffix("%").strip(".")
+            is_bare = self._width == 2 and advice.board.showing(Tile.COVERED)[cell]
+            text = letter + text.removesuffix("%").strip(".") * (not is_bare)
             text = text if len(text) <= self._width - (cell == advice.move) else letter
         if cell == advice.move:
-            return self._fit(cell, _Face(text, theme.INK, theme.MOVE), "[]", "@")
+            return self._fit(_Face(text, theme.INK, theme.MOVE), "[]", "@")
         if cell == advice.asked:
-            return self._fit(cell, _Face(text, theme.INK, theme.WHITE), "{}", "{")
+            return self._fit(_Face(text, theme.INK, theme.WHITE), "{}", "{")
         if cell in self._clues:
-            return self._fit(cell, _Face(text, theme.WHITE, theme.CLUE), "()", "(")
+            return self._fit(_Face(text, theme.WHITE, theme.CLUE), "()", "(")
         if cell in self._shared:
-            return self._fit(cell, _Face(text, theme.INK, theme.SHADE), "~~", "~")
+            return self._fit(_Face(text, theme.INK, theme.SHADE), "~~", "~")
         if self._bombed[cell]:
-            return self._fit(cell, _Face(text, theme.INK, theme.WARNING), "::", ":")
-        return self._fit(cell, _Face(text, ink, ground))
+            return self._fit(_Face(text, theme.INK, theme.WARNING), "::", ":")
+        return self._fit(_Face(text, ink, ground))
 
     def cost(self, cell: Cell) -> Segment:
         advice = self._advice
         assert advice.miss_cost is not None
         cost = float(advice.miss_cost[cell])
         if isnan(cost) or not advice.board.covered[cell] or cell in advice.mines:
-            return self._fit(cell, _Face("", theme.QUIET, _OPEN_GROUND))
+            return self._fit(_Face("", theme.QUIET, _OPEN_GROUND))
         text = f"{cost:.1f}" if self._width == 4 and cost < 9.95 else f"{min(cost, 99):.0f}"
         band = theme.cost_band(round(cost, 1))
         ground = _RISK_BANDS[band][1] if self._has_16_colours else theme.COST_BANDS[band][1]
         ground = theme.MOVE if cell == advice.move else ground
-        return self._fit(cell, _Face(text, theme.INK, ground), "[]" * (cell == advice.move), "@")
+        return self._fit(_Face(text, theme.INK, ground), "[]" * (cell == advice.move), "@")
 
     def legend(self) -> str:
         advice, wide = self._advice, self._width > 2
@@ -211,7 +213,10 @@ class _Cells:
             "A1 clue A, a 1": is_lettered and not wide,
             "~ shaded": bool(self._shared),
             ": bomb area": advice.bomb_area is not None,
-            "07 mine chance in %": advice.probabilities is not None and self._width < 4,
+            "07 mine chance in %": advice.probabilities is not None and self._width == 3,
+            "- under 20%": advice.probabilities is not None and not wide,
+            "+ under 50%": advice.probabilities is not None and not wide,
+            "# 50% or more": advice.probabilities is not None and not wide,
             f". {short_percent(self._far_chance or 0)}% each": self._far_chance is not None,
         }
         return "   ".join(entry.replace(" ", "\xa0") for entry, shown in entries.items() if shown)
@@ -238,12 +243,14 @@ class _Cells:
         chance = float(advice.probabilities[cell])
         text = short_percent(chance).removeprefix(">")
         text = f"{text}%" if self._width == 4 else text.zfill(2)
+        if self._width == 2:  # figures would run together
+            text = "-" if chance < 0.2 else "+" if chance < 0.5 - 1e-9 else "#"
         risk = theme.risk_percent(chance, advice.mines_wanted)
         if self._has_16_colours:
             return _Face(text, theme.INK, next(look for limit, look in _RISK_BANDS if risk < limit))
         return _Face(text, theme.INK, theme.risk_colour(risk))
 
-    def _fit(self, cell: Cell, face: _Face, brackets: str = "", lead: str = "") -> Segment:
+    def _fit(self, face: _Face, brackets: str = "", lead: str = "") -> Segment:
         text, ink, ground = face
         width = self._width
         bare = text.removesuffix("%")
@@ -255,13 +262,6 @@ class _Cells:
             text = "@@"
         elif len(text) == 1 and width == 4:
             text += " "
-        # Two-digit chances run together in narrow cells, so neighbours must differ in look.
-        is_odd = width == 2 and sum(cell) % 2 == 1 and len(face.text) == 2
-        if is_odd and not self._has_16_colours:
-            ground = (ground[0] * 7 // 8, ground[1] * 7 // 8, ground[2] * 7 // 8)
-        underline = is_odd and (self._has_16_colours or not self._coloured)
         # A terminal of 16 colours draws bold black as grey.
         bold = (bool(brackets) or len(face.text) == 1) and not (self._coloured and ink == theme.INK)
-        return Segment(
-            text.rjust(width), _style(ink, ground, bold, underline, self._has_16_colours)
-        )
+        return Segment(text.rjust(width), _style(ink, ground, bold, self._has_16_colours))

@@ -29,7 +29,7 @@ ODD: Colour = (104, 58, 190)
 SHADE: Colour = (120, 225, 255)
 
 _RISKS = (0, 20, 50, 100)
-_RISK_COLOURS = ((190, 244, 180), (252, 240, 150), (255, 196, 120), (255, 140, 130))
+_RISK_COLOURS = ((250, 250, 235), (252, 236, 140), (255, 196, 120), (255, 140, 130))
 COST_BANDS: tuple[tuple[float, Colour], ...] = (
     (0.5, (70, 215, 110)),
     (1, (255, 235, 80)),
@@ -52,7 +52,7 @@ def risk_percent(chance: float, mines_wanted: bool) -> int:
 
 @cache
 def risk_colour(percent: int) -> Colour:
-    """A pale ground for dark text, from green through yellow to red."""
+    """A pale ground for dark text, from white through yellow to red. Green means only safe."""
     red, green, blue = (
         round(np.interp(percent, _RISKS, channel)) for channel in zip(*_RISK_COLOURS, strict=True)
     )

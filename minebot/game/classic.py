@@ -116,6 +116,8 @@ class Drill(ClassicGame):
         mines, position, self._safe = deal_drill(level, pattern, rng)
         super().__init__(level, layout=mines)
         self.field.tiles[:], self.state = position.tiles, "playing"
+        self.lesson = self._safe[0]
+        """The cell that the pattern proves."""
         self.answer: Cell | None = None
 
     def _open_all(self, cells: list[Cell]) -> None:

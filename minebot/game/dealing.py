@@ -72,9 +72,9 @@ def deal_no_guess(level: Level, seed: int, first: Cell) -> Tiles:
 def deal_drill(
     level: Level, pattern: str, rng: np.random.Generator
 ) -> tuple[Mask, Board, list[Cell]]:
-    """The mines, a position from a real game that calls for the pattern, and its safe cells.
+    """The mines, a position from a real game, and its safe cells. The pattern proves the first.
 
-    All that single clues give is opened and flagged already. "reduction" is any reduced pattern.
+    All that single clues give is opened and flagged already. Only "reduction" has reduced ones.
     """
     space, digits = thread_workspace(), np.empty((level.height, level.width), np.int8)
     tiles, move = digits, None
@@ -91,8 +91,8 @@ def deal_drill(
         move = analysis.move if analysis.safe else None
         if move and (why := analysis.explain(move)).kind in ("pattern", "total"):
             name = "counting" if why.kind == "total" else why.pattern
-            if pattern == name or (pattern == "reduction" and why.is_reduced):
-                return np.asarray(digits == MINED), analysis.board, analysis.safe
+            if pattern == ("reduction" if why.is_reduced else name):
+                return np.asarray(digits == MINED), analysis.board, [move, *analysis.safe]
     raise MinebotError(f"No {pattern} came up on boards of {level}: choose another --level.")
 
 

@@ -26,6 +26,8 @@ class ClickLog:
     rules: Rules
     clicks: Sequence[tuple[float, Action]]
     is_practice: bool = False
+    is_resumed: bool = False
+    """Whether it goes on from a loss that was undone, and so takes that game's place."""
     player: Player | None = None
     """In Flags, the colour of the person who played against the computer."""
 

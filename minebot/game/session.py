@@ -1,4 +1,4 @@
-"""One game on the table: how it sprite_ids, and what the mouse does to it.
+"""One game on the table: how it looks, and what the mouse does to it.
 
 This is the only place where the built-in game tells classic from Flags.
 """
@@ -30,7 +30,7 @@ STYLE_STEP = 32
 _LONGEST_TIME = 99 * 60 + 59
 _STATUS: dict[State, str] = {
     "fresh": "Click a cell to begin.",
-    "playing": "Right click flags. A click on a number chords.",
+    "playing": "Right click flags. Click a number to open around it.",
     "won": "You won! F2 starts a new game.",
     "lost": "That was a mine. H says why, and U undoes it.",
 }
@@ -49,7 +49,7 @@ class Widget(NamedTuple):
 
 
 class Session(Protocol):
-    """One game at the table: how it sprite_ids, and what the mouse does to it."""
+    """One game at the table: how it looks, and what the mouse does to it."""
 
     header_cells: int
     """How wide the header is."""

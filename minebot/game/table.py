@@ -20,6 +20,7 @@ from minebot.game.classic import ClassicGame, Drill
 from minebot.game.field import ClickLog, deal, level_of
 from minebot.game.flags import FlagsGame
 from minebot.game.session import (
+    STYLE_STEP,
     Button,
     ClassicSession,
     Computer,
@@ -36,7 +37,7 @@ _HEADER_HEIGHT = 2.25
 _WIDGET_RISE = 1.125
 """From the board's top edge up to the centre of the widgets, in cells."""
 SMALLEST_FITTED_CELL = 16
-_SCREEN_MARGINS = (60, 190)
+_SCREEN_MARGINS = (60, 260)
 """Room for the title bar, the toolbar, the scroll bars and the desktop's own panels."""
 
 
@@ -71,8 +72,8 @@ class Table:
         self.computer = computer
         self._paced = paced
         self._on_finish = on_finish
-        self._on_log = None if drill else on_log
-        self._no_guess = no_guess
+        self._on_log = on_log
+        self.no_guess = no_guess
         self.drill = drill
         self._seeds = np.random.SeedSequence(seed)
         self._games_begun = 0
@@ -82,7 +83,9 @@ class Table:
         self.session: Session
         self.level: Level
         self._rules_at_start: Rules
-        self._clicks, self.is_practice = 0, False
+        self._clicks, self.is_practice, self._is_resumed = 0, False, False
+        self.hides_mines = False
+        """Whether a loss shows only the mine that went off, so that Undo gives nothing away."""
         self.resize(level if layout is None else level_of(layout), cell_size)
 
     @property
@@ -106,6 +109,12 @@ class Table:
         return (self._ended or time.monotonic()) - self._started
 
     @property
+    def log(self) -> ClickLog:
+        player = self.rules.me if isinstance(self.rules, Flags) and self.computer else None
+        played = self.session.game.field.mines, self._rules_at_start, tuple(self._log)
+        return ClickLog(*played, self.is_practice, self._is_resumed, player)
+
+    @property
     def last_move(self) -> Cell | None:
         return self._log[-1][1].cell if self._log else None
 
@@ -124,6 +133,23 @@ class Table:
 
     def new_game(self) -> None:
         self._start_session(self.level)
+        self._after_move()
+
+    def retry(self) -> None:
+        """The same mines again, from the same first cell. That counts as practice."""
+        mines, opened = self.session.game.field.mines, self.log.clicks
+        first = next((action for _, action in opened if action.kind == "open"), None)
+        self._start_session(self.level, mines)
+        self.is_practice = True
+        if first and isinstance(self.rules, Classic) and not mines[first.cell]:
+            self.play(first)
+        self._after_move()
+
+    def play(self, action: Action) -> None:
+        """A move that no mouse has made."""
+        self._clicks += 1
+        self.session.game.play(action)
+        self._note(action)
         self._after_move()
 
     def click(self, x: int, y: int, button: Button = "left") -> None:
@@ -150,6 +176,7 @@ class Table:
         if self.session.undo():
             self._log.pop()
             self._ended, self._clicks, self.is_practice = None, len(self._log), True
+            self._is_resumed = True
 
     def abandon(self) -> None:
         """Hand on the clicks of a game that will not be finished."""
@@ -168,31 +195,38 @@ class Table:
         """Bring `picture` up to date, and return the parts that changed."""
         picture = self.picture
         sprite_ids = self.session.sprite_ids(picture.cell_at(pointer) if pointer else None, pressed)
+        game = self.session.game
+        if self.hides_mines and isinstance(game, ClassicGame) and game.before_loss:
+            sprite_ids = np.where(sprite_ids < STYLE_STEP, game.before_loss.tiles, sprite_ids)
         cells = picture.paint_cells(sprite_ids, partial(self.session.sprite, picture.cell_size))
         return cells + picture.paint_widgets(self._widgets())
 
     def _widgets(self) -> list[Widget]:
         return self.session.widgets(self.picture.cell_size, int(self.seconds), self.new_game)
 
-    def _start_session(self, level: Level) -> None:
+    def _start_session(self, level: Level, mines: Mask | None = None) -> None:
         # A game that was never begun is dealt again, so a spare F2 does not shift a seeded series.
         number = self._games_begun + (self._started is not None)
         seed = np.random.SeedSequence(self._seeds.entropy, spawn_key=(number,))
-        session = self._new_session(level, number, np.random.default_rng(seed))
+        layout = self.layout if mines is None else mines
+        session = self._new_session(level, number, np.random.default_rng(seed), layout)
         self.abandon()
         self.session, self.level, self._games_begun = session, level, number
         self._rules_at_start = session.game.rules
         self._started = self._ended = None
         self._clicks, self._log, self.is_practice = 0, [], False
+        self._is_resumed = False
 
-    def _new_session(self, level: Level, number: int, rng: np.random.Generator) -> Session:
+    def _new_session(
+        self, level: Level, number: int, rng: np.random.Generator, layout: Mask | None
+    ) -> Session:
         rules = self.rules
         if self.drill:
             return DrillSession(Drill(level, self.drill, rng), self.drill)
         if isinstance(rules, Classic):
-            game = ClassicGame(level, rules.first_click, rng, self.layout, self._no_guess)
+            game = ClassicGame(level, rules.first_click, rng, layout, self.no_guess)
             return ClassicSession(game)
-        mines = deal(level, rng) if self.layout is None else self.layout
+        mines = deal(level, rng) if layout is None else layout
         first: Player = "blue" if number % 2 else "red"
         return FlagsSession(FlagsGame(mines, rules.bomb, first), rules.me, self.computer)
 
@@ -201,11 +235,8 @@ class Table:
             self._log.append((round(self.seconds, 3), action))
 
     def _send_log(self) -> None:
-        if self._on_log:
-            mines = self.session.game.field.mines
-            player = self.rules.me if isinstance(self.rules, Flags) and self.computer else None
-            clicks = tuple(self._log)
-            self._on_log(ClickLog(mines, self._rules_at_start, clicks, self.is_practice, player))
+        if self._on_log and not isinstance(self.session, DrillSession):
+            self._on_log(self.log)
 
     def _after_move(self) -> None:
         self._keep_time()

@@ -60,6 +60,7 @@ class Autoplayer(Follower):
         self.game, self._hands, self._person = hands.game, hands, person
         self._watch = Watch(tracker, hands.game, self.clicker)
         self._restarter = Restarter(hands)
+        self.before_acting: Callable[[Observation, Analysis], None] = lambda *_: None
         self._shown: list[RestartStep] = []
         self._refusal: str | None = None
         """Why the hands would not send the last input."""
@@ -80,12 +81,16 @@ class Autoplayer(Follower):
             if self.clicker.has_reacted(self.account):
                 self.account = replace(self.account, has_reacted=True)
                 return
+            self.before_acting(self.account.position.seen, analysis)
             for action in self.clicker.act(self.account, analysis, self._tactics):
                 sent = (*self.account.sent, *self.clicker.as_clicks(action, analysis.board))
                 self.account, self._refusal = replace(self.account, sent=sent), None
                 yield action
         except Interrupted as interruption:
             self._note(interruption)
+
+    def set_delay(self, seconds: float) -> None:
+        self.clicker.delay = self._hands.delay = seconds
 
     def tidy_up(self) -> None:
         """Close the dialogs that the last game brought."""

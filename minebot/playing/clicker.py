@@ -59,7 +59,7 @@ class Clicker:
         self.learnt: dict[str, Any] = {}
         """What play has shown of the game's controls."""
         self._screen, self._say, self._flag_mines, self._fast = screen, say, flag_mines, fast
-        self._least_delay = hands.delay = delay
+        self.delay = hands.delay = delay
         self._ignored: Counter[Cell] = Counter()
         self._marks: Counter[Cell] = Counter()
         self._paint_seconds = _HOLD_SECONDS[1]
@@ -172,7 +172,7 @@ class Clicker:
         ):
             self.learnt["press_ms"] = max(self.controls.press_ms, _PRESS_MS)
         pace = min(2 * hands.delay + 0.001, _SLOWEST_PACE) if lost else 0.8 * hands.delay
-        hands.delay = max(pace, self._least_delay)
+        hands.delay = max(pace, self.delay)
 
     def end(self, account: Account, is_won: bool) -> None:
         if is_won and not self._is_known and "win_needs_flags" not in self.learnt:

@@ -22,6 +22,10 @@ from minebot.vision.extent import is_obscured
 
 _SEARCH_PAUSE = 0.25
 _SAMPLE_STEP = 6
+_NO_GAME = (
+    "No board was found. Open a game, such as `minebot game`. If yours is paused or obscured, bring"
+    " its board into view; or say where it is with --region, and check any --skin that you gave."
+)
 _NOTABLE_CHANGE = 40
 """Sampled pixels. A blinking cursor or a clock changes fewer, and a board changes more."""
 
@@ -107,7 +111,7 @@ class BoardTracker:
         while not self.poll():
             waited = time.monotonic() - began
             if waited >= seconds:
-                raise self.failure
+                raise NoBoard(_NO_GAME) if isinstance(self.failure, NoBoard) else self.failure
             if announce and waited > 1:
                 self.say(self.waiting_message(seconds - waited))
                 announce = False
@@ -116,7 +120,7 @@ class BoardTracker:
         return self.reader
 
     def waiting_message(self, seconds: float = np.inf) -> str:
-        limit = f" up to {seconds:.0f} s" if np.isfinite(seconds) else ""
+        limit = f" up to {seconds:.0f} s" if np.isfinite(seconds) and seconds >= 1 else ""
         if isinstance(self.failure, NoBoard):
             return f"Waiting{limit} for a board: bring the game forward."
         return f"Waiting{limit}. {self.failure}"

@@ -33,7 +33,8 @@ _LESSONS = {
     "longer": "Longer chains of logic: `minebot game --no-guess` always has one to find.",
     "guess": "Guessing sooner once nothing is left to prove.",
     "worse guess": "Choosing the safer guess: `minebot advise --overlay` shows the odds.",
-    "chords": "Chording where it opens several cells for one flag or none.",
+    "chords": "Chording (a click on a number whose mines are flagged) where it opens"
+    " several cells for one flag or none.",
     "flags": "Planting only the flags that you will chord with.",
     "idle": "Clicking only where something will open.",
 }

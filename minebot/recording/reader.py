@@ -215,6 +215,7 @@ class Recording:
             if record["type"] == "game":
                 if (number := record["number"]) in self._entries:
                     raise ValueError(f"game {number} starts twice")
+                self._entries.pop(record["replaces"], None)
                 entry = self._entries[number] = _Entry(log.tell(), self._line, record["started"])
             elif record["type"] == "rules" and entry:
                 entry.is_flags |= record["name"] == "flags"
@@ -276,7 +277,7 @@ def _click_log_of(record: Record, rules: Rules) -> ClickLog:
     if len(clicks) * board.tiles.size > _MAX_GAME_CELLS:
         raise ValueError("a game has too many steps")
     _check_on(board, [action.cell for _, action in clicks])
-    return ClickLog(board.shown_mines, rules, clicks, record["practice"], record["player"])
+    return ClickLog(board.shown_mines, rules, clicks, record["practice"], player=record["player"])
 
 
 def _check_on(board: Board, cells: Sequence[Cell]) -> None:

@@ -182,9 +182,10 @@ class Writer:
         self.steps += 1
 
     def _write_clicks(self, log: ClickLog) -> None:
+        replaced = {"replaces": self._game} if log.is_resumed else {}
         self._game = (self._game or 0) + 1
         started = _time(ago=log.clicks[-1][0] if log.clicks else 0)
-        self._append({"type": "game", "number": self._game, "started": started})
+        self._append({"type": "game", "number": self._game, "started": started} | replaced)
         self._append(
             {"type": "rules", "name": log.rules.name, **vars(log.rules), "strategy": "best"}
         )

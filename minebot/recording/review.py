@@ -34,6 +34,11 @@ from minebot.solver.explain import Explanation, percent
 from minebot.vision.cells import exploded_cell
 
 Figures = dict[str, str]
+_TERMS = {
+    "3BV": "the clicks that the board takes without flags",
+    "Efficiency": "3BV over the clicks",
+    "ZiNi": "about the fewest clicks, with flags",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,10 +92,12 @@ class Review:
         }
 
     def summary(self) -> str:
-        figures = "; ".join(f"{name}: {value}" for name, value in self.figures.items())
-        verdict = f" Verdict: {self.verdict.kind}. {self.verdict.text}" if self.verdict else ""
         practice = ", as practice" * self.game.is_practice
-        lines = [f"Game {self.game.number}: {self.outcome}{practice}. {figures}.{verdict}"]
+        lines = [f"Game {self.game.number}: {self.outcome}{practice}."]
+        if self.verdict:
+            lines[0] += f" Verdict: {self.verdict.kind}. {self.verdict.text}"
+        for name, value in self.figures.items():
+            lines.append(f"  {name}: {value}" + f" ({_TERMS.get(name)})" * (name in _TERMS))
         for section in self.coaching:
             lines += [f"{section.title}:", *(f"- {remark}" for remark in section.remarks)]
         return "\n".join(lines)
@@ -98,12 +105,16 @@ class Review:
 
 def review(source: Source, number: int) -> Review:
     game = source.game(number)
+    return review_game(game, _exploded(source, game))
+
+
+def review_game(game: Game, exploded: Cell | None = None) -> Review:
     outcome, seconds = outcome_of(game), duration(game)
     if rules := flags_rules_of(game):
         return Review(
             game, outcome, seconds, [None] * len(game.moments), rate_flags_moves(game, rules)
         )
-    plays = rate_moves(game, _exploded(source, game))
+    plays = rate_moves(game, exploded)
     verdict = verdict_on_loss(game, plays) if outcome == "lost" else None
     pace = _pace(game, seconds, plays)
     coaching = coach(game, plays, pace) if game.by_person else ()

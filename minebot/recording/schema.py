@@ -98,7 +98,7 @@ _PANEL = _record({}, turn=_PLAYER, red_bomb=(bool, None), blue_bomb=(bool, None)
 
 HEADER = _record({"version": int})
 OUTLINES = {
-    "game": _record({"number": int}, started=(str, None)),
+    "game": _record({"number": int}, started=(str, None), replaces=(int, None)),
     "rules": _record({"name": str}),
     "step": _record(_FRAME),
     "result": _record(

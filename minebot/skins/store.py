@@ -9,6 +9,7 @@ import os
 import re
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -108,6 +109,11 @@ def read_skins_file(file: Path) -> dict[str, Skin]:
 
 def entries_in(file: Path) -> dict[str, Field]:
     return _entries(parse(read_text(file), file))
+
+
+def free_name(stem: str) -> str:
+    taken = {*load_skins(), *(entries_in(file) if (file := user_skins_file()).exists() else ())}
+    return next(name for n in count(1) if (name := stem if n == 1 else f"{stem}-{n}") not in taken)
 
 
 def check_name(name: str) -> None:

@@ -76,7 +76,7 @@ class Position:
             return mines
 
     def as_mine_file(self) -> Data:
-        """JSMinesweeper's format, which has only digits, covered cells and flags, and its losses."""
+        """JSMinesweeper's format, with only digits, covered cells and flags, and its losses."""
         board = self.board
         if board.mine_count is None:
             raise BoardError("A .mine file needs the mine total: set it first.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -30,6 +31,7 @@ from minebot.rules import Flags
 from minebot.workflows.compiling import compiling_ahead, get_ready
 from minebot.workflows.input_files import load_input, new_screenshots
 from minebot.workflows.reading import read_frame
+from minebot.workflows.remote import remote
 
 
 def advise_on_file(
@@ -80,9 +82,16 @@ def advise_on_screen(
 ) -> None:
     listeners: list[Listener] = [presenter, *recorders]
 
+    levels: deque[str] = deque(maxlen=1)
+    if window := remote():
+        listeners.append(window)
+        window.follow("help", levels.append)
+
     def between_looks() -> None:
         if asks_for_help():
             presenter.step_help()
+        if levels:
+            presenter.set_level(levels.pop())
 
     def with_overlay(overlay: Overlay) -> None:
         if not overlay.is_see_through:

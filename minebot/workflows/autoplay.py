@@ -5,12 +5,14 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 
 from minebot.board import Tile
 from minebot.brain import warm_up
+from minebot.core.settings import is_first_time
 from minebot.core.text import counted
+from minebot.desktop.brake import Question
 from minebot.desktop.opening import using_desktop
+from minebot.display.overlay import overlay_here
 from minebot.errors import Interrupted, MinebotError
 from minebot.eyes import Observation, SearchOptions
 from minebot.hands import Hands
@@ -22,7 +24,8 @@ from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
 from minebot.playing.trust import has_played_in, is_listed, with_program
 from minebot.skins.model import Skin
-from minebot.skins.store import load_skins, save_skin
+from minebot.skins.store import free_name, save_skin
+from minebot.workflows.commentary import Commentary
 from minebot.workflows.consent import (
     Asking,
     ConsentOptions,
@@ -30,6 +33,7 @@ from minebot.workflows.consent import (
     controlling,
     count_down,
 )
+from minebot.workflows.remote import remote
 
 _OFFER_SECONDS = 15
 
@@ -49,6 +53,7 @@ class Run:
     fast: bool = False
     note_if_classic: str | None = None
     trace: Callable[[Transition], None] | None = None
+    shows_reasons: bool = False
 
 
 def play_on_screen(search: SearchOptions, run: Run) -> None:
@@ -57,10 +62,13 @@ def play_on_screen(search: SearchOptions, run: Run) -> None:
         controlling(desktop, run.consent, run.say) as hands,
     ):
         tracker = BoardTracker(desktop, search, run.say, hands.brake.sleep)
-        autoplay(run, tracker, hands)
+        with overlay_here() if run.shows_reasons else contextlib.nullcontext() as overlay:
+            autoplay(run, tracker, hands, Commentary(overlay, run.rules.style) if overlay else None)
 
 
-def autoplay(run: Run, tracker: BoardTracker, hands: Hands) -> None:
+def autoplay(
+    run: Run, tracker: BoardTracker, hands: Hands, commentary: Commentary | None = None
+) -> None:
     """Play the board that `tracker` has found, or will."""
 
     def person() -> Asking | None:
@@ -72,8 +80,15 @@ def autoplay(run: Run, tracker: BoardTracker, hands: Hands) -> None:
         tracker, hands, run.rules, person, flag_mines=run.flag_mines, fast=run.fast, delay=run.delay
     )
     player.trace = run.trace
+    if commentary:
+        player.before_acting = lambda seen, analysis: commentary.show_turn(
+            seen, analysis, player.clicker.delay, hands.brake.sleep
+        )
+    if window := remote():
+        window.follow("delay", player.set_delay)
     player.start(lambda: _get_consent(run, tracker, hands))
-    loop = Loop(run.listeners, run.rules.strategy)
+    watchers: list[Listener | None] = [commentary, window]
+    loop = Loop([*run.listeners, *filter(None, watchers)], run.rules.strategy)
     try:
         loop.run(player, run.games)
         with contextlib.suppress(Interrupted):
@@ -96,11 +111,13 @@ def _get_consent(run: Run, tracker: BoardTracker, hands: Hands) -> None:
     warm_up(rules.rules_for(seen.board, seen.skin), rules.strategy, run.say, rules.style)
     brake.idle(0)  # the person may have stopped us while we compiled
     run.say(_describe(seen))
+    if not run.consent.is_own_game and is_first_time("best-times"):
+        run.say("minebot's wins may enter this game's own list of best times, under your name.")
     if seen.skin.is_unnamed:
         agree_on_board(tracker, hands, "This game is new to minebot")
     elif not run.consent.yes and _may_be_a_picture(seen, tracker):
         agree_on_board(tracker, hands, "This may be only a picture of a finished game")
-    elif not run.consent.yes:
+    elif not (run.consent.yes or run.consent.is_own_game):
         count_down(brake)
     tracker.commit()
 
@@ -153,11 +170,10 @@ def _offer_to_keep(skin: Skin, hands: Hands, run: Run) -> None:
         or run.consent.yes
     ):
         return
-    taken = load_skins()
-    stem = "my-game" if skin.is_unnamed else skin.name
-    name = next(name for n in count(1) if (name := stem if n == 1 else f"{stem}-{n}") not in taken)
+    name = free_name("my-game" if skin.is_unnamed else skin.name)
     brake.release_mouse()
     prompt = f"Press {brake.pause_key.upper()} to keep what was learnt, as the skin {name}."
-    if brake.await_answer([brake.pause_key], _OFFER_SECONDS, prompt):
+    question = Question("Shall minebot remember this game?", {brake.pause_key: "Remember it"})
+    if brake.await_answer([brake.pause_key], _OFFER_SECONDS, prompt, question=question):
         file = save_skin(with_program(replace(skin, name=name), hands.game.window))
         run.say(f"Saved the skin {name} in {file}")

@@ -102,7 +102,8 @@ def write_sheet(skin: Skin, file: Path) -> None:
 
 def review(saved: Skin, skin: Skin, is_attended: bool, say: Callable[[str], None]) -> None:
     """Let the person correct the tiles of `skin`, and store it if it then differs from `saved`."""
-    say(f"To correct a tile: minebot calibrate {skin.name} --tile NUMBER=MEANING")
+    file = "" if saved.origin == user_skins_file() else f' --skins "{saved.origin}"'
+    say(f"To correct a tile: minebot calibrate {skin.name}{file} --tile NUMBER=MEANING")
     try:
         from minebot.display.dialogs import review_sheet
 
@@ -126,7 +127,9 @@ def _starting_skin(options: CalibrationOptions, add: bool) -> Skin:
         return Skin.blank(name, options.rules or "classic")
     skin = load_skins(target if there else None).get(name)
     if skin is None:
-        raise MinebotError(f"There is no skin {name!r} to change: make it first, without --add.")
+        raise MinebotError(
+            f"There is no skin {name!r} to change: make it first, or name its file with --skins."
+        )
     if options.rules not in (None, skin.rules):
         raise MinebotError(f"The skin {name!r} is for {skin.rules} rules: leave out --rules.")
     return replace(skin, origin=None)  # so that nothing is saved before the end

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import sys
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from minebot.core.geometry import Box, Frame, Grid
@@ -14,7 +14,7 @@ from minebot.core.settings import (
     remember_panic_key,
     remembered_panic_key,
 )
-from minebot.desktop.brake import Brake
+from minebot.desktop.brake import Brake, Question
 from minebot.desktop.control import take_control
 from minebot.desktop.inputs import Input
 from minebot.desktop.listening import overhear
@@ -24,11 +24,13 @@ from minebot.errors import MinebotError
 from minebot.hands import Hands, Trust
 from minebot.playing.events import Outcome
 from minebot.playing.tracker import BoardTracker
+from minebot.workflows.remote import remote
 
 _COUNTDOWN_SECONDS = 3
 _ANSWER_SECONDS = 60
 SHOWING_SECONDS = 30
-_DRAG_KEYS = ("shift", "f7")
+_NO = "f7"
+_DRAG_KEYS = ("shift", _NO)
 """F7 is announced only on Wayland, because browsers act on it."""
 _FIT_KEYS = ("f8", "f9", "pause", "insert", "scroll_lock", *(f"f{n}" for n in range(13, 21)))
 _UNFIT_KEYS = {
@@ -45,6 +47,8 @@ class ConsentOptions:
     yes: bool = False
     panic_key: str | None = None
     pause_key: str | None = None
+    is_own_game: bool = False
+    """Then nothing of the person's is at stake: no key is tried, and taking the mouse pauses."""
 
 
 @contextlib.contextmanager
@@ -57,7 +61,10 @@ def controlling(
     brake.say = say
     _choose_pause_key(brake, options)
     with take_control(desktop, brake) as mouse:
-        is_attended = not options.yes and sys.stdin and sys.stdin.isatty()
+        brake.pauses_on_move = options.is_own_game and not options.yes and brake.can_ask
+        if window := remote():
+            window.attach(brake)
+        is_attended = not (options.yes or options.is_own_game) and sys.stdin and sys.stdin.isatty()
         if is_attended and not known_key and desktop.abilities.hears_input:
             _try_panic_key(brake)
             _choose_pause_key(brake, options)
@@ -68,7 +75,9 @@ def controlling(
 
 def _agree_to_no_panic_key(brake: Brake) -> None:
     prompt = f"Press {brake.pause_key.upper()} to let minebot play without a panic key."
-    if not brake.await_answer([brake.pause_key], _ANSWER_SECONDS, prompt):
+    ways = "This desktop has no key that stops minebot. Moving the mouse over the game pauses it."
+    question = Question(ways, {brake.pause_key: "Play anyway"})
+    if not brake.await_answer([brake.pause_key], _ANSWER_SECONDS, prompt, question=question):
         raise MinebotError(
             "There is no panic key, and you have not agreed to play without one: start again from"
             f" a terminal and press {brake.pause_key.upper()}, or add --yes."
@@ -83,10 +92,10 @@ def _choose_pause_key(brake: Brake, options: ConsentOptions) -> None:
 
 
 def count_down(brake: Brake) -> None:
-    brakes = (
-        f"To stop: press {brake.panic_key.upper()}, move the mouse, or press Ctrl+C."
-        f" {brake.pause_key.upper()} pauses."
-    )
+    stop, pause = brake.panic_key.upper(), brake.pause_key.upper()
+    brakes = f"To stop: press {stop}, move the mouse, or press Ctrl+C. {pause} pauses."
+    if brake.pauses_on_move:
+        brakes = f"{stop} stops it, and moving the mouse pauses it."
     # A desktop that binds the keys has told of them, and will not bring the game forward.
     advice = brakes if brake.shortcut is None else "Keep the game's whole window uncovered."
     brake.say(f"Taking the mouse in {_COUNTDOWN_SECONDS} seconds. {advice}")
@@ -94,14 +103,14 @@ def count_down(brake: Brake) -> None:
 
 
 def ask_about(
-    grid: Grid, frame: Frame, brake: Brake, prompt: str, keys: Collection[str] = ()
+    grid: Grid, frame: Frame, brake: Brake, prompt: str, question: Question
 ) -> str | None:
-    """Outline a grid or a control, and wait for the pause key, which agrees, or one of `keys`."""
+    """Outline a grid or a control, and wait for the pause key, which agrees, or for a no."""
 
     def ask(overlay: Overlay) -> str | None:
         overlay.outline(grid, frame)
-        answers = {brake.pause_key, *keys} - {brake.panic_key}
-        return brake.await_answer(answers, _ANSWER_SECONDS, prompt)
+        answers = {brake.pause_key, *_DRAG_KEYS} - {brake.panic_key}
+        return brake.await_answer(answers, _ANSWER_SECONDS, prompt, question=question)
 
     answer = run_with_overlay(ask)
     brake.idle(0.3)  # for the game to paint over the outline
@@ -119,9 +128,13 @@ def agree_on_board(tracker: BoardTracker, hands: Hands, doubt: str) -> None:
             f" Press {agree} to let minebot play it, {brake.other_answer} to drag out another, or"
             f" press {brake.panic_key.upper()} to stop."
         )
-        answer = ask_about(grid, seen.frame, brake, prompt, _DRAG_KEYS)
+        text = f"{doubt}. Is the outlined {grid.columns}x{grid.rows} board yours?"
+        question = Question(text, {brake.pause_key: "Yes, play it", _NO: "No, I'll show it"})
+        if window := remote():
+            window.show(seen)
+        answer = ask_about(grid, seen.frame, brake, prompt, question)
         if answer is None:
-            where = " from a terminal" * (brake.hears == "nowhere")
+            where = " from a terminal" * (not brake.can_ask)
             raise MinebotError(
                 f"The outlined board was not confirmed, so no input was sent: start again{where},"
                 f" and press {agree}."
@@ -158,9 +171,10 @@ class Asking:
         prompt = (
             f"{cause} If it is in view, open one cell, or {brake.other_answer} to drag round it."
         )
-        keys = _DRAG_KEYS if brake.hears != "nowhere" else ()
+        keys = _DRAG_KEYS if brake.can_ask else ()
+        text = f"{cause} If it is in view, open one cell."
         if self.tracker.has_board or not brake.await_answer(
-            keys, round(seconds - 1), prompt, is_found
+            keys, round(seconds - 1), prompt, is_found, Question(text, {_NO: "Drag round it"})
         ):
             return None
         return _drag(self.tracker, brake)
@@ -172,14 +186,13 @@ class Asking:
         brake.release_mouse()
         agree = brake.pause_key.upper()
         prompt = f"Press {agree} {question}, or {brake.other_answer} if that is not it."
+        asked = Question(f"Choose Yes {question}.", {brake.pause_key: "Yes", _NO: "No"})
         if box is None:
-            return (
-                brake.await_answer([brake.pause_key, *_DRAG_KEYS], _ANSWER_SECONDS, prompt)
-                == brake.pause_key
-            )
+            keys = brake.pause_key, *_DRAG_KEYS
+            return brake.await_answer(keys, _ANSWER_SECONDS, prompt, question=asked) == keys[0]
         frame = self.tracker.desktop.screen.grab(box.grown(20))
         outline = Grid.even(box.grown(3), 1, 1)
-        return ask_about(outline, frame, brake, prompt, _DRAG_KEYS) == brake.pause_key
+        return ask_about(outline, frame, brake, prompt, asked) == brake.pause_key
 
     def helps(self, request: str, is_done: Callable[[], bool]) -> bool:
         has_helped = False
@@ -201,7 +214,9 @@ class Asking:
         self.brake.release_mouse()
         prompt = "minebot cannot tell how this game ended. Press W if it was won, or L if lost."
         outcomes: dict[str | None, Outcome] = {"w": "won", "l": "lost"}
-        return outcomes.get(self.brake.await_answer(("w", "l"), SHOWING_SECONDS, prompt, is_moot))
+        question = Question("How did this game end?", {"w": "It was won", "l": "It was lost"})
+        answer = self.brake.await_answer(("w", "l"), SHOWING_SECONDS, prompt, is_moot, question)
+        return outcomes.get(answer)
 
     def overheard(self) -> contextlib.AbstractContextManager[Sequence[Input]]:
         abilities = self.tracker.desktop.abilities

@@ -1,4 +1,4 @@
-"""`minebot game`: the window, its coach and its records.
+"""`minebot game`: the window and its records.
 
 What needs numba is imported late, so that the classic game starts at once.
 """
@@ -9,17 +9,14 @@ import contextlib
 import json
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
-from minebot.core.geometry import Frame, Pixels
 from minebot.desktop.signals import interrupt, on_request_to_end
 from minebot.errors import MinebotError
-from minebot.game.classic import ClassicGame, Drill
 from minebot.game.field import ClickLog, read_mbf
-from minebot.game.session import Computer
 from minebot.game.table import Table
 from minebot.rules import (
     FLAGS_LEVEL,
@@ -34,13 +31,10 @@ from minebot.rules import (
     Rules,
     RulesName,
 )
+from minebot.workflows.practice import DRILL_LEVEL, Practice
 
 if TYPE_CHECKING:
     from minebot.recording import Recorder
-
-Opponents = dict[str, Computer | None]
-
-_DRILL_LEVEL = Level(11, 9, 20)
 
 
 @dataclass(frozen=True)
@@ -62,6 +56,8 @@ class GameOptions:
     report: Path | None
     record: Path | None
     no_record: bool
+    watched: str | None
+    """Where the bot plays for a viewer: what stands in place of the player's controls."""
 
 
 def open_game(
@@ -73,10 +69,10 @@ def open_game(
         rules, level = Flags(options.me or "red", bomb=options.bomb), options.level or FLAGS_LEVEL
     else:
         rules = Classic("opening" if options.no_guess else options.first_click or "safe")
-        level = options.level or (_DRILL_LEVEL if options.drill else LEVELS["intermediate"])
+        level = options.level or (DRILL_LEVEL if options.drill else LEVELS["intermediate"])
     mines = read_mbf(options.layout) if options.layout else None
     on_finish = _report_to(options.report) if options.report else None
-    opponents = _flags_opponents(options.seed, say) if options.rules_name == "flags" else None
+    practice = Practice(options.seed, say, keeps_times=not options.no_record)
     if options.no_guess:
         check_no_guess(level, say)
     with recording_clicks(options.record, say, finish) as on_log:
@@ -86,28 +82,19 @@ def open_game(
             options.seed,
             cell_size=SMALLEST_CELL_DRAWN,
             layout=mines,
-            computer=opponents[options.against or "medium"] if opponents else None,
+            computer=practice.opponents[options.against or "medium"]
+            if isinstance(rules, Flags)
+            else None,
             paced=True,
             on_finish=on_finish,
             on_log=None if options.no_record else on_log,
             no_guess=options.no_guess,
             drill=options.drill,
         )
-        open_window(table, options.cell_size, options.pace, opponents)
+        open_window(table, practice, options)
 
 
-def _flags_opponents(seed: int | None, say: Callable[[str], None]) -> Opponents:
-    """Everybody who can be played against, ready to answer at once."""
-    from minebot.brain import warm_up
-    from minebot.game.baselines import STRENGTHS, opponent
-
-    warm_up(Flags(), say=say)
-    return {"person": None} | {strength: opponent(strength, seed) for strength in STRENGTHS}
-
-
-def open_window(
-    table: Table, cell_size: int | None, pace_ms: int, opponents: Opponents | None
-) -> None:
+def open_window(table: Table, practice: Practice, options: GameOptions) -> None:
     try:
         from minebot.game.window import GameWindow
     except ImportError:
@@ -116,7 +103,7 @@ def open_window(
         ) from None
     with on_request_to_end(interrupt):
         try:
-            GameWindow(table, cell_size, opponents, pace_ms, coach).run()
+            GameWindow(table, practice, options.cell_size, options.pace, options.watched).run()
         finally:
             table.abandon()
 
@@ -128,35 +115,6 @@ def check_no_guess(level: Level, say: Callable[[str], None]) -> None:
 
     with telling_of_compiling(say):
         deal_no_guess(level, 0, (level.height // 2, level.width // 2))
-
-
-def coach(table: Table, requests: int) -> tuple[Pixels, str] | None:
-    """A hint, then the answer, then all the odds. Once the game is over, what there was to see."""
-    from minebot.brain import analyze
-    from minebot.display.advice import AdviceOptions, HelpLevel, advice_on, short_percent
-    from minebot.display.feedback import feedback, rate_move
-    from minebot.display.picture import with_marks
-
-    game, levels = table.session.game, get_args(HelpLevel)
-    if requests >= (2 if game.over else len(levels)):
-        return None
-    if not game.over:
-        options = AdviceOptions(levels[requests])
-        advice = advice_on(analyze(game.board, game.rules), options, table.last_move)
-    elif isinstance(game, Drill):
-        analysis = analyze(game.board)
-        asked = game.answer if game.state == "won" else None
-        advice = advice_on(analysis, AdviceOptions("answer", asked), game.answer)
-        advice = replace(advice, asked=game.answer, move=None if asked else advice.move)
-    elif isinstance(game, ClassicGame) and game.before_loss:
-        before = analyze(game.before_loss, game.rules)
-        advice = feedback(before, rate_move(before, game.exploded[0], True), game.board, True)
-    else:
-        return None
-    lines = [*advice.paragraphs, *advice.warnings]
-    if advice.far_chance is not None:
-        lines.append(f"Cells away from the clues: {short_percent(advice.far_chance)}% each.")
-    return with_marks(advice, Frame(table.draw()), table.grid), "\n".join(lines)
 
 
 @contextlib.contextmanager

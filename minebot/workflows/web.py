@@ -27,6 +27,7 @@ from minebot.web.review_page import review_data
 from minebot.web.server import HOST, make_app
 from minebot.web.uploads import MAX_UPLOAD_BYTES, TOO_LARGE, Readers, open_upload
 from minebot.workflows.reading import read_frame, read_screen
+from minebot.workflows.remote import remote
 
 Say = Callable[[str], None]
 
@@ -40,11 +41,11 @@ def serve(
     port: int,
     parents: list[Path],
     skins_file: Path | None,
-    opens_browser: bool,
+    opens_at: str | None,
     on_address: Say,
     say: Say,
 ) -> None:
-    """Until Ctrl+C. Port 0 is any free one."""
+    """Until Ctrl+C. Port 0 is any free one. `opens_at` is where in the page a browser is sent."""
 
     def search() -> SearchOptions:  # each time, as a skin may have been learnt meanwhile
         return SearchOptions(pick_skins(None, skins_file), wait=_SCREEN_SECONDS)
@@ -80,8 +81,14 @@ def serve(
     # default 5 ms each time to get it back.
     sys.setswitchinterval(0.0002)
     threading.Thread(target=warm_up, kwargs={"say": say}, daemon=True).start()
-    if opens_browser:
-        threading.Thread(target=_browse, args=(address, say), daemon=True).start()
+    if opens_at is not None:
+
+        def browse(_: object = None) -> None:
+            threading.Thread(target=_browse, args=(address + opens_at, say), daemon=True).start()
+
+        browse()
+        if window := remote():
+            window.follow("again", browse)
     server.run()
     raise KeyboardInterrupt  # which waitress catches, to return
 

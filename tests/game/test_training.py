@@ -13,7 +13,8 @@ from minebot.recording.reader import Recording
 from minebot.recording.review import review
 from minebot.rules import LEVELS, Flags, Level
 from minebot.web.review_page import review_page
-from minebot.workflows.game import coach, recording_clicks
+from minebot.workflows.game import recording_clicks
+from minebot.workflows.practice import coach
 from tests.recording.runs import edit_log, layout, of_type
 
 MINES = layout(".*.*.", ".....", ".....")
@@ -58,8 +59,8 @@ def test_a_loss_is_explained_and_undone_and_the_game_is_then_practice(tmp_path):
         ("won", True),
     ]
     assert (table.verdicts[1]["3bv"], table.verdicts[1]["efficiency"]) == (4, 4 / 5)
-    lost, won, left = (review(Recording(*folders), number).as_json() for number in (1, 2, 3))
-    assert (lost["verdict"], lost["practice"]) == ("avoidable guess", False)
+    run = Recording(*folders)  # the undone loss is no game of its own
+    won, left = (review(run, number).as_json() for number in run.game_numbers)
     assert (won["outcome"], won["practice"], won["zini"], won["wasted_clicks"]) == (
         "won",
         True,
@@ -115,7 +116,8 @@ def test_a_drill_calls_for_its_pattern_and_takes_no_lucky_guess(pattern):
     table = Table(Level(11, 9, 20), seed=1, drill=pattern)
     analysis = analyze(table.board)
     why = analysis.explain(analysis.move)
-    assert why.is_reduced if pattern == "reduction" else why.pattern.endswith(pattern)
+    assert why.is_reduced == (pattern == "reduction")
+    assert why.is_reduced or why.pattern.endswith(pattern)
     click(table, analysis.move)
     assert table.state == "won"
     assert why.summary in coach(table, 1)[1]
@@ -126,6 +128,7 @@ def test_a_drill_calls_for_its_pattern_and_takes_no_lucky_guess(pattern):
     unproved = np.where(table.board.tiles == 9, chances, 0) > 0
     click(table, cells_of(unproved)[0])
     assert table.state == "lost"
+    assert pattern == "reduction" or pattern in coach(table, 1)[1]
 
 
 def test_a_drill_that_cannot_come_up_is_refused():

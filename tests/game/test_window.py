@@ -74,8 +74,8 @@ def test_a_hint_is_drawn_and_a_loss_undone_in_the_window_and_the_clicks_are_reco
     def reviews():
         return json_lines(display.minebot("replay", "last", "--json").stdout)
 
-    wait_for(lambda: len(reviews()) == 2, "the recording")
-    assert [(game["outcome"], game["practice"]) for game in reviews()][1] == ("won", True)
+    wait_for(lambda: any(game["outcome"] == "won" for game in reviews()), "the recording")
+    assert [(game["outcome"], game["practice"]) for game in reviews()] == [("won", True)]
 
 
 @pytest.mark.live

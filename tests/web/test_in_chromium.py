@@ -105,7 +105,7 @@ def test_a_supposition_shows_what_follows_and_is_taken_back(me):
     me.sees("#follows", "2 more mines")
     me.press("Take back")
     me.press("Take back")
-    me.sees("#summary", "A guess")
+    me.sees("#summary", "Guess here")
     assert me.text() == GUESS
     assert me.colour(1, 0) != me.theme("safe")
 
@@ -199,7 +199,7 @@ def test_a_position_goes_out_as_text_mine_file_and_picture_and_comes_back(me, tm
     expect(me["#text"]).to_have_value("5x3x2\n.F...\n11211\n00000\n")
     me["#text"].fill(GUESS)
     me.press("Analyse this text")
-    me.sees("#summary", "A guess")
+    me.sees("#summary", "Guess here")
     me.drop(saved)
     me.sees("#summary", "3 cells are safe")
     assert me.text() == "5x3x2\n.F...\n11211\n00000"

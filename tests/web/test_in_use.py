@@ -146,7 +146,7 @@ def test_a_retry_has_an_undo_and_real_mines_of_its_own(me):
     me.press("Retry from here")
     expect(me["#with-mines"]).not_to_be_checked()
     me.page.evaluate("history.go(-3)")
-    me.sees("#summary", "A guess")
+    me.sees("#summary", "Guess here")
     assert me.text() == GUESS
 
 

@@ -1,17 +1,25 @@
 """The Flags player's choice in words."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from minebot.board import Cell, name_cell
 from minebot.core import flags_rules
 from minebot.core.text import counted
 from minebot.solver import Floats
-from minebot.solver.explain.wording import percent, subject
+from minebot.solver.explain.wording import Explanation, percent, subject
 from minebot.solver.flags import Choice, FlagsPlayer
 from minebot.solver.flags.standing import expected_yields
 
 _NOTABLY_LIKELIER = 0.02
 _NOTABLY_DEARER = 0.05
+
+
+def in_its_words(proof: Explanation) -> Explanation:
+    """A cell without a mine is not "safe" in Flags, where it is the one to avoid."""
+    steps = tuple(replace(step, text=step.text.replace("safe", "empty")) for step in proof.steps)
+    return replace(proof, summary=proof.summary.replace("safe", "empty"), steps=steps)
 
 
 def for_sure_mine(player: FlagsPlayer) -> str:
@@ -86,7 +94,8 @@ def _on_keeping_the_bomb(player: FlagsPlayer) -> str:
         return ""
     expected = expected_yields(player.board, player.chances, standing.rule).max()
     need = counted(standing.my_need, "mine")
-    return f"Keep the bomb: you need {need}, and its best area holds {expected:.1f} on average."
+    text = f"Keep the bomb: you need {need}, and its best area holds {expected:.1f} on average."
+    return text + " But your opponent's next mine ends the game." * (standing.their_need == 1)
 
 
 def _mines(expected: float) -> str:

@@ -112,7 +112,7 @@ class Painter {
     const text = chance < 0.005 ? "<1" : chance >= 0.995 ? ">99" : String(Math.round(100 * chance));
     const risk = minesWanted ? Math.max(0.8 - 1.6 * chance, 0) : chance;
     const write = (box, _, size = 0.39) => this.text(box, text, INK, Math.max(size * box.width, 8), 500);
-    return [`hsl(${105 * (1 - risk) ** 2.5} ${colours.tint})`, write];
+    return [`hsl(${58 * (1 - risk) ** 1.8} ${colours.tint})`, write];
   }
 
   cell(box, symbol, { odds, cost, isShaded, isDead, minesWanted }, isCaptured) {
