@@ -198,6 +198,10 @@ class Analysis:
         if guess.kind == "own":
             chosen = f"The strategy {name_of(self.strategy)} chose {name_cell(cell)}"
             return Explanation(f"{chosen}, at a risk of {percent(self.risk)}.")
+        if guess.kind == "marked":
+            return Explanation(
+                f"Start at {name_cell(cell)}. The game marks this cell as the start."
+            )
         if guess.kind == "first" and isinstance(rules, Classic):
             return explain_opening(cell, rules.first_click, self.risk)
         return explain_guess(self.board, guess, self._odds)
@@ -257,6 +261,13 @@ class FlagsAnalysis(Analysis):
         if choice.bomb:
             return Explanation(reasons.for_bomb(player, choice))
         return Explanation(reasons.for_cell(player, choice, self.miss_cost))
+
+
+def starting_at(analysis: Analysis, cell: Cell) -> Analysis:
+    """A fresh board's analysis, with the move on the cell that the game marks for it."""
+    marked = Analysis(analysis.board, analysis.rules, analysis.strategy, analysis.style)
+    marked.guess = Guess("marked", cell)
+    return marked
 
 
 def before_a_guess(analysis: Analysis) -> Analysis:

@@ -117,9 +117,16 @@ class BoardReader:
     def read(self, frame: Frame) -> Observation:
         return self.observe(frame, *self._cells.read(frame))
 
+    def read_cell(self, frame: Frame, cell: Cell) -> int:
+        return self._cells.read_one(frame, cell)
+
     def read_cells(self, frame: Frame) -> Names:
         """The tiles alone, from a frame that need not hold the counter."""
         return self._cells.read(frame)[0]
+
+    def peek(self, frame: Frame, cells: list[Cell]) -> list[int]:
+        """The tiles of a few cells, as far as they are plain at a glance."""
+        return self._cells.peek(frame, cells)
 
     def observe(self, frame: Frame, tiles: Names, confidence: Floats) -> Observation:
         """These tiles, with the total, the state and the panel that go with them."""

@@ -55,7 +55,7 @@ class Target(Protocol):
     def is_there(self, pressed: bool = False) -> bool: ...
 
     def shows_press(self) -> bool:
-        """Whether the last `is_there` saw the cell react, and so a picture newer than the press."""
+        """Whether a cell has reacted, so that the picture is now newer than the press."""
 
 
 class Hands:
@@ -225,13 +225,14 @@ class Hands:
         began = time.monotonic()
         try:
             while self.brake.allows_input:
-                time.sleep(0.004)
+                time.sleep(0.001)
                 held = time.monotonic() - began
-                if target and not target.is_there(pressed=True):
-                    break
-                is_checked = not target or held >= target.hold_seconds or target.shows_press()
-                if held >= seconds and is_checked:
-                    release_at = point
+                if held >= seconds and (
+                    not target or held >= target.hold_seconds or target.shows_press()
+                ):
+                    release_at = (
+                        point if not target or target.is_there(pressed=True) else release_at
+                    )
                     break
         finally:
             self.brake.expect_pointer(release_at)

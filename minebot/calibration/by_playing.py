@@ -5,30 +5,23 @@ from __future__ import annotations
 import time
 from dataclasses import replace
 
-import numpy as np
-
-from minebot.board import Board, Tile
+from minebot.board import Tile
 from minebot.brain import Analysis
-from minebot.calibration.counters import counter_from_flag
 from minebot.core.controls import Action, FlagMethod
-from minebot.core.rulebook import is_cleared
 from minebot.errors import CannotRestart, MinebotError
-from minebot.eyes import Observation
 from minebot.hands import Hands
 from minebot.loop import Loop
 from minebot.playing.autoplayer import Autoplayer
-from minebot.playing.events import Event, GameEnded, Step
+from minebot.playing.events import Event, GameEnded
 from minebot.playing.person import Person
 from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
-from minebot.rules import FirstClick, Level
-from minebot.skins.model import Counter, Skin
+from minebot.skins.model import Skin
 
 FLAG_METHODS: tuple[FlagMethod, ...] = ("right-click", "ctrl-click", "long-press", "shift-click")
 _SECONDS_FOR_A_WIN = 25
 _MOST_GAMES = 10
 _ENOUGH_OPEN = 20
-_USUAL_DENSITY = 0.15
 
 
 class Trial:
@@ -39,12 +32,6 @@ class Trial:
         self.player.clicker.overrules = self._loss
         self._tracker, self._hands = tracker, hands
         self._has_lost = self._has_won = False
-        self._first_clicks: list[tuple[int, int]] = []
-        """The tile that each game's first click showed, and how many neighbours it had."""
-        self._step: Step | None = None
-        self._counter: Counter | None = None
-        self._level: Level | None = None
-        self._has_sought_counter = False
 
     def run(self) -> Skin:
         loop, self._deadline = Loop([self._note], "safest"), time.monotonic() + _SECONDS_FOR_A_WIN
@@ -64,14 +51,12 @@ class Trial:
         flag = (
             (flagger.method,) if flagger.method and flagger.has_worked else skin.controls.flag[:1]
         )
-        if level := self._level:  # it is only assumed, as some games deal another number each time
-            skin = replace(
-                skin, levels=(level, *(old for old in skin.levels if old[:2] != level[:2]))
-            )
-        controls = replace(skin.controls, flag=flag, first_click=self._first_click())
-        return replace(
-            skin, controls=controls, counters=(self._counter,) if self._counter else skin.counters
-        )
+        experience = self.player.experience
+        if level := experience.level:  # only assumed, as some games deal another number each time
+            others = (old for old in skin.levels if old[:2] != level[:2])
+            skin = replace(skin, levels=(level, *others))
+        controls = replace(skin.controls, flag=flag, first_click=experience.likeliest_rule)
+        return replace(skin, controls=controls)
 
     def _wants_a_win(self) -> bool:
         return not self._has_won and time.monotonic() < self._deadline
@@ -102,41 +87,3 @@ class Trial:
             self._tracker.say(f"Game {event.game} was {event.result.outcome}.")
             self._has_won |= event.result.outcome == "won"
             self._has_lost |= event.result.outcome == "lost" and self._knows_the_basics()
-            if event.result.outcome == "won" and self._step:
-                board = self._step.seen.board
-                if is_cleared(
-                    closed := Board(np.minimum(board.tiles, Tile.COVERED))
-                ) or board.count(Tile.FLAG):
-                    self._level = Level(board.width, board.height, closed.count(Tile.COVERED))
-        elif isinstance(event, Step):
-            last, self._step = self._step, event
-            if last and last.game == event.game and last.actions:
-                self._note_answer_to(last, event.seen)
-            elif not (last and last.game == event.game) and last and event.seen.board.opened.any():
-                self._first_clicks.append((Tile.MINE, 0))  # the game opens cells itself
-
-    def _note_answer_to(self, last: Step, seen: Observation) -> None:
-        kind, cell = last.actions[0]
-        board = seen.board
-        if kind == "open" and last.seen.state == "fresh" and seen.state != "fresh":
-            tile = int(board.tiles[cell]) if board.opened[cell] else Tile.MINE
-            self._first_clicks.append((tile, len(list(board.neighbours(cell)))))
-        account, flags = self.player.account, board.count(Tile.FLAG)
-        is_proved = seen.total_source == "counter" and seen.skin.has_proved_counter
-        if (
-            flags
-            and account.earlier
-            and not (self._has_sought_counter or is_proved or seen.is_over)
-        ):
-            self._has_sought_counter = True
-            self._hands.brake.idle(0.2)  # a counter may be redrawn after the board
-            now = self._tracker.desktop.screen.grab(account.earlier.box)
-            planted = self._tracker.look().board.count(Tile.FLAG)
-            self._counter = counter_from_flag(account.earlier, now, seen.grid, planted)
-
-    def _first_click(self) -> FirstClick:
-        tiles = {tile for tile, _ in self._first_clicks}
-        if Tile.MINE in tiles:
-            return "any"
-        by_luck = (1 - _USUAL_DENSITY) ** sum(around for _, around in self._first_clicks)
-        return "opening" if tiles == {0} and by_luck < 0.2 else "safe"

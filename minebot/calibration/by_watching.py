@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from minebot.board import Tile
-from minebot.calibration.counters import counter_from_game
 from minebot.core.controls import FlagMethod, RestartStep
 from minebot.desktop.inputs import Input
 from minebot.display.tile_sheet import meaning
@@ -34,8 +33,6 @@ class Spectator:
         self._tracker, self._adviser, self._heard = tracker, adviser, heard
         self._clicks_seen = 0
         self._flag: FlagMethod | None = None
-        self._by_flags: dict[int, Observation] = {}
-        """The game's whole window at each number of flags, for finding the counter."""
         self._shown: Demonstration | None = None
         self._steps: list[RestartStep] = []
         self._told: set[int] = {Tile.COVERED}
@@ -61,10 +58,9 @@ class Spectator:
 
     def finished_skin(self) -> Skin:
         skin = self.skin
-        counter = None if skin.has_proved_counter else counter_from_game([*self._by_flags.values()])
         controls = replace(skin.controls, flag=(self._flag,) if self._flag else skin.controls.flag)
         controls = replace(controls, steps=tuple(dict.fromkeys((*controls.steps, *self._steps))))
-        return replace(skin, controls=controls, counters=(counter,) if counter else skin.counters)
+        return replace(skin, controls=controls)
 
     def _note_ending(self, result: Result) -> None:
         adviser = self._adviser
@@ -83,8 +79,6 @@ class Spectator:
             self._steps += steps
             self._tracker.say("Learnt how to start a new game.")
         self.has_seen_a_restart = self.has_seen_a_game
-        if not self.has_seen_a_game:
-            self._by_flags.clear()
 
     def _tell_of_tiles(self) -> None:
         if new := sorted(self.skin.tiles - self._told):
@@ -99,12 +93,6 @@ class Spectator:
         flags = seen.board.count(Tile.FLAG)
         if self.last and len(clicks) == 1 and flags == self.last.board.count(Tile.FLAG) + 1:
             self._flag = _flag_method(clicks[0]) or self._flag
-        screen, windows, _ = self._tracker.desktop
-        window = windows.at(seen.grid.box.centre)
-        if window and not (
-            self.has_seen_a_game or seen.is_over or seen.board.count(Tile.UNREADABLE)
-        ):
-            self._by_flags[flags] = replace(seen, frame=screen.grab(window.box))
         self.last = seen
 
 

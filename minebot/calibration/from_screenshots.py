@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from minebot.board import Tile
-from minebot.calibration.counters import counter_from_game
 from minebot.core.geometry import Box, Frame
 from minebot.errors import MinebotError
 from minebot.eyes import NoBoard, Observation, SearchOptions, read_picture
+from minebot.playing.counters import counter_from_game
 from minebot.skins.model import Skin
 from minebot.vision.skin_builder import add_looks, add_unknown_looks
 from minebot.vision.skin_fitting import align

@@ -85,6 +85,8 @@ class Account:
     unanswered: int = 0
     """Looks in a row at which our clicks had left no trace."""
     is_over: bool = False
+    start: Cell | None = None
+    """The cell that the game has marked for the first click."""
 
     @property
     def clicked(self) -> Mask:
@@ -109,6 +111,8 @@ class Finding(NamedTuple):
     is_complete: bool = False
     """Whether all input has had its whole answer, so that there is nothing to wait for."""
     cause: str = ""
+    waiting: tuple[Action, ...] = ()
+    """The clicks whose answers are still to come, where play goes on ahead of them."""
 
     @property
     def mines(self) -> Mask:

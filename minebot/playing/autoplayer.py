@@ -78,10 +78,14 @@ class Autoplayer(Follower):
     def act(self, analysis: Analysis) -> Iterator[Action]:
         self._doubts = 0
         try:
-            if self.clicker.has_reacted(self.account):
+            if not self.account.sent and self.clicker.has_reacted(self.account):
                 self.account = replace(self.account, has_reacted=True)
                 return
             self.before_acting(self.account.position.seen, analysis)
+            is_due = analysis.mines and analysis.safe and self.account.is_trusted
+            is_due = is_due and not self.account.sent
+            if is_due and self._counters.wants_a_flag(self.account.position.seen):
+                self.clicker.trial_flag = analysis.mines[0]
             for action in self.clicker.act(self.account, analysis, self._tactics):
                 sent = (*self.account.sent, *self.clicker.as_clicks(action, analysis.board))
                 self.account, self._refusal = replace(self.account, sent=sent), None
@@ -146,11 +150,8 @@ class Autoplayer(Follower):
         return look
 
     def _refined(self, analysis: Analysis) -> Analysis:
-        return (
-            before_a_guess(analysis)
-            if self.clicker.keeps_last(self.account, analysis)
-            else analysis
-        )
+        is_kept = not self.account.sent and self.clicker.keeps_last(self.account, analysis)
+        return before_a_guess(analysis) if is_kept else analysis
 
     def _accept(self, account: Account) -> None:
         super()._accept(self.clicker.attach(account))

@@ -12,7 +12,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from minebot.board import Board, Cell, Tile, cells_of
+from minebot.board import Board, Cell, Tile, cells_of, count_around
 from minebot.brain import Analysis
 from minebot.core.controls import Action, Controls
 from minebot.core.geometry import Frame
@@ -56,6 +56,8 @@ class Clicker:
         self.hands, self.game, self.sleep = hands, hands.game, hands.brake.sleep
         self.overrules: Callable[[Analysis], list[Action]] = lambda analysis: []
         """What to do in place of the best move, as calibration wishes."""
+        self.trial_flag: Cell | None = None
+        """A proved mine to flag next, so that the game's counter gives itself away."""
         self.learnt: dict[str, Any] = {}
         """What play has shown of the game's controls."""
         self._screen, self._say, self._flag_mines, self._fast = screen, say, flag_mines, fast
@@ -63,7 +65,7 @@ class Clicker:
         self._ignored: Counter[Cell] = Counter()
         self._marks: Counter[Cell] = Counter()
         self._paint_seconds = _HOLD_SECONDS[1]
-        self._is_armed = self._has_answered = False
+        self._is_armed = self._has_answered = self._is_efficient = False
         self._before_click: Frame | None = None
         self._played_at: object = None
         self._dealt_by = 0.0
@@ -98,10 +100,16 @@ class Clicker:
         self._marks.clear()
         self._before_click = None
 
+    def may_go_ahead(self, account: Account) -> bool:
+        """Whether the next clicks need not wait for all the answers to these."""
+        is_plain = account.is_trusted and not (account.is_shared or self.controls.cells_move)
+        is_plain &= not (self._is_efficient or account.position.doubtful_guess)
+        return is_plain and {kind for kind, _ in account.sent} == {"open"}
+
     def keeps_last(self, account: Account, analysis: Analysis) -> Cell | None:
         """A game whose ending we may be unable to read is won on a click that is known to win."""
         is_plain = analysis.rules.name == "classic" and not account.is_own
-        return kept_for_last(analysis) if is_plain else None
+        return kept_for_last(analysis, account.clicked) if is_plain else None
 
     def has_reacted(self, account: Account) -> bool:
         """With only mines left: whether the last click changed more than a running clock does."""
@@ -122,20 +130,25 @@ class Clicker:
     def act(self, account: Account, analysis: Analysis, tactics: Tactics) -> Iterator[Action]:
         """Send what the analysis allows, and yield each action once it has gone out."""
         position, controls = account.position, self.controls
-        plan = self.overrules(analysis) or self._plan(account, analysis, tactics)
+        self._is_efficient = tactics.is_efficient
+        if account.sent:
+            plan = self._plan_ahead(account, analysis, tactics)
+        else:
+            plan = self.overrules(analysis) or self._plan(account, analysis, tactics)
         if controls.cells_move or not account.is_trusted:
             plan = plan[:1]
         is_in_doubt = account.may_need_flags or analysis.board.mine_count is None
-        may_win = [kind for kind, _ in plan] == ["open"] and not controls.win_needs_flags
+        is_alone = [kind for kind, _ in (*account.sent, *plan)] == ["open"]
+        may_win = is_alone and bool(plan) and not controls.win_needs_flags
         if is_in_doubt and may_win and account.earlier:
             near = surroundings(account.earlier, position.seen.grid, account.is_page)
             self._before_click = self._screen.grab(near.box)
         hold = min(max(1.5 * self._paint_seconds, _HOLD_SECONDS[0]), _HOLD_SECONDS[1])
         hold *= not (account.is_own or self._fast)
-        previous: tuple[Cell, ...] = ()
+        previous, last = tuple(cell for _, cell in account.sent[-1:]), None
         for action in plan:
             cells = (action.cell, *previous)
-            target = CellTarget(self._screen, position, cells, hold, account.is_own)
+            target = last = CellTarget(self._screen, position, cells, hold, account.is_own, last)
             try:
                 self._perform(action, analysis, target)
             except OffTarget:
@@ -157,6 +170,8 @@ class Clicker:
     def review(self, account: Account, found: Finding) -> None:
         """Note what has had its answer, and slow down while any clicks are lost."""
         before, now, hands = account.position.seen, found.position, self.hands
+        if found.waiting:
+            return
         lost = [each for each in account.sent if found.has_ignored(account, each)]
         if len(lost) < len(account.sent) or found.mines.any():
             self._note_answer(account, found)
@@ -233,10 +248,25 @@ class Clicker:
             self._played_at, self._has_answered = grid, True
             note_played_in(self.game.window, grid)
 
+    def _plan_ahead(self, account: Account, analysis: Analysis, tactics: Tactics) -> list[Action]:
+        """Only proved cells, and none that the clicks still on their way may open or win with."""
+        board, chances, clicked = analysis.board, analysis.probabilities, account.clicked
+        may_flood = clicked & (count_around(chances == 1) == 0)
+        last = self.keeps_last(account, analysis)
+        may_end = may_flood.any() and not (last or (chances % 1 > 0).any())
+        if may_end or not analysis.safe or (board.showing(Tile.FLAG) & (chances < 1)).any():
+            return []
+        busy = clicked | (count_around(may_flood) > 0) | account.position.hidden
+        avoided = {*cells_of(busy | ~board.showing(Tile.COVERED) & board.covered), *+self._ignored}
+        return tactics.plan(analysis, avoided | {last} if last else avoided)
+
     def _plan(self, account: Account, analysis: Analysis, tactics: Tactics) -> list[Action]:
         hidden = set(cells_of(account.position.hidden))
         hidden |= {cell for cell, times in self._marks.items() if times >= _MOST_MARKS}
         ignored = {cell for cell, times in self._ignored.items() if times >= _MOST_IGNORED}
+        mine, self.trial_flag = self.trial_flag, None
+        if mine and mine not in hidden and self.flagger.method == "right-click":
+            return [Action("mark", mine)]
         may_chord = tactics.is_efficient and account.is_trusted
         if may_chord and (plan := self._chorder.plan(analysis, hidden | ignored)):
             return self.flagger.amend(plan, analysis)

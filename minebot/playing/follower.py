@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minebot.board import Tile
-from minebot.brain import Analysis, Strategy, analyze
+from minebot.board import Board, Cell, Tile
+from minebot.brain import Analysis, Strategy, analyze, starting_at
 from minebot.core.geometry import Frame
 from minebot.core.rulebook import may_be_cleared
 from minebot.desktop.game_window import GameWindow
@@ -23,7 +23,9 @@ from minebot.errors import ImpossibleBoard
 from minebot.eyes import Observation
 from minebot.playing import machine
 from minebot.playing.account import Account, Finding, Kind, Position
+from minebot.playing.counters import CounterSearch
 from minebot.playing.events import Turn
+from minebot.playing.experience import Experience
 from minebot.playing.findings import moved
 from minebot.playing.learning import first_position, with_ending_learnt
 from minebot.playing.machine import Do, Phase, State
@@ -32,6 +34,12 @@ from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
 from minebot.playing.watch import Look, Watch
 from minebot.rules import Flags
+from minebot.vision.cells import marked_cell
+
+_POINTER = 24
+"""The pixels around the pointer that it may be drawn over."""
+_COUNTER_SECONDS = 0.15
+"""A counter may be redrawn after the board."""
 
 
 class Transition(NamedTuple):
@@ -45,7 +53,7 @@ class Transition(NamedTuple):
     do: Do
     window: Frame
     is_answer: bool
-    """Whether the look came of a question, and is not what `examine` made of the capture."""
+    """Whether the look came early or of a question, and so not from `examine`."""
 
 
 class Follower(ABC):
@@ -59,6 +67,7 @@ class Follower(ABC):
         self.trace: Callable[[Transition], None] | None = None
         self._tracker, self._rule_options = tracker, rule_options
         self._memory = SkinMemory(tracker.search.skins, tracker.say)
+        self.experience, self._counters = Experience(tracker.say), CounterSearch()
         self._answer: Look | None = None
         self._progress_at = time.monotonic()
 
@@ -89,6 +98,8 @@ class Follower(ABC):
         except ImpossibleBoard as error:
             self._distrust(seen, error)
             return None
+        if self.account.start and seen.board.covered.all():
+            analysis = starting_at(analysis, self.account.start)
         self.account = replace(self.account, analysis=analysis)
         return analysis
 
@@ -120,8 +131,9 @@ class Follower(ABC):
             window = look.capture.window or self._tracker.desktop.screen.grab(
                 self.game.window.content
             )
+            is_answer = bool(answer or look.found.waiting)
             self.trace(
-                Transition(state, self.account, look, waited, self.plays, do, window, bool(answer))
+                Transition(state, self.account, look, waited, self.plays, do, window, is_answer)
             )
         if self.state.tries <= 1:
             self._progress_at = time.monotonic()
@@ -147,7 +159,10 @@ class Follower(ABC):
 
     def _take_stock(self, position: Position) -> None:
         """A new account, of a game that stands at this position."""
+        position = self.experience.applied(position, self.game.window)
         seen = position.seen
+        if start := self._marked_start(seen):
+            position.hidden[start] = False
         self._tactics = self._rule_options.tactics_for(seen, self.plays)
         self._is_my_turn = self._tactics.is_my_turn(seen, None, ()) or not self.plays
         is_a_match = isinstance(self._tactics.rules(seen), Flags)
@@ -156,7 +171,29 @@ class Follower(ABC):
         fresh = position if seen.board.covered.all() else self.account.fresh
         fresh = fresh if fresh and fresh.seen.grid == seen.grid else None
         earlier = self._tracker.desktop.screen.grab(self.game.window.content)
-        self._accept(Account(position, None, (), fresh, earlier, me, is_a_match or not self.plays))
+        is_shared = is_a_match or not self.plays
+        self._accept(Account(position, None, (), fresh, earlier, me, is_shared, start=start))
+        self._counters.note_window(earlier, seen)
+
+    def _marked_start(self, seen: Observation) -> Cell | None:
+        """The cell on which a no-guess game asks to be started."""
+        if seen.skin.rules != "classic" or not seen.board.showing(Tile.COVERED).all():
+            return None
+        cell, pointer = marked_cell(seen.frame, seen.grid), self.game.windows.pointer().point
+        is_pointed_at = cell and seen.grid.cell_box(cell).grown(_POINTER).contains(pointer)
+        return None if is_pointed_at else cell
+
+    def _with_proved_counter(self, position: Position) -> Position:
+        def window() -> Frame:
+            self._tracker.sleep(_COUNTER_SECONDS)
+            return self._tracker.desktop.screen.grab(self.game.window.content)
+
+        counter = self._counters.counter_in(position.seen, window)
+        if counter is None:
+            return position
+        skin = replace(position.seen.skin, counters=(counter,))
+        reader = position.reader.changed(skin)
+        return replace(position, reader=reader, seen=replace(position.seen, skin=skin))
 
     def _accept(self, account: Account) -> None:
         self._tracker.use(account.position.reader)
@@ -169,21 +206,31 @@ class Follower(ABC):
 
     def _move(self, found: Finding) -> Turn:
         account, seen = self.account, found.position.seen
+        self._note_first_click((found.shown if found.waiting else seen).board)
         is_my_turn = self._tactics.is_my_turn(seen, account.position.seen, account.sent)
         self._is_my_turn = is_my_turn or not self.plays
         if self._has_laid_out and found.kind is Kind.ANSWERED and not may_be_cleared(seen.board):
             # The first click or a move may have changed the window, and that is no ending.
             earlier = self._tracker.desktop.screen.grab(self.game.window.content)
             account, self._has_laid_out = replace(account, earlier=earlier), False
+            self._counters.note_window(earlier, seen)
         is_ignored = found.kind is Kind.UNCHANGED and bool(account.sent)
         self._accept(
             replace(
-                account.at(found.position),
+                account.at(
+                    found.position if found.waiting else self._with_proved_counter(found.position)
+                ),
+                sent=found.waiting,
                 is_shared=bool(account.me) or not self.plays,
                 unanswered=(account.unanswered + 1) * is_ignored,
             )
         )
         return Turn(seen, needs_move=self._is_my_turn)
+
+    def _note_first_click(self, board: Board) -> None:
+        account = self.account
+        if account.position.seen.board.covered.all() and not (account.me or account.start):
+            self.experience.note_first_click(board, account.clicked)
 
     def _follow(self, look: Look) -> Turn | None:
         account, position = self.account, look.found.position
@@ -215,6 +262,9 @@ class Follower(ABC):
             position = replace(position, reader=reader)
         if not account.me and (outcome == "won" or outcome == "lost"):
             seen = replace(seen, state=outcome)
+        if not account.me and found.kind is not Kind.FRESH and outcome != "stopped":
+            self._note_first_click(seen.board)
+            self.experience.note_ending(seen, outcome)
         self._memory.note_ending(account, seen, outcome)
         self._end(replace(position, seen=seen), outcome == "won")
         player = account.me if self.plays or self._rule_options.me else None

@@ -9,7 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
-from minebot.board import Board, Cell, Tile, cells_of, count_around, with_floods
+from minebot.board import Board, Cell, Mask, Tile, cells_of, count_around, with_floods
 from minebot.brain import Analysis, Strategy
 from minebot.core import flags_rules
 from minebot.core.controls import Action
@@ -146,7 +146,7 @@ class FlagsTactics:
         return [Action("bomb" if analysis.bomb else "open", analysis.move)]
 
 
-def kept_for_last(analysis: Analysis) -> Cell | None:
+def kept_for_last(analysis: Analysis, clicked: Mask | np.bool_ = np.False_) -> Cell | None:
     """A safe cell that no opening will reach, and whose digit tells the least.
 
     While it is covered the game cannot be won, so any ending is a loss. Opened last, it wins.
@@ -155,7 +155,7 @@ def kept_for_last(analysis: Analysis) -> Cell | None:
     is_digit = count_around(chances == 1) > 0
     may_be_zero = ~board.opened & (chances < 1) & ~is_digit
     cost = 2 * count_around(chances % 1 > 0) + count_around(may_be_zero)
-    cells = cells_of(board.showing(Tile.COVERED) & (chances == 0) & is_digit)
+    cells = cells_of(board.showing(Tile.COVERED) & (chances == 0) & is_digit & ~clicked)
     return min(cells, key=lambda cell: cost[cell], default=None)
 
 

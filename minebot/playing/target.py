@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from functools import reduce
 from operator import or_
 
@@ -13,6 +14,8 @@ from minebot.desktop.ports import Screen
 from minebot.playing.account import Position
 from minebot.vision.changes import cell_changes, has_other_margins, share_changed
 
+_FRESH_SECONDS = 0.006
+"""For so long the look that let the last click go is good for the next. A screen is no newer."""
 _TOOLTIP = 80, 50
 """The pixels to the right of the pointer and below it where a change is put down to a tooltip."""
 
@@ -30,32 +33,41 @@ class CellTarget:
         cells: tuple[Cell, ...],
         hold_seconds: float,
         is_steady: bool,
+        last: CellTarget | None = None,
     ) -> None:
         """`cells` are the target, and the one before it if that may still be answering."""
         self.hold_seconds, self._is_steady = hold_seconds, is_steady
         self.is_displaced = self.was_pressed = False
         self._screen, self._position, self._cells = screen, position, cells
         self._unpressed = self._now = position.seen.frame
+        self._changes, self._looked_at = np.zeros(position.seen.grid.shape, np.float32), -1.0
+        if last:
+            self._now, self._changes, self._looked_at = last._now, last._changes, last._looked_at
 
     def is_there(self, pressed: bool = False) -> bool:
-        seen, cell = self._position.seen, self._cells[0]
+        cell = self._cells[0]
         if self._is_steady and not pressed and self._is_unchanged():
             return True
-        grid, self.was_pressed = seen.grid, pressed
-        now = self._now = self._screen.grab(seen.frame.box)
-        changes = cell_changes(now, seen.frame, grid)
-        clues = seen.board.opened & (seen.board.tiles > 0)
-        has_lost_clues = (changes[clues] > 0.25).sum() > max(clues.sum() / 3, 2)
-        self.is_displaced = bool(has_lost_clues or self._has_other_margins(now))
+        self.was_pressed = pressed
+        if pressed or time.monotonic() > self._looked_at + _FRESH_SECONDS:
+            self._look()
         if pressed or self.is_displaced:
             return not self.is_displaced
-        self._unpressed = now
-        return bool(changes[cell] < 0.02 or self._reads_the_same(now))
+        self._unpressed = self._now
+        return bool(self._changes[cell] < 0.02 or self._reads_the_same(self._now))
 
     def shows_press(self) -> bool:
         """Any answer that was painted since the press shows that the picture is as new."""
         boxes = map(self._position.seen.grid.cell_box, self._cells)
-        return any(share_changed(self._now, self._unpressed, box) for box in boxes)
+        return any(share_changed(self._screen.grab(box), self._unpressed, box) for box in boxes)
+
+    def _look(self) -> None:
+        seen, self._looked_at = self._position.seen, time.monotonic()
+        now = self._now = self._screen.grab(seen.frame.box)
+        self._changes = cell_changes(now, seen.frame, seen.grid)
+        clues = seen.board.opened & (seen.board.tiles > 0)
+        has_lost_clues = (self._changes[clues] > 0.25).sum() > max(clues.sum() / 3, 2)
+        self.is_displaced = bool(has_lost_clues or self._has_other_margins(now))
 
     def _has_other_margins(self, now: Frame) -> bool:
         """A tooltip may hang from the pointer over the board's edge."""
@@ -69,8 +81,8 @@ class CellTarget:
 
     def _reads_the_same(self, now: Frame) -> bool:
         """The pointer may have lit it up."""
-        tile = self._position.seen.board.tiles[self._cells[0]]
-        return bool(self._position.reader.read_cells(now)[self._cells[0]] == tile)
+        cell, position = self._cells[0], self._position
+        return position.reader.read_cell(now, cell) == int(position.seen.board.tiles[cell])
 
     def _is_unchanged(self) -> bool:
         seen, cell = self._position.seen, self._cells[0]

@@ -11,6 +11,7 @@ import numpy as np
 from minebot.core.geometry import Frame
 from minebot.desktop.game_window import GameWindow
 from minebot.playing.account import Account, Capture, Finding, Kind
+from minebot.playing.early_answers import Glimpse, answered_so_far
 from minebot.playing.findings import examine
 from minebot.playing.outcome import Verdict, outcome_of
 from minebot.playing.tracker import BoardTracker
@@ -39,6 +40,8 @@ class Player(Protocol):
 
     def note_paint(self, seconds: float) -> None: ...
 
+    def may_go_ahead(self, account: Account) -> bool: ...
+
 
 class Watch:
     def __init__(
@@ -60,8 +63,10 @@ class Watch:
         began, player = time.monotonic(), self._player
         settle = account.position.seen.skin.controls.settle_ms / 1000
         lag = self._tracker.desktop.abilities.lag
+        if player and player.may_go_ahead(account) and (early := self._early(account, patience)):
+            return early
         look, studied_at = _looked(account, Capture(self._grab())), -1.0
-        has_painted, is_parked = not account.sent, account.is_over
+        has_painted, is_parked = not account.sent or self.changed_at > began, account.is_over
         while True:
             found, waited = look.found, time.monotonic() - began
             changed_at = max(self.changed_at, began)
@@ -104,6 +109,29 @@ class Watch:
             frame = self._grab()
             if frame is not look.capture.frame and studied_at < self.changed_at:
                 look = _looked(account, Capture(frame))
+
+    def _early(self, account: Account, patience: float) -> Look | None:
+        """The answer, or the first part of it, unless the picture comes to rest before that."""
+        assert self._player
+        began, last, has_painted = time.monotonic(), None, False
+        while True:
+            frame, waited = self._grab(), time.monotonic() - began
+            if frame is not last:
+                glimpse = Glimpse.of(account, frame)
+                if last and not has_painted and glimpse.redrawn[account.sent[-1].cell]:
+                    self._player.note_paint(waited)
+                    has_painted = True
+                if glimpse.is_clear and glimpse.redrawn[account.clicked].all():
+                    look = _looked(account, Capture(frame))
+                    if look.found.kind is Kind.ANSWERED and _is_conclusive(look):
+                        return None if look.found.mines.any() else look
+                if found := answered_so_far(account, glimpse):
+                    return Look(Capture(frame), found, None)
+            still = time.monotonic() - max(self.changed_at, began)
+            if still > min(_STUDY_SECONDS, patience) or waited > _RESTLESS_SECONDS:
+                return None
+            last = frame
+            self._tracker.sleep(self._pause(min(waited, 0.04)))
 
     def study(self, account: Account) -> Look:
         """A look with all means. It is remembered for as long as no pixel changes."""

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from minebot.board import Mask, Tile
+from minebot.board import Cell, Mask, Tile
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.skins.model import Skin
 from minebot.vision.cells import Patch, cell_boxes, cut
@@ -20,6 +20,8 @@ from minebot.vision.matching import matcher_for
 _HOVERED = -1
 _CLEARLY = 0.8
 _OTHER_DIGIT = 0.8
+_NEAR, _COPY = 60, 3
+"""Mean square distances to a look."""
 _MOST_REMEMBERED_BYTES = 48_000_000
 
 
@@ -52,6 +54,30 @@ class CellReader:
         alone = np.count_nonzero(hovered) == 1 and Tile.MINE not in tiles
         tiles[hovered] = Tile.COVERED if alone else 0
         return tiles, self._confidence.copy()
+
+    def read_one(self, frame: Frame, cell: Cell) -> int:
+        """The tile of the cell under the pointer."""
+        (tile,), _ = self._recognise(frame, [self._boxes[cell[0] * len(self._lefts) + cell[1]]])
+        return Tile.COVERED if tile == _HOVERED else tile
+
+    def peek(self, frame: Frame, cells: list[Cell]) -> list[int]:
+        """Quickly, while the picture moves: a cell that takes any effort to read is unreadable."""
+        patches = [
+            cut(frame, self._boxes[row * len(self._lefts) + column]) for row, column in cells
+        ]
+        keys = [patch.key for patch in patches]
+        new = {key: each for key, each in zip(keys, patches, strict=True) if key not in self._known}
+        if new:
+            is_near = self._matcher.distances(list(new.values())) < _NEAR
+            new = dict(compress(new.items(), is_near))
+        if new:
+            matches = self._matcher.match(list(new.values()))
+            is_plain = (matches.confidence > _CLEARLY) & ~self._hovered[matches.look]
+            is_plain &= (matches.cost < _COPY) | (not self._lacks_digits)
+            verdicts = zip(matches.tiles.tolist(), matches.confidence.tolist(), strict=True)
+            self._known.update(compress(zip(new, verdicts, strict=True), is_plain))
+        found = (self._known.get(key, (_HOVERED, 0))[0] for key in keys)
+        return [Tile.UNREADABLE if tile == _HOVERED else tile for tile in found]
 
     def _recognise(self, frame: Frame, boxes: list[Box]) -> tuple[list[int], list[float]]:
         if len(self._known) > self._most_known:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from minebot.board import Board, Cell, Mask, Side, Tile, cells_of
@@ -76,3 +77,15 @@ def exploded_cell(board: Board, frame: Frame, grid: Grid) -> Cell | None:
     oddness = np.abs(colours - np.median(colours, axis=0)).sum(axis=1)
     second, first = np.argsort(oddness)[-2:]
     return mines[first] if oddness[first] > 1.5 * oddness[second] + 10 else None
+
+
+def marked_cell(frame: Frame, grid: Grid) -> Cell | None:
+    """The one cell of a fresh board that has a sign in its middle. A mere tint is none."""
+    side, size = 8, (8 * grid.columns, 8 * grid.rows)
+    small = cv2.resize(cut(frame, grid.box).pixels, size, interpolation=cv2.INTER_AREA)
+    middles = small.reshape(grid.rows, side, grid.columns, side, 3)[:, 2:-2, :, 2:-2]
+    patterns = middles - middles.mean(axis=(1, 3), keepdims=True)
+    usual = np.median(patterns, axis=(0, 2), keepdims=True)
+    oddness = np.abs(patterns - usual).max(axis=4).mean(axis=(1, 3))
+    second, first = np.sort(oddness, axis=None)[-2:]
+    return cells_of(oddness == first)[0] if first > 2 * second + 5 else None

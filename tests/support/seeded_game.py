@@ -8,6 +8,23 @@ from tests.support.browser import open_page
 from tests.support.commands import wait_for
 
 PAGE = Path(__file__).parent / "games" / "seeded.html"
+PLAIN = {
+    **dict.fromkeys(("animation", "pointer", "message", "shift"), "none"),
+    **dict.fromkeys(("needsFlags", "tutorial", "hints", "marksStart"), False),
+    "look": "flat",
+    "size": 24,
+    "level": [16, 16, 40],
+    "language": "en",
+    "counter": "label",
+    "firstClick": "opening",
+    "actsOn": "click",
+    "win": "flags",
+    "loss": "mines",
+    "delay": 0,
+    "restart": "button",
+    "margin": [120, 40],
+}
+"""A manner with nothing special in it."""
 
 
 class SeededGame:
@@ -33,6 +50,10 @@ class SeededGame:
 
     def verdicts(self):
         return [kind for kind, *_ in self._in_order() if kind in ("won", "lost")]
+
+    def deals(self):
+        """For each game: the first cell, the mines and the marked cell, by their flat indices."""
+        return self._told("deal")
 
     def strays(self):
         return [what for (what,) in self._told("stray")]

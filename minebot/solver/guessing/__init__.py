@@ -23,7 +23,9 @@ from minebot.solver.guessing.search_state import Budget, Search, SearchArray, th
 from minebot.solver.jit import inner, kernel
 from minebot.solver.odds import Odds
 
-GuessKind = Literal["first", "own", "safest", "book", "coin-flip", "sealed", "endgame", "lookahead"]
+GuessKind = Literal[
+    "first", "marked", "own", "safest", "book", "coin-flip", "sealed", "endgame", "lookahead"
+]
 
 USUAL = Budget(2000, 2_000_000, candidates=12, stages=1, lookahead_effort=3_000_000)
 SMALL = USUAL._replace(layouts=15_000, endgame_effort=60_000_000)
@@ -45,6 +47,7 @@ class Guess:
     | Kind | Why this cell |
     |---|---|
     | first | The board is fresh |
+    | marked | The board is fresh, and the game marks this cell as the start |
     | own | The person's own strategy chose it |
     | safest | It has the least risk |
     | book | A deep lookahead, done in advance, chose it |
