@@ -18,7 +18,7 @@ import numpy as np
 
 from minebot.board import SYMBOLS, Board, Cell, Tile, cells_of, name_cell
 from minebot.core import flags_rules
-from minebot.core.rulebook import implied_rules, may_be_cleared
+from minebot.core.rulebook import may_be_cleared
 from minebot.core.strategy import Chooser, ask, name_of
 from minebot.errors import StrategyError
 from minebot.rules import Classic, Flags, Rules, RulesName
@@ -53,14 +53,14 @@ _IS_REVEALED = np.isin(np.arange(len(SYMBOLS)), [*range(9), Tile.MINE, Tile.RED,
 
 def analyze(
     board: Board,
-    rules: Rules | RulesName | None = None,
+    rules: Rules | RulesName = _CLASSIC,
     strategy: Strategy = "best",
     style: str = "plain",
 ) -> Analysis:
     """Work out a position. Raises ImpossibleBoard, naming the clues that clash, if none fits."""
     if not isinstance(board, Board):
         raise TypeError("board must be a Board, from Board.from_text(...) or read(...).board")
-    rules = _rules_from(implied_rules(board) if rules is None else rules)
+    rules = _rules_from(rules)
     check_strategy(strategy, rules.name)
     if style not in get_args(Style):
         raise ValueError(f"style must be plain or efficient, not {style!r}")

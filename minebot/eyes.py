@@ -197,7 +197,8 @@ def read_picture(frame: Frame, search: SearchOptions) -> Observation:
         raise Obscured(_OBSCURED)
     labels = found.labels
     reader = BoardReader(found.skin, found.grid, search.mines, found.open_sides)
-    seen = reader.observe(found.frame, labels.board.tiles.copy(), labels.confidence.copy())
+    frame = found.frame.crop((search.region or frame.box) | found.grid.box)
+    seen = reader.observe(frame, labels.board.tiles.copy(), labels.confidence.copy())
     return replace(_with_shown_total(seen), are_rules_in_doubt=found.are_rules_in_doubt)
 
 

@@ -37,10 +37,10 @@ def test_a_picture_is_read_in_any_form(form):
     assert (reading.board, reading.box, reading.state) == (truth.board, truth.grid.box, "playing")
 
 
-def test_rules_may_be_named_and_found_mines_imply_flags():
+def test_rules_may_be_named():
     board = Board.from_text("4x2x3\n1R..\n....")
-    assert [analyze(board, rules).rules for rules in ("flags", Flags, None)] == [Flags()] * 3
-    assert analyze(IN_DOUBT, "classic").rules == Classic()
+    assert [analyze(board, rules).rules for rules in ("flags", Flags)] == [Flags()] * 2
+    assert analyze(board).rules == analyze(board, "classic").rules == Classic()
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,8 @@ from torch import nn
 from torch.utils.data import DataLoader, IterableDataset
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+_BATCHES_A_STEP = 1 if DEVICE.type == "cuda" else 3
+"""On a CPU, a step of the optimiser costs as much as a batch."""
 Draw = Callable[[random.Random], list[tuple[np.ndarray, ...]]]
 """Draws a few samples of one shape. The first part of each is its pixels."""
 
@@ -88,16 +90,18 @@ def fit(
         left = 1 - (time.monotonic() - began) / (60 * given.minutes)
         with in_16_bits():
             losses = loss_of(network, *batch)
-        network.zero_grad()
         losses.sum().backward()
+        recent.append(losses.detach())
+        if step % _BATCHES_A_STEP:
+            continue
         nn.utils.clip_grad_norm_(network.parameters(), 1)
         for weights, matrix in hidden.items():
             matrix.grad = _as_matrix(weights.grad)
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = given.rate * max(min(step / 100, 1.4 * left, 1), 0)
             optimiser.step()
-        recent.append(losses.detach())
-        if len(recent) == 500 or left <= 0:
+        network.zero_grad()
+        if len(recent) >= 300 or left <= 0:
             means = torch.stack(recent).mean(0).cpu().numpy().round(4)
             print(f"step {step}, {left:.0%} to go: {means}", flush=True)
             torch.save(network.state_dict(), given.checkpoint)
@@ -109,14 +113,20 @@ def fit(
 
 def recoloured(pixels: torch.Tensor, keeps_hues: torch.Tensor) -> torch.Tensor:
     """Some pictures in other colours, grey, veiled or grainy. Channels come last."""
-    shape = len(pixels), *[1] * (pixels.ndim - 1)
-    swap, invert, grey, veil, grain, gain, level = torch.rand(7, *shape, device=pixels.device)
-    pixels, is_free = pixels.float(), ~keeps_hues.reshape(shape)
-    pixels = torch.where(is_free & (swap < 0.2), pixels.roll(random.choice([1, 2]), -1), pixels)
-    pixels = torch.where(is_free & (invert < 0.08), 255 - pixels, pixels)
-    pixels = torch.where(is_free & (grey < 0.03), pixels.mean(-1, keepdim=True), pixels)
-    pixels = pixels + (veil < 0.2) * 0.6 * gain * (255 * level - pixels)
-    return (pixels + (grain < 0.08) * 4 * gain * torch.randn_like(pixels[0])).clamp(0, 255).round()
+    pixels, is_free = pixels.float(), ~keeps_hues
+    swap, invert, grey, veil, grain = torch.rand(5, len(pixels), device=pixels.device)
+    gain, level = torch.rand(2, len(pixels), *[1] * (pixels.ndim - 1), device=pixels.device)
+    changes = (
+        (is_free & (swap < 0.2), lambda at: pixels[at].roll(random.choice([1, 2]), -1)),
+        (is_free & (invert < 0.08), lambda at: 255 - pixels[at]),
+        (is_free & (grey < 0.03), lambda at: pixels[at].mean(-1, keepdim=True)),
+        (veil < 0.2, lambda at: pixels[at].lerp(255 * level[at], 0.6 * gain[at])),
+        (grain < 0.08, lambda at: pixels[at] + 4 * gain[at] * torch.randn_like(pixels[at])),
+    )
+    for is_chosen, changed in changes:
+        at = is_chosen.nonzero()[:, 0]
+        pixels[at] = changed(at)
+    return pixels.clamp_(0, 255).round_()
 
 
 def export(network: nn.Module, example: torch.Tensor, free_axes: list[int], file: Path) -> None:

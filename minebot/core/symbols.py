@@ -54,7 +54,10 @@ def keys_allowed(rows: Sequence[str], mines: int | None, empty_is_open: bool) ->
     if len(keys) == 1 and keys[0] == plain_key(rows):
         return keys  # no choice to make: the solver says better what is impossible
     counts, places = Counter("".join(rows)), _neighbourhoods(rows) if keys else set()
-    return [key for key in keys if _fits_total(key, counts, mines) and _fits_clues(key, places)]
+    keys = [key for key in keys if _fits_total(key, counts, mines) and _fits_clues(key, places)]
+    # minebot's own notation goes before a reading that leaves nothing to open.
+    own = [key for key in keys if all(symbol == meaning for symbol, meaning in key.items())]
+    return own if own and not any("." in key.values() for key in keys if key not in own) else keys
 
 
 def plain_key(rows: Sequence[str]) -> Key | None:

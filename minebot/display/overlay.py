@@ -18,6 +18,7 @@ from PIL import Image
 from minebot.board import Mask
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.desktop.ports import Screen
+from minebot.desktop.screen import RealScreen
 from minebot.desktop.system import ui_scale
 from minebot.display import theme
 from minebot.display.advice import Advice
@@ -242,9 +243,11 @@ class Overlay:
         self, advice: Advice, taken: Box, size: int, board: Box
     ) -> tuple[Image.Image, Box] | None:
         """The words, on the first side of the game that has room for them."""
-        screen = self._screen
+        screen, home = self._screen, RealScreen.left_out
         widest, narrowest = 21 * size, 11 * size
-        for room, on_right in (screen.right - taken.right, True), (taken.left - screen.left, False):
+        end = home.left if home.area and home.left > board.left else screen.right
+        start = home.right if home.area and home.left <= board.left else screen.left
+        for room, on_right in (end - taken.right, True), (taken.left - start, False):
             if room >= narrowest:
                 image = draw_caption(advice, min(room, widest), size)
                 left = taken.right if on_right else taken.left - image.width

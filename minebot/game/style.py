@@ -8,7 +8,7 @@ from minebot.game.artwork import BACKGROUND, BUTTON, PAPER, WELL
 
 DIM = "#8f9ab8"
 _LIT, _FADED = "#4d5878", "#5a6480"
-_MAIN, _STOP = ("#3b6fee", "#5a86f2"), ("#d6303c", "#e5525c")
+MAIN, STOP = ("#3b6fee", "#5a86f2"), ("#d6303c", "#e5525c")
 
 
 def zoom_of(root: tk.Misc) -> float:
@@ -31,7 +31,7 @@ def apply_theme(root: tk.Misc) -> None:
         style.configure(kind, insertcolor=PAPER, arrowsize=round(12 * zoom))
         style.map(
             kind,
-            background=[("disabled", BACKGROUND), ("selected", _MAIN[0]), ("active", _LIT)],
+            background=[("disabled", BACKGROUND), ("selected", MAIN[0]), ("active", _LIT)],
             fieldbackground=[("disabled", BACKGROUND), ("readonly", WELL)],
             foreground=[("disabled", _FADED)],
             arrowcolor=[("disabled", BUTTON)],
@@ -41,7 +41,7 @@ def apply_theme(root: tk.Misc) -> None:
     style.configure("Toolbutton", padding=(0, round(3 * zoom)), anchor="center")
     style.map("Toolbutton", relief=[], lightcolor=[], darkcolor=[])
     style.configure("Stop.TButton", font="MinebotHeading", padding=round(11 * zoom))
-    for kind, (colour, lit) in ("Main.TButton", _MAIN), ("Stop.TButton", _STOP):
+    for kind, (colour, lit) in ("Main.TButton", MAIN), ("Stop.TButton", STOP):
         style.configure(kind, background=colour, foreground="#ffffff")
         style.map(kind, background=[("disabled", BUTTON), ("active", lit)])
     for kind in "Card.TFrame", "Card.TLabel":

@@ -27,8 +27,9 @@ class Toolbar(ttk.Frame):
     ) -> None:
         super().__init__(parent, padding=(10, 0, 10, 8))
         first, second, third = (ttk.Frame(self) for _ in range(3))
-        first.pack()
+        first.pack(fill="x")
         self._menu = _menu(first, 11, on_choice)
+        self._menu.pack(fill="x", expand=True)
         self._fields = []
         for label, least, most in (
             ("W", 1, MAX_SIDE),

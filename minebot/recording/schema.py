@@ -45,7 +45,8 @@ def checked(line: bytes, schemas: Mapping[Any, Schema]) -> Record:
     try:
         return (schemas[kind](record) if kind in schemas else {}) | {"type": kind}
     except Invalid as error:
-        raise ValueError(f"{str(error.path[0])[:40]!r}: {error.msg[:80]}") from None
+        fault = error.msg or "it has too many or too few parts"
+        raise ValueError(f"{str(error.path[0])[:40]!r}: {fault[:80]}") from None
 
 
 def _record(required: Record, **optional: tuple[Any, Any]) -> Schema:

@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from minebot.board import SIDES, Board, Mask, Side, Tile
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.rules import MAX_SIDE, SHORTEST_SIDE_SEEN, Level
+from minebot.vision.cells import beside
 from minebot.vision.classifier import OUTSIDE, Proposal, classify
 from minebot.vision.consistency import broken_clues
 from minebot.vision.network import Floats
@@ -28,9 +29,11 @@ _MOST_UNREADABLE = 0.3
 
 # Evidence, in log odds.
 _LOCATORS_WORD, _HIDDEN_CELL, _MOST_OF_A_CELL = 1.0, -0.3, 4.0
-_UNMET_DIGIT, _USUAL_SIZE, _ODD_SIZE, _PERSONS_WORD = 3.0, -2.0, 1.0, -4.5
+_UNMET_DIGIT, _USUAL_SIZE, _ODD_SIZE, _PERSONS_WORD = 3.5, -2.0, 1.0, -4.5
+_CUT_ACROSS, _PLAINEST_END = 4.5, -5.5
 _OPEN = -2.2
 """A side is open from a chance of one in ten."""
+_FAINTEST_EDGE = 4
 
 
 class Extent(NamedTuple):
@@ -66,21 +69,65 @@ def find_extent(frame: Frame, lattice: Grid) -> Extent:
 
 
 def open_sides(
-    extent: Extent, levels: Iterable[Level], is_known: bool, is_vouched_for: bool
+    frame: Frame, extent: Extent, levels: Iterable[Level], is_known: bool, is_vouched_for: bool
 ) -> tuple[Side, ...]:
     """Those not seen to be the board's own. A game that `is_known` seldom leaves its `levels`."""
-    proposal = extent.proposal
-    chances, shape = proposal.chances, proposal.grid.shape
+    chances, grid = extent.proposal.chances, extent.proposal.grid
     names = np.where(chances.max(axis=2) > 0.9, chances.argmax(axis=2), Tile.UNREADABLE)
     unmet = broken_clues(Board(np.where(names <= 8, names, Tile.UNREADABLE)))
     sizes = {level[1::-1] for level in levels}
-    size = _USUAL_SIZE if {shape, shape[::-1]} & sizes else _ODD_SIZE * is_known
-    prior = size + _PERSONS_WORD * is_vouched_for
-    return tuple(
-        side
-        for side, chance, edge in zip(SIDES, extent.goes_on, edges_of(unmet), strict=True)
-        if log_odds(chance) + prior + _UNMET_DIGIT * min(edge[1:-1].sum(), 2) > _OPEN
-    )
+    size = _USUAL_SIZE if {grid.shape, grid.shape[::-1]} & sizes else _ODD_SIZE * is_known
+
+    def evidence(side: Side, chance: float, edge: Mask) -> float:
+        looks = max(float(log_odds(chance)), _PLAINEST_END)
+        if _is_cut_across(frame, grid, side):
+            looks += _CUT_ACROSS
+        elif _is_framed(frame, grid, side):
+            looks = _PLAINEST_END
+        digits = _UNMET_DIGIT * min(int(edge[1:-1].sum()), 2)
+        return looks + digits + size + _PERSONS_WORD * is_vouched_for
+
+    sides = zip(SIDES, extent.goes_on, edges_of(unmet), strict=True)
+    return tuple(each[0] for each in sides if evidence(*each) > _OPEN)
+
+
+def _is_cut_across(frame: Frame, grid: Grid, side: Side) -> bool:
+    """A cover, or the picture's edge, runs straight on past both corners of this side.
+
+    Where a board is cut between two cells, nothing else tells.
+    """
+    in_view = [each for each in SIDES if (_margin(grid, grid.box, each) & frame.box).area]
+    if side not in in_view:
+        is_tight = frame.box & grid.box.grown(round(grid.cell_size / 2)) == frame.box
+        return len(in_view) == 3 and not is_tight
+    unevenness, contrasts = _beyond(frame, grid, side, grid.cell_size)
+    return len(contrasts) == 2 and min(contrasts) > _FAINTEST_EDGE + 8 * unevenness
+
+
+def _is_framed(frame: Frame, grid: Grid, side: Side) -> bool:
+    """A board's own margin is plain, and turns a corner."""
+    unevenness, contrasts = _beyond(frame, grid, side, 0)
+    return bool(contrasts) and max(unevenness, min(contrasts)) < _FAINTEST_EDGE
+
+
+def _margin(grid: Grid, box: Box, side: Side, depth: float = 0) -> Box:
+    pitch = grid.cell_size
+    return beside(box, side, max(0.08 * pitch, 1), max(0.25 * pitch, 4, depth))
+
+
+def _beyond(frame: Frame, grid: Grid, side: Side, overshoot: float) -> tuple[float, list[float]]:
+    """How uneven the strip along a side is, and how it differs from the margin at each corner."""
+    axis, pitch = SIDES.index(side) % 2, grid.cell_size
+    ends = [_margin(grid, grid.box, end, overshoot) for end in SIDES[1 - axis :: 2]]
+    span = ends[0] | ends[1] if overshoot else grid.box
+    strips = _margin(grid, span, side), *(beside(end, side, -pitch, -pitch / 4) for end in ends)
+    strip, *parts = (frame.crop(each).pixels for each in strips)
+    if min(strip.shape[:2]) == 0 or strip.shape[axis] < 5:
+        return 0, []
+    along = np.median(strip, axis=1 - axis)
+    colour = np.median(along, axis=0)
+    others = (np.median(part, 1 - axis if overshoot else (0, 1)) for part in parts if part.size)
+    return np.abs(along[2:-2] - colour).max(), [np.abs(each - colour).max() for each in others]
 
 
 def is_obscured(hidden: Mask) -> bool:

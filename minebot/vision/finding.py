@@ -130,10 +130,11 @@ def _board_at(frame: Frame, lattice: Lattice, search: SearchOptions) -> Found | 
     is_a_game = (is_a_game and min(proposal.grid.shape) >= _LEAST_SIDE) or search.is_pointed_at
     fit = best_fit(frame, proposal.grid, search.skins)
     if fit and not (is_a_game and is_obscured(~fit.readable & (proposal.hidden < 0.5))):
-        return Found(frame, proposal, fit.skin, _sides(extent, fit.skin, search), fit)
+        extent = extent._replace(proposal=proposal._replace(grid=fit.grid))
+        return Found(frame, proposal, fit.skin, _sides(frame, extent, fit.skin, search), fit)
     if not is_a_game:
         return None
-    labels = label_cells(proposal, search.rules, None, _sides(extent, Skin.blank(), search))
+    labels = label_cells(proposal, search.rules, None, _sides(frame, extent, Skin.blank(), search))
     if (labels.board.showing(Tile.UNREADABLE) & (proposal.hidden < 0.5)).mean() > _MOST_UNREADABLE:
         return None  # the rules allow no reading, so it is no game
     skin = identify(frame, proposal, labels, search.skins, not search.is_in_play)
@@ -141,14 +142,14 @@ def _board_at(frame: Frame, lattice: Lattice, search: SearchOptions) -> Found | 
         return None
     is_in_doubt = not (skin or search.rules) and abs(chance_of_flags(proposal) - 0.5) < _CLEAR_RULES
     skin = skin or Skin.blank(rules=labels.rules)
-    return Found(frame, proposal, skin, _sides(extent, skin, search), None, is_in_doubt)
+    return Found(frame, proposal, skin, _sides(frame, extent, skin, search), None, is_in_doubt)
 
 
-def _sides(extent: Extent, skin: Skin, search: SearchOptions) -> tuple[Side, ...]:
+def _sides(frame: Frame, extent: Extent, skin: Skin, search: SearchOptions) -> tuple[Side, ...]:
     """A region that the board just fills is the person's word for where it ends."""
     grid, region = extent.proposal.grid, search.region
     is_outlined = region and region.share_in(grid.box.grown(round(grid.cell_size))) == 1
     levels = (*skin.levels, *skin.totals)
     return open_sides(
-        extent, levels, not skin.is_unnamed, bool(search.is_pointed_at or is_outlined)
+        frame, extent, levels, not skin.is_unnamed, bool(search.is_pointed_at or is_outlined)
     )

@@ -54,11 +54,11 @@ class Fit(NamedTuple):
 
     @property
     def merit(self) -> float:
-        """The area that it explains. Of two skins that explain the same, a whole one beats one
+        """The share that it explains. Of two skins that explain the same, a whole one beats one
         that is half learnt, and then the closer wins."""
         closeness = 1 / (1 + float(np.median(self.matches.cost)) / 5)
         closeness += self.skin.controls.can_restart and 0 in self.skin.tiles
-        return float(self.readable.mean() * self.grid.box.area * (1 + 0.05 * closeness))
+        return float(self.readable.mean() * (1 + 0.05 * closeness))
 
 
 def best_fit(frame: Frame, grid: Grid, skins: Sequence[Skin]) -> Fit | None:
@@ -197,7 +197,7 @@ def _best_shift(
     tried: dict[tuple[int, int], float] = {}
     x, y = 0, 0
     for _ in range(4):
-        around = [(x, y), (x - step, y), (x + step, y), (x, y - step), (x, y + step)]
+        around = [(x + dx, y + dy) for dx in (0, -step, step) for dy in (0, -step, step)]
         shifts = [shift for shift in around if shift not in tried]
         if not shifts:
             break

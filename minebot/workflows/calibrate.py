@@ -128,7 +128,8 @@ def _starting_skin(options: CalibrationOptions, add: bool) -> Skin:
     skin = load_skins(target if there else None).get(name)
     if skin is None:
         raise MinebotError(
-            f"There is no skin {name!r} to change: make it first, or name its file with --skins."
+            f"There is no skin {name!r} to change: make it first, without --add, or name its file"
+            " with --skins."
         )
     if options.rules not in (None, skin.rules):
         raise MinebotError(f"The skin {name!r} is for {skin.rules} rules: leave out --rules.")

@@ -9,13 +9,16 @@ import re
 import subprocess
 import sys
 import termios
+import time
 
+import numpy as np
 import pytest
 
 from minebot.core.geometry import Box
 from tests.support.commands import MINEBOT, minebot_env, wait_for
 from tests.support.display import end
 from tests.support.gnome import Gnome, Person
+from tests.support.launcher import Home
 from tests.support.shortcuts_portal import shortcuts_portal
 
 pytestmark = pytest.mark.live
@@ -119,6 +122,28 @@ def test_advises_with_no_input_session_and_asks_once(gnome, person):
     again = gnome.minebot("read", "--json")  # with nobody to answer a dialog
     assert again.returncode == 0, again.stderr
     assert json.loads(again.stdout)["rows"] == seen["rows"]
+
+
+@pytest.mark.parametrize("use", ["Play my game", "Help with my game"])
+def test_the_window_follows_a_whole_game(gnome, person, use):
+    gnome.set_scale(1, is_large=True)
+    game = gnome.window_box(gnome.start_mines().window)
+    home = Home(gnome, person.click)
+    home.press("Full")
+    home.start(use)
+    person.answer()
+    if use == "Play my game":
+        home.agree_until(home.outcomes, "a whole game")
+    else:
+        gnome.wait_for_window("^Advice from minebot")
+        cells = iter(np.ndindex(8, 8))
+        while not home.outcomes():
+            row, column = next(cells)
+            person.click((game.left + 50 + 46 * column, game.top + 90 + 46 * row))
+            time.sleep(0.5)
+    assert home.outcomes()[0] in ("won", "lost")
+    if home.is_busy:
+        home.stop()
 
 
 @pytest.mark.parametrize(

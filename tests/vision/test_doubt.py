@@ -19,7 +19,7 @@ from minebot.game.artwork import classic_tile
 from tests.support.screens import DATA, cut_off, screen, shipped
 
 ALTERED = sorted(file for file in (DATA / "altered").iterdir() if file.suffix != ".txt")
-IN_PROGRESS = ["classic/web-zoom110", "sgt-mines/beginner", "winemine/beginner", "kmines/small"]
+IN_PROGRESS = ["gnome-mines/large", "sgt-mines/beginner", "winemine/beginner", "kmines/small"]
 
 
 def read(frame, **options):
@@ -48,7 +48,7 @@ def test_no_treatment_gives_a_false_proof(treatment):
 
 
 def test_a_cropped_screenshot_gets_advice_that_names_its_open_side(tmp_path):
-    frame, grid, truth, _ = screen("classic/web-zoom110")
+    frame, grid, truth, _ = screen("gnome-mines/hovered")
     file = tmp_path / "snip.png"
     file.write_bytes(encode_png(cut_off(frame, grid, "right", 3.4).pixels))
 

@@ -51,7 +51,7 @@ UPLOADS = {
 def post():
     """Gives the status. An exception in the server comes through, and fails the test."""
     search = SearchOptions(list(shipped().values()))
-    app = make_app("s", Readers(lambda frame: read_picture(frame, search), None), Games([]), {})
+    app = make_app("s", Readers(lambda frame, *_: read_picture(frame, search), None), Games([]), {})
     app.testing = True
     client = app.test_client()
 
@@ -73,7 +73,7 @@ def test_damaged_uploads(post, name):
     whole = UPLOADS[name]()
     assert post(f"open?name={name}", data=whole) == 200
     count = INPUTS // 5 if name.startswith("shot") else INPUTS
-    uploads = (damaged(whole, random.Random(seed)) for seed in range(count))
+    uploads = [whole[:9], *(damaged(whole, random.Random(seed)) for seed in range(count))]
     statuses = Counter(post(f"open?name={name}", data=upload) for upload in uploads)
     assert statuses[422]
 

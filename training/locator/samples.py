@@ -99,6 +99,9 @@ def _make_uneven(lot: random.Random, points: np.ndarray, scene: Scene) -> None:
 def _desktop(lot: random.Random) -> np.ndarray:
     """Windows, tool bars and pages, some blank and some full of text."""
     page = canvas.blank(SIDE, SIDE, canvas.paper(lot))
+    if lot.random() < 0.06:  # grain, or static
+        static = np.random.default_rng(lot.getrandbits(32)).integers(256, size=page.shape)
+        page += (lot.uniform(0.1, 1) * (static - page)).astype(int).astype(np.uint8)
     for _ in range(lot.choice([0, 0, 1, 2, 4])):
         left, top = (lot.randint(-SIDE // 2, SIDE) for _ in range(2))
         wide, tall = (lot.randint(40, 2 * SIDE) for _ in range(2))
@@ -119,7 +122,7 @@ def _placement(lot: random.Random, scene: Scene, is_central: bool) -> np.ndarray
     if lot.random() < 0.78 or not CELLS[0] <= scene.cell[1] <= CELLS[1]:
         wanted = lot.choice([USUAL_CELL, *(math.exp(lot.uniform(*np.log(CELLS))) for _ in "abc")])
         zoom *= wanted * lot.uniform(0.93, 1.07) / scene.cell[1]
-        if lot.random() < 0.17:
+        if lot.random() < 0.22:
             zoom[0] *= math.exp(lot.uniform(-0.6, 0.7)) ** (wanted > 10)
     reach = np.maximum(0.35 * size * zoom, 60) if is_central else 0.5 * (size * zoom + SIDE)
     shift = np.round((SIDE - size * zoom) / 2 + [lot.uniform(-each, each) for each in reach])

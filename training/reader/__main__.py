@@ -1,14 +1,14 @@
 """Remake minebot/vision/cells.onnx and board.onnx: `python -m training.reader`.
 
 It needs PyTorch and onnx. The two networks learn together, from drawn scenes alone. On a CPU,
-end with `--board-only --replays 3`, since the board network needs many more scenes.
+go on from a first checkpoint with `--fine-tune`, which takes half the time for a step.
 """
 
 from __future__ import annotations
 
 import argparse
 import random
-from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
@@ -31,6 +31,7 @@ from training.reader.scenes import MARGIN, UNLABELLED
 
 GLYPHS, EMBEDDING, COLOURS = max(Glyph) + 1, 96, 4 * 4 * 3
 WIDTH, KEYS, BLOCKS = 96, 24, 4
+_LEARNING_CELLS = 256
 _WINDOWS = (
     *[(12, 12)] * 5,
     *[(16, 16)] * 3,
@@ -183,22 +184,42 @@ def draw(lot: random.Random) -> list[tuple[np.ndarray, ...]]:
     return [sample(lot, shape) for _ in range(max(round(2200 / (np.prod(shape) + 80)), 1))]
 
 
-def _features(cells: CellNetwork, *batch: torch.Tensor) -> torch.Tensor:
-    pixels, visible, tiles = batch
+class _SelectiveBackprop(torch.autograd.Function):
+    """Most cells teach nothing. So a few learn for all, drawn by the size of their gradients."""
+
+    @staticmethod
+    def forward(context: Any, cells: nn.Module, pixels: torch.Tensor, _: torch.Tensor) -> Any:
+        outputs = torch.cat([cells(part) for part in pixels.split(128)]).float()
+        context.cells, context.pixels, context.glyphs = cells, pixels, outputs[:, :GLYPHS].clone()
+        return outputs
+
+    @staticmethod
+    def backward(context: Any, gradient: torch.Tensor) -> tuple[None, None, None]:
+        by_glyph = gradient[:, :GLYPHS]
+        by_logit = context.glyphs * (by_glyph - (context.glyphs * by_glyph).sum(1, keepdim=True))
+        sizes = by_logit.norm(dim=1) + gradient[:, GLYPHS:-COLOURS].norm(dim=1) + 1e-12
+        # Priority sampling, which is unbiased with these weights.
+        priorities, order = (sizes / torch.rand_like(sizes)).topk(_LEARNING_CELLS + 1)
+        chosen, weights = order[:-1], (priorities[-1] / sizes[order[:-1]]).clamp(min=1)
+        with torch.enable_grad(), fitting.in_16_bits():
+            outputs = context.cells(context.pixels[chosen]).float()
+        outputs.backward(gradient[chosen] * weights[:, None])
+        return None, None, None
+
+
+def losses(reader: Reader, *batch: torch.Tensor) -> torch.Tensor:
+    pixels, visible, tiles = batch[:3]
     is_flags = ((tiles == Tile.RED) | (tiles == Tile.BLUE)).flatten(1).any(1)
     pixels = fitting.recoloured(pixels, is_flags).flatten(0, 2).permute(0, 3, 1, 2)
-    return torch.cat([cells(pixels).float().unflatten(0, tiles.shape), visible[..., None]], 3)
+    if reader.cells.training:
+        seen = reader.cells(pixels).float()
+    else:
+        seen = _SelectiveBackprop.apply(reader.cells, pixels, torch.zeros(1, requires_grad=True))
+    features = torch.cat([seen.unflatten(0, tiles.shape), visible[..., None]], 3)
+    return _board_losses(reader, features, *batch[2:])
 
 
-def draw_features(cells: CellNetwork, lot: random.Random) -> list[tuple[np.ndarray, ...]]:
-    """Samples with the cell network's output in place of their pixels."""
-    batch = [torch.tensor(np.array(part)) for part in zip(*draw(lot), strict=True)]
-    with fitting.in_16_bits():
-        features = _features(cells, *(part.to(fitting.DEVICE) for part in batch[:3]))
-    return list(zip(features.cpu().numpy(), *(part.numpy() for part in batch[2:]), strict=True))
-
-
-def board_losses(reader: Reader, *batch: torch.Tensor) -> torch.Tensor:
+def _board_losses(reader: Reader, *batch: torch.Tensor) -> torch.Tensor:
     """For a cell that something is drawn over, "unreadable" counts as half right."""
     features, tiles, glyphs, marked = batch
     chances = reader.board(features)
@@ -210,20 +231,12 @@ def board_losses(reader: Reader, *batch: torch.Tensor) -> torch.Tensor:
     return torch.stack([tile_loss.mean(), (glyph_loss * (1 + 2 * (glyphs > 0))).mean() / 2])
 
 
-def losses(reader: Reader, *batch: torch.Tensor) -> torch.Tensor:
-    return board_losses(reader, _features(reader.cells, *batch[:3]), *batch[2:])
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--board-only", action="store_true", help="leave the cell network as it is")
+    parser.add_argument("--fine-tune", action="store_true", help="with fixed batch statistics")
     given, reader = fitting.options(parser, "reader.pt"), Reader()
-    if given.board_only:
-        given.workers *= fitting.DEVICE.type == "cpu"  # a forked process cannot use the GPU
-        cells = reader.cells.eval().requires_grad_(False)
-        fitting.fit(reader, partial(draw_features, cells), board_losses, given)
-    else:
-        fitting.fit(reader, draw, losses, given)
+    reader.cells.train(not given.fine_tune)
+    fitting.fit(reader, draw, losses, given)
     fitting.export(reader.cells, torch.zeros(2, 3, SIDE, SIDE), [0], CELL_NETWORK.file)
     features = torch.zeros(1, 9, 11, GLYPHS + EMBEDDING + COLOURS + 1)
     fitting.export(reader.board, features, [1, 2], BOARD_NETWORK.file)

@@ -24,7 +24,7 @@ def random_scene(lot: random.Random, rows: int, columns: int, others: float) -> 
     if lot.random() < others:
         return degraded(lot, other_scene(lot, rows, columns))
     cut = np.zeros(4, int)
-    if lot.random() < 0.22:
+    if lot.random() < 0.28:
         for side in lot.sample(range(4), lot.choice([1, 1, 1, 1, 2, 2, 3, 4])):
             cut[side] = lot.choice([1, 1, 2, 3, 4])
     scene = game_scene(lot, rows + cut[1] + cut[3], columns + cut[0] + cut[2])
@@ -158,7 +158,7 @@ def _crop(lot: random.Random, scene: Scene, cut: np.ndarray) -> None:
         ],
         [70, 14, 8, 8],
     )[0]
-    slivers = [lot.choice([0, chance(), chance(), chance()]) * 0.9 for _ in range(4)]
+    slivers = [lot.choice([0, chance()]) * 0.9 for _ in range(4)]
     ends = whole + signs * (slivers - cut - MARGIN)
     scene.shown = np.where(cut, np.round(ends * size) / size, whole)
     _hide(scene, 1 - _overlap(scene, *scene.shown))

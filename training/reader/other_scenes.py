@@ -16,7 +16,8 @@ from training.reader.styles import Style, noise
 
 _KINDS = {
     **dict.fromkeys(("sudoku", "chess", "motif", "keys", "calendar", "text", "crossword"), 1),
-    **dict.fromkeys(("photo", "panel", "figures"), 1),
+    **dict.fromkeys(("photo", "panel"), 1),
+    "figures": 2,
     "icons": 2,
     "heat": 2,
     "sheet": 4,
@@ -59,6 +60,8 @@ def _grid(
     high = np.array(colour_apart(lot, [low], 70))
     share, levels = uniform(0.15, 0.6), lot.choice([3, 4, 4, 50])
 
+    figures = lot.choice([(0, 9), (0, 40), (1, 3), (1, 5)])
+
     def write(text: str, chance: float = 1) -> np.ndarray | None:
         return style.typeface.sprite(text, ink) if lot.random() < chance else None
 
@@ -72,7 +75,7 @@ def _grid(
             return inked(plate, ink)
         return {
             "sudoku": lambda: write(lot.choice("123456789"), 0.45),
-            "figures": lambda: write(str(lot.randint(0, lot.choice([9, 40]))), 1.5 * share),
+            "figures": lambda: write(str(lot.randint(*figures)), 1.5 * share - 0.1),
             "calendar": lambda: write(str(index + 1)),
             "chess": lambda: write(lot.choice("KQRBNP"), share - 0.3),
             "keys": lambda: write(lot.choice(string.ascii_uppercase + string.digits * 2)),

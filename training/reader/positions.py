@@ -18,13 +18,13 @@ def random_position(
     draw = np.random.default_rng(lot.getrandbits(32))
     stages = list(_STAGES)[not may_be_fresh :]
     stage = lot.choices(stages, [_STAGES[each] for each in stages])[0]
-    density = lot.uniform(0.25, 0.7) if lot.random() < 0.08 else lot.uniform(0.06, 0.24)
+    density = lot.uniform(0.25, 0.7) if lot.random() < 0.16 else lot.uniform(0.06, 0.24)
     mines = draw.random((rows, columns)) < density
     digits = count_around(mines)
     opened = ~mines
     if stage not in ("won", "bared"):
         opened = _opened(lot, mines, digits) & (stage != "fresh")
-    if lot.random() < 0.06:  # the shapes must count, and not only the rules
+    if lot.random() < 0.08:  # the shapes must count, and not only the rules
         wrong = (digits > 0) & (draw.random(mines.shape) < lot.choice([0.03, 0.1, 1]))
         digits[wrong] = draw.integers(1, 9, wrong.sum())
     tiles = np.where(opened, digits, Tile.COVERED)
@@ -34,16 +34,17 @@ def random_position(
         tiles[found] = draw.choice([Tile.RED, Tile.BLUE], found.sum())
         return tiles
     keenness = lot.choice([0, 0.1, 0.4, 0.9, 1])
-    tiles[shore & (whim < keenness * np.where(mines, 1, lot.choice([0, 0.03])))] = Tile.FLAG
+    slips = lot.choice([0, 0.15 if stage == "lost" else 0.03])
+    tiles[shore & (whim < keenness * np.where(mines, 1, slips))] = Tile.FLAG
     if lot.random() < 0.08:
         tiles[~opened & (whim < 2 / whim.size)] = Tile.FLAG
-    if lot.random() < 0.12:
+    if lot.random() < 0.18:
         tiles[shore & (whim > 0.9)] = Tile.QUESTION
     if stage in ("lost", "bared"):
         shown = mines & ((tiles != Tile.FLAG) | (lot.random() < 0.4))
         if stage == "lost" and lot.random() < 0.15:  # only the mine that went off
             shown &= whim == np.where(shown, whim, 0).max()
-        elif lot.random() < 0.6:
+        elif lot.random() < 0.8:
             tiles[~mines & (tiles == Tile.FLAG)] = Tile.WRONG_FLAG
         tiles[shown] = Tile.MINE
     return tiles

@@ -282,7 +282,7 @@ class Style:
                 digit = over(inked(_plate(0.1, corner), self.badge), digit)
             return digit, tile
         if tile == Tile.QUESTION:
-            return write("?", ink), Glyph.QUESTION
+            return self._question(lot, ink, ground), Glyph.QUESTION
         if tile in (Tile.RED, Tile.BLUE):
             low, high, green = lot.uniform(0, 80), lot.uniform(120, 250), lot.uniform(0, 110)
             red, blue = (low, low, max(high, 170)), (high, low / 2 + green, low / 2)
@@ -290,7 +290,8 @@ class Style:
             pole = lot.choice([cloth, contrast, (50, 30, 20)])
             return glyphs.flag(lot, cloth, pole, keeps_colour=True), Glyph.FLAG
         if tile == Tile.WRONG_FLAG:
-            under = self._sprite(lot, lot.choice([Tile.MINE, Tile.FLAG]), ground)[0]
+            crossed = lot.choice([Tile.MINE, Tile.MINE, Tile.FLAG])
+            under = self._sprite(random.Random(self.marks_seed + crossed), crossed, ground)[0]
             cross = glyphs.cross(lot, lot.choice([(0, 0, 240), (0, 0, 240), ink]))
             return over(under, cross) if lot.random() < 0.7 else cross, Glyph.CROSS
         if not is_text and lot.random() < 0.1:
@@ -305,6 +306,15 @@ class Style:
         if lot.random() < 0.4 or glyphs.distance(cloth, ground) < 25:
             cloth = colour_apart(lot, [ground], 40)
         return glyphs.flag(lot, cloth, lot.choice([cloth, contrast, contrast, ink])), Glyph.FLAG
+
+    def _question(self, lot: random.Random, ink: Colour, ground: Colour) -> np.ndarray:
+        """In a typeface of its own, or small, beside the game's flag."""
+        mark = lot.choice([self.typeface, glyphs.Typeface(lot)]).sprite("?", ink)
+        if lot.random() < 0.8:
+            return mark
+        flag = self._sprite(random.Random(self.marks_seed + Tile.FLAG), Tile.FLAG, ground)[0]
+        small = glyphs.fitted(mark, lot.uniform(0.25, 0.4))
+        return over(flag, np.roll(small, (lot.randint(10, 18), lot.randint(10, 18)), (0, 1)))
 
     def _tinted(self, digit: int) -> Colour:
         return tuple(
