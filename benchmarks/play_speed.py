@@ -22,7 +22,7 @@ from minebot.playing.clicker import Clicker
 from minebot.playing.events import GameEnded, GameStarted
 from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
-from minebot.recording import Recorder
+from minebot.recording.recorder import Recorder
 from minebot.skins.store import pick_skins
 from minebot.workflows.consent import ConsentOptions, controlling
 from tests.support.display import Display

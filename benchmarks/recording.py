@@ -17,7 +17,7 @@ from tests.support.real_games import start_game
 TIMED = """
 import atexit, time
 from minebot.cli import main
-from minebot.recording import Recorder
+from minebot.recording.recorder import Recorder
 def timed(name, clock):
     method, spent = getattr(Recorder, name), []
     def wrapper(*arguments):

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from minebot.errors import BoardError, ImpossibleBoard, MinebotError, Stopped, StrategyError
     from minebot.rules import Classic, Flags
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Analysis",
     "Benchmark",

@@ -21,7 +21,7 @@ from minebot.core.text import printable
 from minebot.eyes import SearchOptions
 from minebot.playing.events import Event, Listener, Notice, Result
 from minebot.playing.tactics import RuleOptions
-from minebot.recording import Recorder
+from minebot.recording.recorder import Recorder
 from minebot.rules import Classic, FirstClick, Level, RulesName
 from minebot.skins.store import pick_skins
 from minebot.workflows.reading import read_frame, read_screen

@@ -171,7 +171,7 @@ class Analysis:
         if self.strategy != "best" or self.board.mine_count is None:
             return None
         if self.guess and self.guess.kind in ("first", "endgame"):
-            return self.guess.merits.get(self.guess.cell)
+            return self.guess.scores.get(self.guess.cell)
         return guessing.win_chance(self.board, self._odds)
 
     @property

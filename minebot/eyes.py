@@ -29,8 +29,8 @@ from minebot.vision.identify import with_found_counter
 from minebot.vision.labelling import Labels, Names, label_cells
 from minebot.vision.network import Floats
 from minebot.vision.panel import read_panel
-from minebot.vision.signs import pause_screen
-from minebot.vision.skin_builder import add_looks, has_looks_of_size
+from minebot.vision.pause_screens import pause_screen
+from minebot.vision.skin_builder import add_templates, has_templates_of_size
 
 __all__ = [
     "BoardReader",
@@ -274,9 +274,9 @@ def _cut_off(side: Side) -> str:
 
 def _reader_of(found: Found, search: SearchOptions) -> BoardReader:
     skin, frame, grid = found.skin, found.frame, found.grid
-    if not found.fit and not (search.is_in_play and has_looks_of_size(skin, grid.cell_size)):
-        skin = add_looks(skin, frame, grid, found.labels.board)
-    if not skin.looks:
+    if not found.fit and not (search.is_in_play and has_templates_of_size(skin, grid.cell_size)):
+        skin = add_templates(skin, frame, grid, found.labels.board)
+    if not skin.templates:
         raise Obscured(_OBSCURED)
     if search.mines is None and not search.is_in_play and not found.open_sides:
         seen = BoardReader(skin, grid).read(frame)

@@ -43,7 +43,7 @@ def lines_for(level: Level, rarest: float) -> Iterator[str]:
                 continue
             guess = search_within(budget_for(share), tiles, level.mines)
             if guess.kind == "lookahead":
-                yield f"{key} > {guess.cell[0]},{guess.cell[1]} {guess.merits[guess.cell]:.3f}\n"
+                yield f"{key} > {guess.cell[0]},{guess.cell[1]} {guess.scores[guess.cell]:.3f}\n"
             follow(positions, tiles, level.mines, guess.cell, share)
 
 

@@ -11,7 +11,7 @@ from minebot.errors import MinebotError
 from minebot.eyes import NoBoard, Observation, SearchOptions, read_picture
 from minebot.playing.counters import counter_from_game
 from minebot.skins.model import Skin
-from minebot.vision.skin_builder import add_looks, add_unknown_looks
+from minebot.vision.skin_builder import add_templates, add_unknown_templates
 from minebot.vision.skin_fitting import align
 
 
@@ -25,9 +25,9 @@ def learn_from_pictures(
     readings = [_read(name, frame, search) for name, frame in pictures.items()]
     # The lines of a fresh board are the plainest, so the others are cut to match it.
     for seen in sorted(readings, key=lambda seen: seen.board.opened.mean()):
-        grid = align(seen.frame, seen.grid, skin) if skin.looks else seen.grid
-        skin = add_looks(skin, seen.frame, grid, seen.board)
-        skin = add_unknown_looks(skin, seen.frame, grid, seen.board)
+        grid = align(seen.frame, seen.grid, skin) if skin.templates else seen.grid
+        skin = add_templates(skin, seen.frame, grid, seen.board)
+        skin = add_unknown_templates(skin, seen.frame, grid, seen.board)
     if mines is not None:
         if len({seen.grid.shape for seen in readings}) > 1:
             raise MinebotError(

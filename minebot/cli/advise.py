@@ -42,13 +42,13 @@ def _cell(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int,
 @click.option(
     "--explain", callback=_cell, metavar="ROW,COLUMN", help="Ask about a cell, counting from 1."
 )
-@click.option("--hint", is_flag=True, hidden=True)  # --show hint
+@click.option("--hint", is_flag=True, help="Short for --show hint.")
 @click.option(
     "--show",
     type=click.Choice(["nothing", "mistakes", "hint", "answer", "odds"]),
     help="How much help to start with. Default: odds.",
 )
-@click.option("--quiet", is_flag=True, hidden=True)  # --show mistakes
+@click.option("--quiet", is_flag=True, help="Short for --show mistakes.")
 @click.option(
     "--help-key",
     type=options.KEY,
@@ -95,7 +95,7 @@ def advise(file: str | None, watch: Path | None, picture: Path | None, **given: 
     from minebot.display.picture import check_picture_path
     from minebot.display.presenter import Presenter
     from minebot.display.terminal import Terminal
-    from minebot.recording import Recorder
+    from minebot.recording.recorder import Recorder
     from minebot.recording.trace import Tracer
     from minebot.workflows.advice import advise_on_file, advise_on_folder, advise_on_screen
     from minebot.workflows.help_key import help_key

@@ -12,7 +12,7 @@ from minebot.cli.output import print_json, tell, tell_of_recording
 from minebot.core.text import counted
 from minebot.playing.events import Event, GameEnded, Notice, Result
 from minebot.playing.tactics import RuleOptions
-from minebot.recording import Recorder
+from minebot.recording.recorder import Recorder
 from minebot.recording.trace import Tracer
 from minebot.workflows.autoplay import Run
 from minebot.workflows.consent import ConsentOptions

@@ -84,9 +84,8 @@ class Grouped(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         topics = {name: topic for topic, names in _TOPICS.items() for name in names}
         for title in "Options", *_TOPICS:
-            chosen = (
-                p for p in self.get_params(ctx) if topics.get(p.name or "", "Options") == title
-            )
+            options = (each for each in self.get_params(ctx) if isinstance(each, click.Option))
+            chosen = (each for each in options if topics.get(each.name or "", "Options") == title)
             if records := list(filter(None, (each.get_help_record(ctx) for each in chosen))):
                 with formatter.section(title):
                     formatter.write_dl(records)

@@ -33,32 +33,34 @@ def meaning(tile: int) -> str:
 def describe(skin: Skin) -> list[str]:
     """Each meaning with its numbers on the sheet, then what is missing."""
     numbers: dict[int, list[str]] = {}
-    for number, look in enumerate(skin.looks, 1):
-        numbers.setdefault(look.tile, []).append(f"#{number}")
+    for number, template in enumerate(skin.templates, 1):
+        numbers.setdefault(template.tile, []).append(f"#{number}")
     lines = [f"  {meaning(tile):>10}  {' '.join(numbers[tile])}" for tile in sorted(numbers)]
     return [*lines, _still_unknown(skin)]
 
 
 def draw_sheet(skin: Skin) -> Pixels:
-    footer = _card(len(skin.looks) - 1).bottom + 6
+    footer = _card(len(skin.templates) - 1).bottom + 6
     image = Image.new("RGB", (_card(_COLUMNS - 1).right + _MARGIN, footer + 30), _PAPER)
     draw = ImageDraw.Draw(image)
     draw.text((_MARGIN + 8, _MARGIN), f"The tiles of {skin.name}", _INK, font(18))
-    for index, look in enumerate(skin.looks):
+    for index, template in enumerate(skin.templates):
         card = _card(index)
         middle = card.centre[0]
-        tile = Image.fromarray(look.pixels[..., ::-1]).resize((_TILE, _TILE), Image.Resampling.BOX)
+        tile = Image.fromarray(template.pixels[..., ::-1]).resize(
+            (_TILE, _TILE), Image.Resampling.BOX
+        )
         image.paste(tile, (middle - _TILE // 2, card.top + 20))
-        colour = _DOUBT if look.tile == Tile.UNREADABLE else _INK
+        colour = _DOUBT if template.tile == Tile.UNREADABLE else _INK
         draw.text((middle, card.top + 10), f"#{index + 1}", _FAINT, font(12), "mm")
-        draw.text((middle, card.top + _TILE + 32), meaning(look.tile), colour, font(15), "mm")
+        draw.text((middle, card.top + _TILE + 32), meaning(template.tile), colour, font(15), "mm")
     draw.text((_MARGIN + 8, footer), _still_unknown(skin), _FAINT, font(14))
     return np.ascontiguousarray(np.asarray(image)[..., ::-1])
 
 
 def number_at(skin: Skin, point: Point) -> int | None:
     """The number of the tile at a point of the sheet."""
-    cards = range(len(skin.looks))
+    cards = range(len(skin.templates))
     return next((index + 1 for index in cards if _card(index).contains(point)), None)
 
 

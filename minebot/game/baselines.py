@@ -39,26 +39,26 @@ def casual(board: Board, rules: Flags, chances: Floats, rng: np.random.Generator
 
 def greedy(board: Board, rules: Flags, chances: Floats, rng: np.random.Generator) -> Action:
     """Takes sure mines, then bombs as soon as it expects three, else takes the likeliest cell."""
-    merit = np.where(board.covered, chances, -np.inf)
-    if merit.max() < 1 and flags_rules.may_bomb(board, rules):
+    score = np.where(board.covered, chances, -np.inf)
+    if score.max() < 1 and flags_rules.may_bomb(board, rules):
         yields = expected_yields(board, chances, rules.bomb)
         if yields.max() >= _GREEDY_BOMB:
             return Action("bomb", _any_best(yields, rng))
-    return Action("open", _any_best(merit, rng))
+    return Action("open", _any_best(score, rng))
 
 
 def careful(board: Board, rules: Flags, chances: Floats, rng: np.random.Generator) -> Action:
     """Avoids zeros, and saves its bomb for the finish, a rich area or a last stand."""
-    merit = np.where(board.covered, chances, -np.inf)
-    if merit.max() == 1:
-        return Action("open", _any_best(merit, rng))
+    score = np.where(board.covered, chances, -np.inf)
+    if score.max() == 1:
+        return Action("open", _any_best(score, rng))
     if flags_rules.may_bomb(board, rules):
         standing = Standing.of(board, rules, flags_rules.total_mines(board))
         yields = expected_yields(board, chances, rules.bomb)
         enough = min(standing.my_need, _CAREFUL_BOMB)
         if yields.max() >= (1 if standing.their_need <= _CAREFUL_PANIC else enough):
             return Action("bomb", _any_best(yields, rng))
-    return Action("open", _any_best(merit - _ZERO_PENALTY * _zero_chances(chances), rng))
+    return Action("open", _any_best(score - _ZERO_PENALTY * _zero_chances(chances), rng))
 
 
 def lookahead(board: Board, rules: Flags, chances: Floats, rng: np.random.Generator) -> Action:
@@ -72,10 +72,10 @@ def lookahead(board: Board, rules: Flags, chances: Floats, rng: np.random.Genera
     rough = chances - _ZERO_PENALTY * _zero_chances(chances) + 1e-9 * rng.random(chances.shape)
     cells = sorted(cells_of(board.covered), key=lambda cell: -rough[cell])[:_LOOKED_AT]
 
-    def merit(cell: Cell) -> float:
+    def score(cell: Cell) -> float:
         return float(chances[cell] / (1 - chances[cell]) - _given_away(board, cell))
 
-    return Action("open", max(cells, key=merit))
+    return Action("open", max(cells, key=score))
 
 
 def _given_away(board: Board, cell: Cell) -> float:
@@ -100,8 +100,8 @@ def _zero_chances(chances: Floats) -> Floats:
     return np.asarray(across[:-2] * across[1:-1] * across[2:])
 
 
-def _any_best(merit: Floats, rng: np.random.Generator) -> Cell:
-    ties = cells_of(merit >= merit.max() - 1e-9)
+def _any_best(score: Floats, rng: np.random.Generator) -> Cell:
+    ties = cells_of(score >= score.max() - 1e-9)
     return ties[rng.integers(len(ties))]
 
 

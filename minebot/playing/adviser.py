@@ -20,7 +20,7 @@ from minebot.playing.machine import Do, Phase, State
 from minebot.playing.misread_report import describe_doubt
 from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
-from minebot.playing.watch import Look, Watch
+from minebot.playing.watch import Assessment, Watch
 
 
 class Adviser(Follower):
@@ -53,14 +53,14 @@ class Adviser(Follower):
         self._watch = Watch(self._tracker, self.game)
         self._watch.on_move = lambda: self._emit(BoardGone())  # marks would lie on the wrong cells
 
-    def _look(self) -> Look:
+    def _assess(self) -> Assessment:
         patience = 0 if self.state.phase is Phase.CONFIRMING else math.inf
         return self._watch.settled(self.account, patience)
 
     def _distrust(self, seen: Observation, error: ImpossibleBoard) -> None:
         self._withdraw(describe_doubt(seen, error.clues, str(error)))
 
-    def _do(self, do: Do, look: Look) -> None:
+    def _do(self, do: Do, look: Assessment) -> None:
         """The board is out of sight. Wait for it to come back, or for another."""
         tracker, account, found = self._tracker, self.account, look.found
         doubtful = doubtful_cells(found.shown, None) if found.kind is Kind.CHANGED else []
@@ -90,7 +90,9 @@ class Adviser(Follower):
             self._open_account()
         else:
             self._take_window()
-            self._answer = Look(Capture(seen.frame), Finding(Kind.ANSWERED, position, seen), None)
+            self._answer = Assessment(
+                Capture(seen.frame), Finding(Kind.ANSWERED, position, seen), None
+            )
         return True
 
     def _withdraw(self, complaint: str | None) -> None:

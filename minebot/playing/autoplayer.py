@@ -30,7 +30,7 @@ from minebot.playing.restart import Restarter, with_steps
 from minebot.playing.scene import Demonstration, Scene
 from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
-from minebot.playing.watch import Look, Watch
+from minebot.playing.watch import Assessment, Watch
 from minebot.skins.model import Skin
 
 _MOST_PATIENCE = 8
@@ -122,7 +122,7 @@ class Autoplayer(Follower):
         else:
             self._refusal = str(interruption)
 
-    def _look(self) -> Look:
+    def _assess(self) -> Assessment:
         account, settled = self.account, self._watch.settled
         if self.state.phase is Phase.CONFIRMING:
             look = settled(account, 0)
@@ -169,7 +169,7 @@ class Autoplayer(Follower):
         self.clicker.begin()
         return super()._begin(position)
 
-    def _follow(self, look: Look) -> Turn | None:
+    def _follow(self, look: Assessment) -> Turn | None:
         old, new = self.account.position.seen.grid, look.found.position.seen.grid
         if abs(new.cell_width / new.cell_height - old.cell_width / old.cell_height) > 0.02:
             self.clicker.learnt["cells_move"] = not self.account.is_own
@@ -187,7 +187,7 @@ class Autoplayer(Follower):
             2 * self._settle_seconds if self.account.is_own else watch.REDRAW_SECONDS
         )
 
-    def _do(self, do: Do, look: Look) -> None:
+    def _do(self, do: Do, look: Assessment) -> None:
         if do is Do.CLEAR:
             self.clicker.clear_the_way(self.account, look.capture)
             self._hands.brake.sleep(0.1)
@@ -196,7 +196,7 @@ class Autoplayer(Follower):
         else:
             self._answer = self._ask(do, look)
 
-    def _restart(self, look: Look) -> None:
+    def _restart(self, look: Assessment) -> None:
         if self._hands.trust is Trust.NONE:
             raise MinebotError(MAY_BE_A_PICTURE)
         if not self.account.is_over:
@@ -250,7 +250,7 @@ class Autoplayer(Follower):
         if not tracker.has_board:
             tracker.wait_for_board(seconds)
 
-    def _ask(self, do: Do, look: Look) -> Look:
+    def _ask(self, do: Do, look: Assessment) -> Assessment:
         """What the screen shows once the person has helped. With no help, play stops."""
         person, latest = self._person(), look
         account, watching = replace(self.account, is_shared=True), Watch(self._tracker, self.game)
@@ -291,7 +291,7 @@ class Autoplayer(Follower):
         self.account = account
         return latest
 
-    def _dead_end(self, do: Do, look: Look) -> tuple[str, str]:
+    def _dead_end(self, do: Do, look: Assessment) -> tuple[str, str]:
         """Why play cannot go on, and what the person can do about it."""
         found, account = look.found, self.account
         seen, move = account.position.seen, account.analysis.move if account.analysis else None

@@ -76,7 +76,7 @@ class Clicker:
         is_first = not self.game.is_attached
         hands.attach(seen.grid, seen.skin.controls)
         is_own = is_listed(self.game.window, seen.skin)
-        self.controls = replace(self._vouched(seen.skin, is_own), **self.learnt)
+        self.controls = replace(self._allowed_controls(seen.skin, is_own), **self.learnt)
         hands.attach(seen.grid, self.controls)
         if is_first:
             self.flagger = Flagger(self.controls.flag, self._flag_mines)
@@ -227,7 +227,7 @@ class Clicker:
             self.hands.gesture(gesture)
         return bool(keys)
 
-    def _vouched(self, skin: Skin, is_own: bool) -> Controls:
+    def _allowed_controls(self, skin: Skin, is_own: bool) -> Controls:
         """In a program that only looks like a shipped skin's, its keys may do anything."""
         is_borrowed = is_shipped(skin) or (skin.programs and not skin.origin)
         if is_own or not is_borrowed or not self.game.window.program:

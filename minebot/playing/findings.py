@@ -98,10 +98,10 @@ def _new_game(account: Account, read: Observation) -> Finding | None:
         if fresh and fresh.seen.grid == read.grid:
             like_fresh = cell_changes(read.frame, fresh.seen.frame, read.grid) < 0.1
         was_hidden = fresh.hidden if fresh else like_fresh
-        strange = unreadable & ~like_fresh & ~was_hidden
-        if strange.sum() > 2 or (strange & (account.clicked | _revealed(was))).sum() > 1:
+        unexplained = unreadable & ~like_fresh & ~was_hidden
+        if unexplained.sum() > 2 or (unexplained & (account.clicked | _revealed(was))).sum() > 1:
             return None
-        if (strange & account.clicked).any() and not (account.is_over and was.opened.any()):
+        if (unexplained & account.clicked).any() and not (account.is_over and was.opened.any()):
             return None  # it may be the mine that a first click has met
         seen = position.reader.filled(read, np.where(unreadable, Tile.COVERED, board.tiles))
         position = replace(position, seen=seen, hidden=unreadable & (was_hidden | ~like_fresh))
@@ -232,7 +232,7 @@ def _search(account: Account, window: Frame) -> Finding | None:
         found = find_board(window, search, preference=lambda grid: -_distance(grid, old))
     except MinebotError:
         return None
-    grid, is_ours = found.grid, found.skin.looks[: len(skin.looks)] == skin.looks
+    grid, is_ours = found.grid, found.skin.templates[: len(skin.templates)] == skin.templates
     if (
         _knows_no_fresh_board(account)
         and not is_ours

@@ -32,7 +32,7 @@ from minebot.playing.machine import Do, Phase, State
 from minebot.playing.memory import SkinMemory
 from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
-from minebot.playing.watch import Look, Watch
+from minebot.playing.watch import Assessment, Watch
 from minebot.rules import Flags
 from minebot.vision.cells import marked_cell
 
@@ -47,7 +47,7 @@ class Transition(NamedTuple):
 
     state: State
     account: Account
-    look: Look
+    look: Assessment
     waited: float
     plays: bool
     do: Do
@@ -68,7 +68,7 @@ class Follower(ABC):
         self._tracker, self._rule_options = tracker, rule_options
         self._memory = SkinMemory(tracker.search.skins, tracker.say)
         self.experience, self._counters = Experience(tracker.say), CounterSearch()
-        self._answer: Look | None = None
+        self._answer: Assessment | None = None
         self._progress_at = time.monotonic()
 
     def start(self, confirm: Callable[[], None] = lambda: None) -> None:
@@ -104,10 +104,10 @@ class Follower(ABC):
         return analysis
 
     @abstractmethod
-    def _look(self) -> Look: ...
+    def _assess(self) -> Assessment: ...
 
     @abstractmethod
-    def _do(self, do: Do, look: Look) -> None:
+    def _do(self, do: Do, look: Assessment) -> None:
         """Clear the way, restart, or ask. The answer to a question goes into `_answer`."""
 
     @abstractmethod
@@ -121,7 +121,7 @@ class Follower(ABC):
 
     def _round(self) -> Turn | None:
         answer, self._answer = self._answer, None
-        look, state = answer or self._look(), self.state
+        look, state = answer or self._assess(), self.state
         waited, outcome = (
             time.monotonic() - self._progress_at,
             look.verdict and look.verdict.outcome,
@@ -201,7 +201,7 @@ class Follower(ABC):
         self.account = replace(account, is_page=self.game.is_page)
 
     def _begin(self, position: Position) -> Turn:
-        self._take_stock(self._memory.without_misleading_looks(position))
+        self._take_stock(self._memory.without_misleading_templates(position))
         return Turn(self.account.position.seen, True, self._is_my_turn)
 
     def _move(self, found: Finding) -> Turn:
@@ -232,7 +232,7 @@ class Follower(ABC):
         if account.position.seen.board.covered.all() and not (account.me or account.start):
             self.experience.note_first_click(board, account.clicked)
 
-    def _follow(self, look: Look) -> Turn | None:
+    def _follow(self, look: Assessment) -> Turn | None:
         account, position = self.account, look.found.position
         old, new = account.position.seen.grid.box, position.seen.grid.box
         self._has_laid_out = True
@@ -244,7 +244,7 @@ class Follower(ABC):
         self._accept(replace(account, position=position, earlier=earlier, fresh=fresh))
         return None if self.plays or account.is_over else Turn(position.seen)
 
-    def _report(self, look: Look, starts_game: bool) -> Turn:
+    def _report(self, look: Assessment, starts_game: bool) -> Turn:
         account, found = self.account, look.found
         assert look.verdict
         outcome, evidence = look.verdict

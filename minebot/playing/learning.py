@@ -1,6 +1,6 @@
 """Naming the cells that a skin cannot read, and teaching them to it.
 
-The networks propose, but what our own input has shown outranks how a cell looks.
+The networks propose, but what our own input has shown outranks how a cell templates.
 """
 
 from __future__ import annotations
@@ -23,12 +23,12 @@ from minebot.vision.extent import is_obscured, propose
 from minebot.vision.identify import with_found_counter
 from minebot.vision.labelling import Names, label_cells, with_open_cells
 from minebot.vision.network import Floats
-from minebot.vision.skin_builder import add_looks
+from minebot.vision.skin_builder import add_templates
 
 _CHANGED = 0.02
 """The share of a cell's pixels from which it counts as redrawn."""
 _PLAIN = 0.9
-_MOST_LOOKS = 400
+_MOST_TEMPLATES = 400
 
 
 def study(
@@ -67,8 +67,8 @@ def study(
     seeds = compared.opened | (free <= (8 if account.is_shared else 0))
     spreads = _spreads(account, compared, change, proposal) & in_sight
     flooded = with_floods(seeds | struck, spreads | (free == 0))
-    strange = unread & is_new & ~before.opened & ~flooded & (count_around(flooded) == 0)
-    is_quiet = strange.sum() < 2 and (~flooded & ~is_new).any() and not mines.any()
+    unexplained = unread & is_new & ~before.opened & ~flooded & (count_around(flooded) == 0)
+    is_quiet = unexplained.sum() < 2 and (~flooded & ~is_new).any() and not mines.any()
     if not is_quiet:  # an ending or hints: only a blank cell is taken for a 0
         spreads &= proposal.glyphs[..., [Glyph.BLANK, Glyph.ZERO]].sum(axis=2) > 0.5
         spreads &= not flooded.all()
@@ -133,7 +133,7 @@ def with_ending_learnt(account: Account, found: Finding, is_lost: bool) -> Board
         return reader
     is_mark = np.isin(tiles, (Tile.FLAG, Tile.MINE, Tile.WRONG_FLAG))
     board = Board(np.where(new & is_mark & ~hidden, tiles, read.board.tiles))
-    return _with_looks(reader, reader.skin, read, board)
+    return _with_templates(reader, reader.skin, read, board)
 
 
 def first_position(reader: BoardReader, frame: Frame, plays: bool) -> Position:
@@ -142,18 +142,18 @@ def first_position(reader: BoardReader, frame: Frame, plays: bool) -> Position:
     unread = read.board.showing(Tile.UNREADABLE)
     is_blank = not (read.board.opened | read.board.shown_mines).any()
     if is_blank and (unread.any() or (plays and not read.skin.origin)):
-        # On a board that has had no click, a mark that no stored skin vouches for is a hint.
+        # On a board that has had no click, a mark that no stored skin knows is a hint.
         tiles = np.where(unread | (plays and not read.skin.origin), Tile.COVERED, read.board.tiles)
         hidden = unread & (propose(frame, read.grid).hidden > 0.1) if unread.any() else unread
         if (tiles != read.board.tiles)[~unread].any():
-            looks = (replace(each, tile=Tile.COVERED) for each in read.skin.looks)
-            reader = reader.changed(replace(read.skin, looks=tuple(looks)))
+            templates = (replace(each, tile=Tile.COVERED) for each in read.skin.templates)
+            reader = reader.changed(replace(read.skin, templates=tuple(templates)))
             read = reader.read(frame)
         return replace(Position.of(reader, reader.filled(read, tiles)), hidden=hidden)
     if unread.any() and not is_obscured(unread):
         board = reader.second_opinion(read).board
         board = Board(np.where(reader.held_down(read), Tile.UNREADABLE, board.tiles))
-        reader = _with_looks(reader, read.skin, read, board)
+        reader = _with_templates(reader, read.skin, read, board)
     return Position.of(reader, reader.read(frame))
 
 
@@ -174,16 +174,20 @@ def _with_redrawn_clues(
     if (free != tiles)[redrawn].any():
         return position, read
     board = Board(np.where(redrawn, tiles, read.board.tiles))
-    reader = _with_looks(position.reader, read.skin, read, board)
+    reader = _with_templates(position.reader, read.skin, read, board)
     read = reader.read(read.frame)
     return replace(position, reader=reader, seen=reader.filled(read, tiles)), read
 
 
 def _reader_of(reader: BoardReader, frame: Frame, board: Board) -> BoardReader:
-    skin = add_looks(Skin.blank(rules=reader.skin.rules), frame, reader.grid, board)
+    skin = add_templates(Skin.blank(rules=reader.skin.rules), frame, reader.grid, board)
     if reader.mines is None:
         skin = with_found_counter(skin, frame, reader.grid, board)
-    return BoardReader(skin, reader.grid, reader.mines, reader.open_sides) if skin.looks else reader
+    return (
+        BoardReader(skin, reader.grid, reader.mines, reader.open_sides)
+        if skin.templates
+        else reader
+    )
 
 
 def _taught(
@@ -209,13 +213,15 @@ def _taught(
         and (is_contradicted or explains_little)
     ):
         return _reader_of(reader, read.frame, board)
-    return _with_looks(reader, skin, read, board)
+    return _with_templates(reader, skin, read, board)
 
 
-def _with_looks(reader: BoardReader, skin: Skin, read: Observation, board: Board) -> BoardReader:
+def _with_templates(
+    reader: BoardReader, skin: Skin, read: Observation, board: Board
+) -> BoardReader:
     is_new = (board.tiles != read.board.tiles) & ~board.showing(Tile.UNREADABLE)
-    if is_new.any() and len(skin.looks) < _MOST_LOOKS:
-        skin = add_looks(skin, read.frame, read.grid, board)
+    if is_new.any() and len(skin.templates) < _MOST_TEMPLATES:
+        skin = add_templates(skin, read.frame, read.grid, board)
     return reader if skin is reader.skin else reader.changed(skin)
 
 

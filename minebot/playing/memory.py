@@ -11,13 +11,13 @@ from minebot.errors import MinebotError
 from minebot.eyes import Observation
 from minebot.playing.account import Account, Position
 from minebot.playing.events import Outcome
-from minebot.skins.model import Look, Skin
+from minebot.skins.model import Skin, Template
 from minebot.skins.store import add_learnt
 
 
 class SkinMemory:
     def __init__(self, skins: Sequence[Skin], say: Callable[[str], None]) -> None:
-        self._confirmed = {look for skin in skins for look in skin.looks}
+        self._confirmed = {template for skin in skins for template in skin.templates}
         self._kept_steps: set[RestartStep] = set()
         self._say = say
         self._is_misled = False
@@ -26,30 +26,36 @@ class SkinMemory:
         """A win confirms the digits on its board: had one been wrong, it would have clashed."""
         analysis, clicked = account.analysis, account.clicked
         if outcome == "won":
-            new = (look for look in seen.skin.looks if look not in self._confirmed)
-            looks = [look for look in new if look.tile > 8 or look.tile in seen.board.tiles]
-            self._confirmed.update(looks)
-            self.keep(seen.skin, looks, ())
+            new = (template for template in seen.skin.templates if template not in self._confirmed)
+            templates = [
+                template
+                for template in new
+                if template.tile > 8 or template.tile in seen.board.tiles
+            ]
+            self._confirmed.update(templates)
+            self.keep(seen.skin, templates, ())
         elif outcome == "lost" and analysis and clicked.any() and not account.me:
             self._is_misled = not analysis.probabilities[clicked].any()
 
-    def without_misleading_looks(self, position: Position) -> Position:
+    def without_misleading_templates(self, position: Position) -> Position:
         is_misled, self._is_misled = self._is_misled, False
         skin = position.seen.skin
         sound = [
-            look for look in skin.looks if look in self._confirmed or look.tile == Tile.COVERED
+            template
+            for template in skin.templates
+            if template in self._confirmed or template.tile == Tile.COVERED
         ]
-        if not is_misled or len(sound) == len(skin.looks):
+        if not is_misled or len(sound) == len(skin.templates):
             return position
         self._say("A safe cell lost, so the tiles that were lately learnt are dropped.")
-        reader = position.reader.changed(replace(skin, looks=tuple(sound)))
+        reader = position.reader.changed(replace(skin, templates=tuple(sound)))
         return replace(position, reader=reader, seen=replace(position.seen, skin=reader.skin))
 
-    def keep(self, skin: Skin, looks: Sequence[Look], steps: Sequence[RestartStep]) -> None:
+    def keep(self, skin: Skin, templates: Sequence[Template], steps: Sequence[RestartStep]) -> None:
         steps = [step for step in steps if step not in self._kept_steps]
         self._kept_steps.update(steps)
         try:
-            if file := add_learnt(skin, looks, steps):
+            if file := add_learnt(skin, templates, steps):
                 learnt = "how to start a new game" if steps else "more of this game's tiles"
                 self._say(f"The skin {skin.name} has learnt {learnt}, saved in {file}.")
         except MinebotError as error:

@@ -20,7 +20,7 @@ from minebot.solver import Floats
 from minebot.vision.buttons import Message, new_message
 from minebot.vision.cells import exploded_cell
 from minebot.vision.changes import is_confined, is_dimmed
-from minebot.vision.signs import pause_screen
+from minebot.vision.pause_screens import pause_screen
 
 _MOST_IN_A_CHORD = 7
 _DEALS = 300

@@ -29,7 +29,7 @@ _NOTCH = 120
 
 
 def steps_of(controls: Controls) -> list[RestartStep]:
-    """All that a skin vouches for, as steps."""
+    """All that a skin allows, as steps."""
     return [
         *(RestartStep("dialog", gesture) for gesture in controls.dismiss),
         *controls.steps,
@@ -174,7 +174,7 @@ class Restarter:
 
 
 def with_steps(controls: Controls, steps: Sequence[RestartStep]) -> Controls:
-    """With those of these steps that the skin does not vouch for yet."""
+    """With those of these steps that the skin does not have yet."""
     known = [ESCAPE, *steps_of(controls)]
     return replace(
         controls, steps=(*controls.steps, *(each for each in steps if each not in known))

@@ -27,7 +27,7 @@ _CONFIRM_SECONDS = 0.015
 _ALERT_POLL, _IDLE_POLL, _ALERT_SECONDS = 0.015, 0.06, 1.5
 
 
-class Look(NamedTuple):
+class Assessment(NamedTuple):
     capture: Capture
     found: Finding
     verdict: Verdict | None
@@ -53,9 +53,9 @@ class Watch:
         self._pointer = tracker.desktop.windows.pointer()
         self._frame: Frame | None = None
         self.on_move: Callable[[], None] = lambda: None
-        self._studied: tuple[Account, Look] | None = None
+        self._studied: tuple[Account, Assessment] | None = None
 
-    def settled(self, account: Account, patience: float, at_least: float = 0) -> Look:
+    def settled(self, account: Account, patience: float, at_least: float = 0) -> Assessment:
         """The answer as soon as it is whole, and has stood for `at_least`. Else whatever stays.
 
         A picture in which nothing has happened is given up after `patience`.
@@ -65,7 +65,7 @@ class Watch:
         lag = self._tracker.desktop.abilities.lag
         if player and player.may_go_ahead(account) and (early := self._early(account, patience)):
             return early
-        look, studied_at = _looked(account, Capture(self._grab())), -1.0
+        look, studied_at = _assessed(account, Capture(self._grab())), -1.0
         has_painted, is_parked = not account.sent or self.changed_at > began, account.is_over
         while True:
             found, waited = look.found, time.monotonic() - began
@@ -108,9 +108,9 @@ class Watch:
             self._tracker.sleep(self._pause(waited))
             frame = self._grab()
             if frame is not look.capture.frame and studied_at < self.changed_at:
-                look = _looked(account, Capture(frame))
+                look = _assessed(account, Capture(frame))
 
-    def _early(self, account: Account, patience: float) -> Look | None:
+    def _early(self, account: Account, patience: float) -> Assessment | None:
         """The answer, or the first part of it, unless the picture comes to rest before that."""
         assert self._player
         began, last, has_painted = time.monotonic(), None, False
@@ -122,18 +122,18 @@ class Watch:
                     self._player.note_paint(waited)
                     has_painted = True
                 if glimpse.is_clear and glimpse.redrawn[account.clicked].all():
-                    look = _looked(account, Capture(frame))
+                    look = _assessed(account, Capture(frame))
                     if look.found.kind is Kind.ANSWERED and _is_conclusive(look):
                         return None if look.found.mines.any() else look
                 if found := answered_so_far(account, glimpse):
-                    return Look(Capture(frame), found, None)
+                    return Assessment(Capture(frame), found, None)
             still = time.monotonic() - max(self.changed_at, began)
             if still > min(_STUDY_SECONDS, patience) or waited > _RESTLESS_SECONDS:
                 return None
             last = frame
             self._tracker.sleep(self._pause(min(waited, 0.04)))
 
-    def study(self, account: Account) -> Look:
+    def study(self, account: Account) -> Assessment:
         """A look with all means. It is remembered for as long as no pixel changes."""
         capture = self.capture(account)
         if (
@@ -142,7 +142,7 @@ class Watch:
             and _is_same(capture, self._studied[1].capture)
         ):
             return self._studied[1]
-        self._studied = account, _looked(account, capture)
+        self._studied = account, _assessed(account, capture)
         return self._studied[1]
 
     def capture(self, account: Account) -> Capture:
@@ -192,19 +192,19 @@ class Watch:
         return bool(pointer.held)
 
     def _pause(self, waited: float) -> float:
-        """Look often after our own click, or while the person's mouse is in use."""
+        """Assessment often after our own click, or while the person's mouse is in use."""
         if self._player:
             return min(0.0003 + waited / 10, 0.02)
         is_alert = time.monotonic() < max(self._pointer_moved_at, self.changed_at) + _ALERT_SECONDS
         return _ALERT_POLL if is_alert else _IDLE_POLL
 
 
-def _looked(account: Account, capture: Capture) -> Look:
+def _assessed(account: Account, capture: Capture) -> Assessment:
     found = examine(account, capture)
-    return Look(capture, found, outcome_of(account, capture, found))
+    return Assessment(capture, found, outcome_of(account, capture, found))
 
 
-def _is_conclusive(look: Look) -> bool:
+def _is_conclusive(look: Assessment) -> bool:
     """A game that seems lost with no mine in sight may only be slow to draw its answer."""
     found, verdict = look.found, look.verdict
     if found.kind is Kind.COVERED and look.capture.window is None:

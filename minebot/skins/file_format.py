@@ -26,9 +26,9 @@ from minebot.skins.model import (
     CounterShows,
     Indicator,
     Lettering,
-    Look,
     Signal,
     Skin,
+    Template,
 )
 from minebot.skins.yaml_fields import (
     Check,
@@ -45,10 +45,10 @@ from minebot.skins.yaml_fields import (
     truth,
 )
 
-MAX_LOOKS = 600
+MAX_TEMPLATES = 600
 MAX_SHEET_PIXELS = 2_500_000
 _SHEET_WIDTH = 960
-_LEAST_LOOK = 4
+_LEAST_TEMPLATE = 4
 _MOST_SIGNS = 8
 _SIGNS, _STEPS = "signs", "steps"
 MAX_STEPS = 24
@@ -76,8 +76,9 @@ def read_skin(name: str, entry: Field, earlier: Skin | None = None) -> Skin:
     controls = replace(skin.controls, **values.get("controls", {}))
     if "mode-switch" in controls.flag and controls.flag_switch is None:
         entry.parts["controls"].fail("flag: mode-switch needs the switch's place: add flag_switch.")
-    values["controls"] = controls
-    return replace(skin, **{key: values[key] for key in values.keys() - {"sheet", "borders"}})
+    values |= {"controls": controls, "templates": values.get("looks", skin.templates)}
+    kept = values.keys() - {"sheet", "looks", "borders"}
+    return replace(skin, **{key: values[key] for key in kept})
 
 
 def read_sheet(entry: Field) -> Pixels:
@@ -126,7 +127,7 @@ def _schema(sheet: Pixels | None, required: tuple[str, ...]) -> Check:
     counter = {"shows": choice(get_args(CounterShows)), "lettering": choice(get_args(Lettering))}
     colour = matching("#[0-9a-fA-F]{6}", "a colour in quotes, such as '#c0c0c0'")
     indicator = {"means": choice(get_args(Signal)), "colour": colour}
-    looks = dict.fromkeys((*TILE_NAMES, _HOVERED), listed(piece, MAX_LOOKS))
+    templates = dict.fromkeys((*TILE_NAMES, _HOVERED), listed(piece, MAX_TEMPLATES))
     keys = {
         "about": text,
         "rules": choice(get_args(RulesName)),
@@ -139,7 +140,7 @@ def _schema(sheet: Pixels | None, required: tuple[str, ...]) -> Check:
         "indicators": listed(All(keyed(indicator | corners, indicator), _indicator)),
         "borders": object,  # stored skins may have it, and nothing needs it
         "sheet": text,
-        "looks": All(keyed(looks), _looks),
+        "looks": All(keyed(templates), _templates),
         "signs": listed(piece, _MOST_SIGNS),
     }
     return keyed(keys, required)
@@ -149,23 +150,23 @@ def _piece(sheet: Pixels | None, place: tuple[float, ...]) -> Pixels:
     if sheet is None:
         raise Invalid("this is a place in a picture: add the key sheet, with the picture's name.")
     whole, box = Box(0, 0, sheet.shape[1], sheet.shape[0]), Box(*map(int, place))
-    if box & whole != box or min(box.width, box.height) < _LEAST_LOOK:
+    if box & whole != box or min(box.width, box.height) < _LEAST_TEMPLATE:
         raise Invalid(
-            f"give [left, top, width, height] of at least {_LEAST_LOOK} px, "
+            f"give [left, top, width, height] of at least {_LEAST_TEMPLATE} px, "
             f"within the sheet's {whole.width}x{whole.height}."
         )
     return sheet[box.top : box.bottom, box.left : box.right]
 
 
-def _looks(given: dict[str, tuple[Pixels, ...]]) -> tuple[Look, ...]:
-    looks = tuple(
-        Look(TILE_NAMES.get(name, 0), pixels, name == _HOVERED)
+def _templates(given: dict[str, tuple[Pixels, ...]]) -> tuple[Template, ...]:
+    templates = tuple(
+        Template(TILE_NAMES.get(name, 0), pixels, name == _HOVERED)
         for name, pieces in given.items()
         for pixels in pieces
     )
-    if not 1 <= len(looks) <= MAX_LOOKS:
-        raise Invalid(f"a skin needs from 1 to {MAX_LOOKS} looks: calibrate it again.")
-    return looks
+    if not 1 <= len(templates) <= MAX_TEMPLATES:
+        raise Invalid(f"a skin needs from 1 to {MAX_TEMPLATES} templates: calibrate it again.")
+    return templates
 
 
 def _step(given: dict[str, Any]) -> RestartStep:
@@ -212,9 +213,9 @@ def pack_sheet(
     """
     rows = [
         [
-            (_HOVERED if look.hovered else name, look.pixels)
-            for look in skin.looks
-            if look.tile == tile
+            (_HOVERED if template.hovered else name, template.pixels)
+            for template in skin.templates
+            if template.tile == tile
         ]
         for name, tile in TILE_NAMES.items()
     ]

@@ -27,10 +27,10 @@ Signal = Literal[
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class Template:
     """One way in which a game draws a tile: a whole cell, at the size at which it was captured.
 
-    A look of `Tile.UNREADABLE` was seen but not named, and keeps its like from being misread.
+    A template of `Tile.UNREADABLE` was seen but not named, and keeps its like from being misread.
     `hovered` marks a 0 that is also how the game draws the one covered cell under the pointer.
     """
 
@@ -91,7 +91,7 @@ class Skin:
     """`levels` are the usual totals, which are only assumed; `totals` were given by a person."""
 
     name: str
-    looks: tuple[Look, ...]
+    templates: tuple[Template, ...]
     rules: RulesName = "classic"
     controls: Controls = field(default_factory=Controls)
     levels: tuple[Level, ...] = ()
@@ -110,12 +110,12 @@ class Skin:
 
     @property
     def tiles(self) -> set[int]:
-        """The tiles that it has a look for."""
-        return {look.tile for look in self.looks}
+        """The tiles that it has a template for."""
+        return {template.tile for template in self.templates}
 
     @property
     def missing(self) -> list[str]:
-        """The symbols of the tiles that every game under its rules has, but it has no look for."""
+        """The symbols of the tiles that its rules always have, but that it has no template for."""
         needed = (*range(9), Tile.COVERED, *self.rulebook.marks[:2])
         return [SYMBOLS[tile] for tile in needed if tile not in self.tiles]
 
@@ -149,19 +149,19 @@ class Skin:
         return replace(self, totals=others + given)
 
     def corrected(self, meanings: Mapping[int, str]) -> Skin:
-        """With new meanings, as symbols of board text, by the looks' numbers on the tile sheet."""
-        looks = sorted(self.looks, key=lambda look: look.tile)
+        """With new meanings, as symbols of board text, by their numbers on the tile sheet."""
+        templates = sorted(self.templates, key=lambda template: template.tile)
         for number, symbol in meanings.items():
-            if not 1 <= number <= len(looks):
+            if not 1 <= number <= len(templates):
                 raise MinebotError(
-                    f"The sheet has no tile {number}: choose from 1 to {len(looks)}."
+                    f"The sheet has no tile {number}: choose from 1 to {len(templates)}."
                 )
             if SYMBOLS.index(symbol) not in (*self.rulebook.tiles, Tile.UNREADABLE):
                 raise MinebotError(
                     f"No tile means {symbol} under {self.rules} rules: check --rules."
                 )
-            looks[number - 1] = Look(SYMBOLS.index(symbol), looks[number - 1].pixels)
-        return replace(self, looks=tuple(sorted(looks, key=lambda look: look.tile)))
+            templates[number - 1] = Template(SYMBOLS.index(symbol), templates[number - 1].pixels)
+        return replace(self, templates=tuple(sorted(templates, key=lambda template: template.tile)))
 
     @classmethod
     def blank(cls, name: str = UNNAMED, rules: RulesName = "classic") -> Skin:

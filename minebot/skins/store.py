@@ -21,14 +21,14 @@ from minebot.core.folders import cache_folder, config_folder, shipped_skins_file
 from minebot.core.geometry import Pixels
 from minebot.core.images import encode_png
 from minebot.skins.file_format import (
-    MAX_LOOKS,
+    MAX_TEMPLATES,
     MissingSheet,
     pack_sheet,
     read_sheet,
     read_skin,
     write_skin,
 )
-from minebot.skins.model import Look, Skin
+from minebot.skins.model import Skin, Template
 from minebot.skins.yaml_fields import (
     MAX_BYTES,
     Field,
@@ -128,8 +128,10 @@ def save_skin(skin: Skin, file: Path | None = None, force: bool = False) -> Path
     first, so that whenever the writing is interrupted, the file and its sheets agree.
     """
     check_name(skin.name)
-    if not 1 <= len(skin.looks) <= MAX_LOOKS:
-        raise SkinError(f"A skin needs from 1 to {MAX_LOOKS} looks, not {len(skin.looks)}.")
+    if not 1 <= len(skin.templates) <= MAX_TEMPLATES:
+        raise SkinError(
+            f"A skin needs from 1 to {MAX_TEMPLATES} templates, not {len(skin.templates)}."
+        )
     file = file or user_skins_file()
     with _locked(file):
         text = read_text(file) if file.exists() else _HEADER
@@ -139,13 +141,15 @@ def save_skin(skin: Skin, file: Path | None = None, force: bool = False) -> Path
     return file
 
 
-def add_learnt(skin: Skin, looks: Sequence[Look], steps: Sequence[RestartStep]) -> Path | None:
+def add_learnt(
+    skin: Skin, templates: Sequence[Template], steps: Sequence[RestartStep]
+) -> Path | None:
     """Add to a skin of the person's own, as its file is now. Whatever is there already stays.
 
     Nothing is written for any other skin, or for one that the person has since renamed.
     """
     file = skin.origin
-    if file is None or is_shipped(skin) or not (looks or steps):
+    if file is None or is_shipped(skin) or not (templates or steps):
         return None
     with _locked(file):
         text = read_text(file)
@@ -154,7 +158,7 @@ def add_learnt(skin: Skin, looks: Sequence[Look], steps: Sequence[RestartStep]) 
             return None
         stored = read_skin(skin.name, entry).controls.steps
         controls = Controls(steps=tuple(step for step in steps if step not in stored))
-        _write(Skin(skin.name, tuple(looks), controls=controls), file, text, read_sheet(entry))
+        _write(Skin(skin.name, tuple(templates), controls=controls), file, text, read_sheet(entry))
     return file
 
 
@@ -186,7 +190,7 @@ def _locked(file: Path) -> Iterator[None]:
 
 
 def _write(skin: Skin, file: Path, old_text: str, old_sheet: Pixels | None) -> None:
-    """With an `old_sheet`, the skin's looks and steps are added to the entry of its name."""
+    """With an `old_sheet`, the skin's templates and steps are added to the entry of its name."""
     pixels, places = pack_sheet(skin, old_sheet)
     digest = hashlib.sha256(pixels.tobytes() + str(pixels.shape).encode()).hexdigest()
     sheet = file.parent / f"{skin.name}-{digest[:8]}.png"

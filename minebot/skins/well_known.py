@@ -1,6 +1,6 @@
 """The games that most people play, known by their colours and sizes: their artwork is not ours.
 
-Each is a skin with no looks, which are learnt at sight like any other game's.
+Each is a skin with no templates, which are learnt at sight like any other game's.
 """
 
 from __future__ import annotations

@@ -14,22 +14,22 @@ from minebot.core.geometry import Box, Frame, Grid
 from minebot.skins.model import Skin
 from minebot.vision.cells import Patch, cell_boxes, cut
 from minebot.vision.classifier import SIDE, cell_features
-from minebot.vision.features import Floats
 from minebot.vision.matching import matcher_for
+from minebot.vision.network import Floats
 
 _HOVERED = -1
 _CLEARLY = 0.8
 _OTHER_DIGIT = 0.8
 _NEAR, _COPY = 60, 3
-"""Mean square distances to a look."""
+"""Mean square distances to a template."""
 _MOST_REMEMBERED_BYTES = 48_000_000
 
 
 class CellReader:
     def __init__(self, skin: Skin, grid: Grid) -> None:
-        self._matcher = matcher_for(skin.looks, grid.cell_size)
-        self._looks = skin.looks
-        self._hovered = np.array([look.hovered for look in skin.looks])
+        self._matcher = matcher_for(skin.templates, grid.cell_size)
+        self._templates = skin.templates
+        self._hovered = np.array([template.hovered for template in skin.templates])
         self._lacks_digits = not skin.tiles >= set(range(1, 7))
         self._box = grid.box
         self._boxes = cell_boxes(grid)
@@ -72,7 +72,7 @@ class CellReader:
             new = dict(compress(new.items(), is_near))
         if new:
             matches = self._matcher.match(list(new.values()))
-            is_plain = (matches.confidence > _CLEARLY) & ~self._hovered[matches.look]
+            is_plain = (matches.confidence > _CLEARLY) & ~self._hovered[matches.template]
             is_plain &= (matches.cost < _COPY) | (not self._lacks_digits)
             verdicts = zip(matches.tiles.tolist(), matches.confidence.tolist(), strict=True)
             self._known.update(compress(zip(new, verdicts, strict=True), is_plain))
@@ -86,7 +86,7 @@ class CellReader:
         new = {key: box for key, box in zip(keys, boxes, strict=True) if key not in self._known}
         if new:
             matches = self._matcher.read(frame, list(new.values()))
-            hovered = self._hovered[matches.look] & (matches.tiles == 0)
+            hovered = self._hovered[matches.template] & (matches.tiles == 0)
             tiles = np.where(hovered, _HOVERED, matches.tiles)
             confidence = matches.confidence
             # To a skin that has not seen them all, a tiny digit may pass clearly for another.
@@ -96,7 +96,7 @@ class CellReader:
                 boxes_now = list(new.values())
                 patches = [cut(frame, boxes_now[at]) for at in doubtful]
                 is_other = _other_digit_chances(patches, tiles[doubtful]) > _OTHER_DIGIT
-                vetoed = doubtful[is_other & self._are_legible[matches.look[doubtful]]]
+                vetoed = doubtful[is_other & self._are_legible[matches.template[doubtful]]]
                 tiles[vetoed], confidence[vetoed] = Tile.UNREADABLE, 0
             verdicts = zip(tiles.tolist(), confidence.tolist(), strict=True)
             self._known.update(zip(new, verdicts, strict=True))
@@ -105,9 +105,9 @@ class CellReader:
 
     @cached_property
     def _are_legible(self) -> Mask:
-        """The looks that the cell network does not itself take for another digit."""
-        patches = [Patch(look.pixels) for look in self._looks]
-        tiles = np.array([look.tile for look in self._looks])
+        """The templates that the cell network does not itself take for another digit."""
+        patches = [Patch(template.pixels) for template in self._templates]
+        tiles = np.array([template.tile for template in self._templates])
         return _other_digit_chances(patches, tiles) < _OTHER_DIGIT / 2
 
     def _changed(self, now: Patch) -> Mask:

@@ -69,7 +69,7 @@ def find_extent(frame: Frame, lattice: Grid) -> Extent:
 
 
 def open_sides(
-    frame: Frame, extent: Extent, levels: Iterable[Level], is_known: bool, is_vouched_for: bool
+    frame: Frame, extent: Extent, levels: Iterable[Level], is_known: bool, is_confirmed: bool
 ) -> tuple[Side, ...]:
     """Those not seen to be the board's own. A game that `is_known` seldom leaves its `levels`."""
     chances, grid = extent.proposal.chances, extent.proposal.grid
@@ -85,7 +85,7 @@ def open_sides(
         elif _is_framed(frame, grid, side):
             looks = _PLAINEST_END
         digits = _UNMET_DIGIT * min(int(edge[1:-1].sum()), 2)
-        return looks + digits + size + _PERSONS_WORD * is_vouched_for
+        return looks + digits + size + _PERSONS_WORD * is_confirmed
 
     sides = zip(SIDES, extent.goes_on, edges_of(unmet), strict=True)
     return tuple(each[0] for each in sides if evidence(*each) > _OPEN)

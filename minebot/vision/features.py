@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebot.core.geometry import Pixels
-
-Floats = NDArray[np.float32]
+from minebot.vision.network import Floats
 
 _BRIGHTNESS = np.array([0.2, 0.5, 0.3])
 _TO_OPPONENTS = np.array(

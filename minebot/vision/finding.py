@@ -45,7 +45,7 @@ class SearchOptions:
     is_in_play: bool = False
     """If so, a board in other colours is dimmed, and the clicks tell best what new tiles are."""
     is_pointed_at: bool = False
-    """Whether a person will vouch for the grid, so that it need not look much like a game."""
+    """Whether a person will confirm the grid, so that it need not look much like a game."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Found:
     skin: Skin
     open_sides: tuple[Side, ...]
     fit: Fit | None
-    """How the skin's own looks read it, if they do."""
+    """How the skin's own templates read it, if they do."""
     are_rules_in_doubt: bool = False
 
     @property
@@ -66,7 +66,7 @@ class Found:
 
     @cached_property
     def labels(self) -> Labels:
-        """A copy of a look is beyond doubt. A mere likeness needs the networks to agree."""
+        """A copy of a template is beyond doubt. A mere likeness needs the networks to agree."""
         if self.fit is None:
             return label_cells(self.proposal, self.skin.rules, None, self.open_sides)
         tiles = self.fit.board.tiles
@@ -138,7 +138,7 @@ def _board_at(frame: Frame, lattice: Lattice, search: SearchOptions) -> Found | 
     if (labels.board.showing(Tile.UNREADABLE) & (proposal.hidden < 0.5)).mean() > _MOST_UNREADABLE:
         return None  # the rules allow no reading, so it is no game
     skin = identify(frame, proposal, labels, search.skins, not search.is_in_play)
-    if not (search.may_guess or (skin and skin.looks)):
+    if not (search.may_guess or (skin and skin.templates)):
         return None
     is_in_doubt = not (skin or search.rules) and abs(chance_of_flags(proposal) - 0.5) < _CLEAR_RULES
     skin = skin or Skin.blank(rules=labels.rules)

@@ -11,7 +11,7 @@ import numpy as np
 from minebot.board import Board, Tile
 from minebot.core.geometry import Frame, Grid, Pixels
 from minebot.rules import Level
-from minebot.skins.model import Look, Skin
+from minebot.skins.model import Skin, Template
 from minebot.skins.store import is_shipped
 from minebot.skins.well_known import well_known_skins
 from minebot.vision.cells import cut_cells
@@ -35,7 +35,7 @@ def identify(
 ) -> Skin | None:
     """A learnt skin that reads part of it, a game known by name, or any skin in other colours."""
     tiles, grid = labels.board.tiles, proposal.grid
-    learnt = [skin for skin in skins if skin.looks and not is_shipped(skin)]
+    learnt = [skin for skin in skins if skin.templates and not is_shipped(skin)]
     shares = [_share_read(skin, frame, grid, labels.board) for skin in learnt]
     if max(shares, default=0) >= _LEAST_READ:
         return learnt[int(np.argmax(shares))]
@@ -74,12 +74,12 @@ def with_found_counter(skin: Skin, frame: Frame, grid: Grid, board: Board) -> Sk
 
 
 def _share_read(skin: Skin, frame: Frame, grid: Grid, board: Board) -> float:
-    read = matcher_for(skin.looks, grid.cell_size).match(cut_cells(frame, grid)).tiles
+    read = matcher_for(skin.templates, grid.cell_size).match(cut_cells(frame, grid)).tiles
     return float(np.mean((read == board.tiles.ravel()) & (read != Tile.UNREADABLE)))
 
 
 def _colour_fit(skin: Skin, typical: dict[int, Floats]) -> tuple[float, Floats | None]:
-    """The affine map of colours that best turns the skin's looks into these tiles, and its misfit.
+    """The affine map of colours that best turns the templates into these tiles, and its misfit.
 
     That is what a wide gamut, a night light or a grey capture does to a game.
     """
@@ -87,9 +87,9 @@ def _colour_fit(skin: Skin, typical: dict[int, Floats]) -> tuple[float, Floats |
         return 1, None
     goals = np.array(list(typical.values())).reshape(len(typical), -1, 3)
     choices = [
-        np.array([_shifted(look.pixels) for look in skin.looks if look.tile == tile]).reshape(
-            -1, _THUMBNAIL**2, 3
-        )
+        np.array(
+            [_shifted(template.pixels) for template in skin.templates if template.tile == tile]
+        ).reshape(-1, _THUMBNAIL**2, 3)
         for tile in typical
     ]
     matrix = np.eye(4, 3, dtype=np.float32)
@@ -113,7 +113,7 @@ def _colour_fit(skin: Skin, typical: dict[int, Floats]) -> tuple[float, Floats |
 
 
 def _shifted(pixels: Pixels) -> Floats:
-    """Thumbnails of a look, cut a little off in each direction as a cell may be."""
+    """Thumbnails of a template, cut a little off in each direction as a cell may be."""
     even = cv2.resize(pixels, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
     rolled = [np.roll(even, (dy, dx), (0, 1)) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
     return thumbnails(np.array(rolled, np.uint8), _THUMBNAIL)
@@ -129,5 +129,8 @@ def _recoloured(skin: Skin, matrix: Floats) -> Skin:
     def mapped(pixels: Pixels) -> Pixels:
         return np.asarray((pixels @ matrix[:3] + 128 * matrix[3]).round().clip(0, 255), np.uint8)
 
-    looks = tuple(Look(look.tile, mapped(look.pixels), look.hovered) for look in skin.looks)
-    return replace(skin, looks=looks, origin=None)
+    templates = tuple(
+        Template(template.tile, mapped(template.pixels), template.hovered)
+        for template in skin.templates
+    )
+    return replace(skin, templates=templates, origin=None)

@@ -76,7 +76,7 @@ def label_cells(
     known: Names | None = None,
     open_sides: tuple[Side, ...] = (),
 ) -> Labels:
-    """`known` holds the tiles that a skin or a click vouches for, and is unreadable elsewhere."""
+    """`known` holds the tiles that a skin or a click has made sure, and is unreadable elsewhere."""
     rules = rules or ("flags" if chance_of_flags(proposal) > 0.5 else "classic")
     blank = Board(np.full(proposal.grid.shape, Tile.UNREADABLE), open_sides=open_sides)
     tiles = Board(blank.tiles if known is None else known, open_sides=open_sides).widened.tiles
@@ -105,7 +105,7 @@ def label_cells(
 
 
 def with_templates(proposal: Proposal, resembled: Names) -> Proposal:
-    """With a second witness: the look of a skin that each cell resembles, if any."""
+    """With a second witness: the template of a skin that each cell resembles, if any."""
     named = np.eye(OUTSIDE + 1, dtype=np.float32)[resembled]
     named[resembled == Tile.UNREADABLE] = 0
     # A witness against the networks leaves doubt, however sure they are.

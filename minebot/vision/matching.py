@@ -1,6 +1,6 @@
-"""Which of a skin's looks each cell shows.
+"""Which of a skin's templates each cell shows.
 
-A quick comparison with every look shortlists a few meanings. Each is then fitted to the cell,
+A quick comparison with every template shortlists a few meanings. Each is then fitted to the cell,
 allowing for shift, blur and scale. The best must leave nothing unexplained and clearly beat the
 rest; otherwise the cell is unreadable.
 """
@@ -17,10 +17,11 @@ from numpy.typing import NDArray
 
 from minebot.board import Tile
 from minebot.core.geometry import Box, Frame
-from minebot.skins.model import Look
+from minebot.skins.model import Template
 from minebot.vision.cells import Patch, cut
-from minebot.vision.features import Features, Floats
-from minebot.vision.template import GLYPH_ZOOMS, Comparison, Template, zoom_glyphs
+from minebot.vision.features import Features
+from minebot.vision.network import Floats
+from minebot.vision.template import GLYPH_ZOOMS, Comparison, FittedTemplate, zoom_glyphs
 
 Indices = NDArray[np.intp]
 
@@ -33,10 +34,10 @@ _CLEAR_LEAD = 0.35
 """Where a cell must lie between two meanings: 0 is midway, and 1 is on the better."""
 _LEAST_GAP = 0.25
 _STRAY_STROKES = {5: 0.24, 6: 0.26, 7: 0.28, 8: 0.3, 9: 0.6}
-"""How much of a digit's strokes may be unexplained, by the commonest digit that has no look."""
+"""How much of a digit's strokes may be unexplained, by the commonest digit that has no template."""
 _NOISE_STROKES = 0.15
 _BENEFIT_OF_DOUBT = 1.6
-"""Where every digit has a look, the clearly nearest is right even if it is drawn a little oddly."""
+"""Where every digit has a template, the clearly nearest is right even if drawn a little oddly."""
 _LEAST_VISIBLE = 0.15
 _NEAR_MISS = 400
 _MOST_RETRIES = 150
@@ -51,12 +52,12 @@ _MOST_TEMPLATES = 400
 
 
 class Matches(NamedTuple):
-    """One value for each cell. `look` is the index of the nearest look, even if it is too far."""
+    """One value for each cell. `template` is the index of the nearest, even if it is too far."""
 
     tiles: Indices
     confidence: Floats
     misfit: Floats
-    look: Indices
+    template: Indices
     cost: Floats
 
 
@@ -68,15 +69,15 @@ class CellFeatures(NamedTuple):
 
 
 class Matcher:
-    """Reads cells of about `pitch` pixels by these looks."""
+    """Reads cells of about `pitch` pixels by these templates."""
 
-    def __init__(self, looks: Sequence[Look], pitch: float) -> None:
+    def __init__(self, templates: Sequence[Template], pitch: float) -> None:
         self._features = Features(_feature_size(pitch))
-        pictures = self._features.pictures([look.pixels for look in looks])
+        pictures = self._features.pictures([template.pixels for template in templates])
         self._pictures = np.concatenate(
             [zoom_glyphs(pictures, self._features, zoom) for zoom in GLYPH_ZOOMS]
         )
-        self._tiles = np.tile([int(look.tile) for look in looks], len(GLYPH_ZOOMS))
+        self._tiles = np.tile([int(template.tile) for template in templates], len(GLYPH_ZOOMS))
         self._seen = self._features.see(self._pictures)
         commonest_unlearnt = min(set(range(1, 10)) - (set(self._tiles.tolist()) - {Tile.COVERED}))
         self._stray_strokes = _STRAY_STROKES[max(commonest_unlearnt, 5)]
@@ -85,13 +86,13 @@ class Matcher:
         self._seen -= self._middle
         self._squares = self._seen**2
         self._lengths = self._squares.sum(axis=1)
-        self._templates: dict[tuple[int, bytes], Template] = {}
+        self._fitted: dict[tuple[int, bytes], FittedTemplate] = {}
 
     def read(self, frame: Frame, boxes: Sequence[Box]) -> Matches:
         """Match the cells in these boxes. One that nearly fits may have been cut a pixel off."""
         matches = self.match([cut(frame, box) for box in boxes])
         for_retry = (matches.confidence < BARELY) & (matches.cost < _NEAR_MISS)
-        cells = np.flatnonzero(for_retry & (self._tiles[matches.look] != Tile.UNREADABLE))
+        cells = np.flatnonzero(for_retry & (self._tiles[matches.template] != Tile.UNREADABLE))
         if not len(cells) or len(cells) > _MOST_RETRIES:
             return matches
         nudges = np.array(_NUDGES) * max(boxes[0].width // 28, 1)
@@ -113,7 +114,7 @@ class Matcher:
         return Matches._make(part[order] for part in self._match(list(distinct.values())))
 
     def distances(self, patches: Sequence[Patch]) -> Floats:
-        """Each cell's plain mean square distance to its nearest look: rough, but quick."""
+        """Each cell's plain mean square distance to its nearest template: rough, but quick."""
         return self.distances_of(self.cell_features(patches))
 
     def cell_features(self, patches: Sequence[Patch]) -> CellFeatures:
@@ -202,30 +203,30 @@ class Matcher:
             mask = b"" if visible is None or whole else np.packbits(visible[cell] > 0).tobytes()
             for place, index in enumerate(indices):
                 groups[index, mask].append((cell, place))
-        if len(self._templates) > _MOST_TEMPLATES:
-            self._templates = {}
+        if len(self._fitted) > _MOST_TEMPLATES:
+            self._fitted = {}
         left, charged = np.empty((2, *shortlist.shape, seen.shape[1]), np.float32)
         misfits = np.empty(shortlist.shape, np.float32)
         for key, members in groups.items():
             cells, places = np.array(members).T
-            template = self._templates.get(key)
-            if template is None:
+            fitted = self._fitted.get(key)
+            if fitted is None:
                 through = visible[cells[0]] if visible is not None and key[1] else None
-                template = Template(self._pictures[key[0]], self._features, through)
-                self._templates[key] = template
+                fitted = FittedTemplate(self._pictures[key[0]], self._features, through)
+                self._fitted[key] = fitted
             at = cells, places
-            left[at], charged[at], misfits[at] = template.compare(seen[cells], reliefs[cells])
+            left[at], charged[at], misfits[at] = fitted.compare(seen[cells], reliefs[cells])
         return Comparison(left, charged, misfits)
 
 
-def matcher_for(looks: tuple[Look, ...], pitch: float) -> Matcher:
+def matcher_for(templates: tuple[Template, ...], pitch: float) -> Matcher:
     """A shared matcher, whose fitted templates outlive one search of the screen."""
-    return _shared_matcher(looks, _feature_size(pitch))
+    return _shared_matcher(templates, _feature_size(pitch))
 
 
 @lru_cache(maxsize=24)
-def _shared_matcher(looks: tuple[Look, ...], size: int) -> Matcher:
-    return Matcher(looks, size)
+def _shared_matcher(templates: tuple[Template, ...], size: int) -> Matcher:
+    return Matcher(templates, size)
 
 
 def _feature_size(pitch: float) -> int:

@@ -1,4 +1,4 @@
-"""Learning a skin's looks from pictures whose boards are known."""
+"""Learning a skin's templates from pictures whose boards are known."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from minebot.core.geometry import Box, Frame, Grid, Pixels
 from minebot.core.text import counted
 from minebot.errors import MinebotError
 from minebot.rules import Level
-from minebot.skins.model import Look, Skin
+from minebot.skins.model import Skin, Template
 from minebot.vision.cells import Patch, cut, cut_cells
 from minebot.vision.features import Features
 from minebot.vision.locator import find_lattices
@@ -21,15 +21,15 @@ from minebot.vision.skin_fitting import align
 from minebot.vision.spacing import on_whole_pixels, resized
 
 _CLOSE_ENOUGH = 0.72
-"""A cell that is read with less confidence than this is worth a look of its own."""
-_LARGEST_LOOK = 48
+"""A cell that is read with less confidence than this is worth a template of its own."""
+_LARGEST_TEMPLATE = 48
 _LEAST_PITCH = 6
-_MOST_NEW_LOOKS = 12
+_MOST_NEW_TEMPLATES = 12
 """Of one tile from one picture."""
 
 
-def add_looks(skin: Skin, frame: Frame, grid: Grid, board: Board) -> Skin:
-    """`skin` with as few more looks as it needs to read `board` there. "!" cells are skipped."""
+def add_templates(skin: Skin, frame: Frame, grid: Grid, board: Board) -> Skin:
+    """`skin` with the fewest new templates that read `board` there. "!" cells are skipped."""
     labelled = [
         (patch, tile)
         for patch, tile in zip(cut_cells(frame, grid), board.tiles.ravel().tolist(), strict=True)
@@ -37,53 +37,55 @@ def add_looks(skin: Skin, frame: Frame, grid: Grid, board: Board) -> Skin:
     ]
     patches = [patch for patch, _ in labelled]
     tiles = np.array([tile for _, tile in labelled])
-    looks = [look for look in skin.looks if look.tile != Tile.UNREADABLE]
-    unnamed = [look for look in skin.looks if look.tile == Tile.UNREADABLE]
+    templates = [template for template in skin.templates if template.tile != Tile.UNREADABLE]
+    unnamed = [template for template in skin.templates if template.tile == Tile.UNREADABLE]
     wanting = np.ones(len(tiles), np.bool_)
     taken = np.zeros(len(tiles), np.bool_)
-    for _ in range(_MOST_NEW_LOOKS if labelled else 0):
-        if looks:
-            matches = Matcher(looks, grid.cell_size).match(patches)
+    for _ in range(_MOST_NEW_TEMPLATES if labelled else 0):
+        if templates:
+            matches = Matcher(templates, grid.cell_size).match(patches)
             wanting = ~taken & ((matches.tiles != tiles) | (matches.confidence < _CLOSE_ENOUGH))
-            # Lines and glyphs seldom scale evenly, so each size that is shown gets its own looks.
+            # Lines and glyphs seldom scale evenly, so each size gets its own templates.
             wanting |= ~np.isin(
-                tiles, [look.tile for look in looks if _is_sized(look, grid.cell_size)]
+                tiles,
+                [template.tile for template in templates if _is_sized(template, grid.cell_size)],
             )
         if not wanting.any():
             break
         for tile in np.unique(tiles[wanting]).tolist():
             cells = np.flatnonzero(wanting & (tiles == tile))
             typical = patches[cells[_most_typical([patches[cell].pixels for cell in cells])]]
-            looks.append(Look(tile, _compact(typical.pixels)))
+            templates.append(Template(tile, _compact(typical.pixels)))
             taken[[cell for cell in cells if patches[cell].key == typical.key]] = True
-    looks += [look for look in unnamed if not _is_among(look, looks)]
-    return replace(skin, looks=tuple(looks))
+    templates += [template for template in unnamed if not _is_among(template, templates)]
+    return replace(skin, templates=tuple(templates))
 
 
-def add_unknown_looks(skin: Skin, frame: Frame, grid: Grid, board: Board) -> Skin:
-    """`skin` with the looks of the "!" cells, unnamed, for the person to name on the tile sheet."""
-    looks = list(skin.looks)
+def add_unknown_templates(skin: Skin, frame: Frame, grid: Grid, board: Board) -> Skin:
+    """`skin` with the templates of the "!" cells, for the person to name on the tile sheet."""
+    templates = list(skin.templates)
     for cell in cells_of(board.showing(Tile.UNREADABLE)):
         patch = cut(frame, grid.cell_box(cell))
-        look = Look(Tile.UNREADABLE, _compact(patch.pixels))
-        has_room = sum(old.tile == Tile.UNREADABLE for old in looks) < _MOST_NEW_LOOKS
-        if has_room and patch.hidden is None and not _is_among(look, looks):
-            looks.append(look)
-    return replace(skin, looks=tuple(looks))
+        template = Template(Tile.UNREADABLE, _compact(patch.pixels))
+        has_room = sum(old.tile == Tile.UNREADABLE for old in templates) < _MOST_NEW_TEMPLATES
+        if has_room and patch.hidden is None and not _is_among(template, templates):
+            templates.append(template)
+    return replace(skin, templates=tuple(templates))
 
 
-def _is_among(look: Look, others: list[Look]) -> bool:
+def _is_among(template: Template, others: list[Template]) -> bool:
     """Whether it is all but a copy of one of them."""
     return bool(
-        others and Matcher(others, len(look.pixels)).match([Patch(look.pixels)]).misfit[0] < 0.4
+        others
+        and Matcher(others, len(template.pixels)).match([Patch(template.pixels)]).misfit[0] < 0.4
     )
 
 
 def calibrate_labelled(skin: Skin, frame: Frame, board: Board, region: Box | None = None) -> Skin:
-    """`skin` with the looks of the picture that shows `board`. `region` narrows the search."""
+    """`skin` with the templates of the picture that shows `board`. `region` narrows the search."""
     grid = _locate(skin, frame, board, region)
-    learnt = add_looks(skin, frame, grid, board)
-    matches = Matcher(learnt.looks, grid.cell_size).match(cut_cells(frame, grid))
+    learnt = add_templates(skin, frame, grid, board)
+    matches = Matcher(learnt.templates, grid.cell_size).match(cut_cells(frame, grid))
     read = matches.tiles.reshape(board.tiles.shape)
     clashing = cells_of((read != board.tiles) & ~board.showing(Tile.UNREADABLE))
     if clashing:
@@ -116,7 +118,7 @@ def _locate(skin: Skin, frame: Frame, board: Board, region: Box | None) -> Grid:
             "text, or give the board's place with --region."
         )
     grid = min(candidates, key=lambda grid: _disagreement(frame, grid, board))
-    return align(frame, grid, skin) if skin.looks else grid
+    return align(frame, grid, skin) if skin.templates else grid
 
 
 def _placings(grid: Grid, board: Board) -> list[Grid]:
@@ -139,19 +141,19 @@ def _disagreement(frame: Frame, grid: Grid, board: Board) -> float:
     return within / (float(pictures.var(axis=(2, 3)).sum()) + 1)
 
 
-def has_looks_of_size(skin: Skin, pitch: float) -> bool:
-    return any(_is_sized(look, pitch) for look in skin.looks)
+def has_templates_of_size(skin: Skin, pitch: float) -> bool:
+    return any(_is_sized(template, pitch) for template in skin.templates)
 
 
-def _is_sized(look: Look, pitch: float) -> bool:
-    return 0.8 < len(look.pixels) / min(pitch, _LARGEST_LOOK) < 1.25
+def _is_sized(template: Template, pitch: float) -> bool:
+    return 0.8 < len(template.pixels) / min(pitch, _LARGEST_TEMPLATE) < 1.25
 
 
 def _compact(pixels: Pixels) -> Pixels:
     """A copy, without the detail that matching never looks at."""
-    if len(pixels) <= _LARGEST_LOOK:
+    if len(pixels) <= _LARGEST_TEMPLATE:
         return pixels.copy()
-    size = _LARGEST_LOOK, _LARGEST_LOOK
+    size = _LARGEST_TEMPLATE, _LARGEST_TEMPLATE
     return np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), np.uint8)
 
 

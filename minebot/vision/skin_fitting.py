@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from minebot.board import Board, Cell, Mask, Tile
 from minebot.core.geometry import Box, Frame, Grid, Point
 from minebot.rules import FEWEST_CELLS_SEEN
-from minebot.skins.model import Look, Skin
+from minebot.skins.model import Skin, Template
 from minebot.vision.cells import cell_boxes, cut
 from minebot.vision.consistency import broken_clues
 from minebot.vision.matching import CellFeatures, Indices, Matcher, Matches, matcher_for
@@ -25,7 +25,7 @@ _GLANCE = 16
 """How many cells are tried before a skin is given more time."""
 _LEAST_READABLE = 0.45
 _PLAINLY_ALIKE = 0.6
-"""The typical misfit of a board that has no digits to vouch for it."""
+"""The typical misfit of a board that has no digits to confirm it."""
 _FAR, _FAR_SHARE = 90, 0.15
 """A skin is not worth fitting past this mean square distance, plus this share of the cells' own."""
 _COPY, _CLEAR = 6, 0.85
@@ -48,12 +48,12 @@ class Fit(NamedTuple):
 
     @property
     def is_copy(self) -> Mask:
-        """The cells that are all but a look's very pixels."""
+        """The cells that are all but a template's very pixels."""
         is_close = (self.matches.cost < _COPY) & (self.matches.confidence > _CLEAR)
         return np.asarray(is_close.reshape(self.grid.shape))
 
     @property
-    def merit(self) -> float:
+    def score(self) -> float:
         """The share that it explains. Of two skins that explain the same, a whole one beats one
         that is half learnt, and then the closer wins."""
         closeness = 1 / (1 + float(np.median(self.matches.cost)) / 5)
@@ -68,9 +68,9 @@ def best_fit(frame: Frame, grid: Grid, skins: Sequence[Skin]) -> Fit | None:
     too_far = _FAR + _FAR_SHARE * variance
     glanced = []
     for skin in skins:
-        gaps = np.abs(colours[:, None] - _palette(skin.looks)).max(axis=2).min(axis=1)
+        gaps = np.abs(colours[:, None] - _palette(skin.templates)).max(axis=2).min(axis=1)
         if np.mean(gaps < _COLOUR_SLACK) >= _LEAST_READABLE:
-            matcher = matcher_for(skin.looks, grid.cell_size)
+            matcher = matcher_for(skin.templates, grid.cell_size)
             (dx, dy), distance = _best_shift(sample, matcher, too_far)
             glanced.append((distance, skin, matcher, grid.moved(dx, dy)))
     fits = []
@@ -79,12 +79,12 @@ def best_fit(frame: Frame, grid: Grid, skins: Sequence[Skin]) -> Fit | None:
         if not hopeless and _is_promising(frame, shifted, matcher):
             exact = _refined(frame, shifted, matcher)
             fits.append(Fit(skin, exact, matcher.read(frame, cell_boxes(exact))))
-    return max(filter(_is_a_game, fits), key=lambda fit: fit.merit, default=None)
+    return max(filter(_is_a_game, fits), key=lambda fit: fit.score, default=None)
 
 
 def align(frame: Frame, grid: Grid, skin: Skin) -> Grid:
-    """`grid`, nudged so that its cells are cut as the skin's looks were. Unmoved if none fits."""
-    matcher = matcher_for(skin.looks, grid.cell_size)
+    """`grid`, nudged so that its cells are cut as the templates were. Unmoved if none fits."""
+    matcher = matcher_for(skin.templates, grid.cell_size)
     shifted = grid.moved(*_best_shift(_glance(frame, grid), matcher)[0])
     if not _is_promising(frame, shifted, matcher):
         return grid
@@ -105,8 +105,8 @@ def _is_a_game(fit: Fit) -> bool:
         return False
     if _is_written_on(board):
         return False
-    vouched = int(digits) >= max(5, board.count(Tile.UNREADABLE))
-    return vouched or float(np.median(fit.matches.misfit[readable.ravel()])) < _PLAINLY_ALIKE
+    has_digits = int(digits) >= max(5, board.count(Tile.UNREADABLE))
+    return has_digits or float(np.median(fit.matches.misfit[readable.ravel()])) < _PLAINLY_ALIKE
 
 
 def _is_written_on(board: Board) -> bool:
@@ -142,12 +142,12 @@ def _colours(frame: Frame, boxes: list[Box]) -> tuple[NDArray[np.float64], float
 
 
 @lru_cache(maxsize=64)
-def _palette(looks: tuple[Look, ...]) -> NDArray[np.float64]:
-    return np.array([cv2.mean(look.pixels)[:3] for look in looks])
+def _palette(templates: tuple[Template, ...]) -> NDArray[np.float64]:
+    return np.array([cv2.mean(template.pixels)[:3] for template in templates])
 
 
 def _is_promising(frame: Frame, grid: Grid, matcher: Matcher) -> bool:
-    """Whether most cells read, of the half that is nearest to the looks. Fitting is slow."""
+    """Whether most cells read, of the half that is nearest to the templates. Fitting is slow."""
     sample = _glance(frame, grid)
     order = np.argsort(sample.distances([(0, 0)], matcher)[0], kind="stable")
     boxes = [sample.boxes[at] for at in order[: len(order) // 2]]
@@ -177,7 +177,7 @@ class _Sample:
         self._features: dict[tuple[Point, ...], CellFeatures] = {}
 
     def distances(self, shifts: list[Point], matcher: Matcher) -> NDArray[np.float32]:
-        """The distance to the nearest look, by shift and cell."""
+        """The distance to the nearest template, by shift and cell."""
         if (key := tuple(shifts)) not in self._features:
             patches = [
                 cut(self.frame, Box(left + dx, top + dy, width, height))
@@ -191,7 +191,7 @@ class _Sample:
 def _best_shift(
     sample: _Sample, matcher: Matcher, too_far: float = np.inf
 ) -> tuple[tuple[int, int], float]:
-    """Walk downhill from where the grid was found, and tell how near the looks are there."""
+    """Walk downhill from where the grid was found, and tell how near the templates are there."""
     width = sample.boxes[0].width
     step = max(round(width / 20), 1)
     tried: dict[tuple[int, int], float] = {}
@@ -214,7 +214,7 @@ def _best_shift(
 
 
 def _refined(frame: Frame, grid: Grid, matcher: Matcher) -> Grid:
-    """Nudge the lines for as long as that brings scattered cells nearer to the looks."""
+    """Nudge the lines for as long as that brings scattered cells nearer to the templates."""
     cells = sorted(set(_spread(grid, 20 + grid.columns + grid.rows)))
 
     def remoteness(tried: Grid) -> float:

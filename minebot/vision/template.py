@@ -1,4 +1,4 @@
-"""One look, with the small ways in which a game may draw it differently and still mean it."""
+"""One template, with the small ways in which a game may draw it differently and still mean it."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ import cv2
 import numpy as np
 
 from minebot.board import Mask
-from minebot.vision.features import Features, Floats
+from minebot.vision.features import Features
+from minebot.vision.network import Floats
 
 GLYPH_ZOOMS = (1.0, 0.8, 1.25, 0.64, 1.56)
 """Games scale a glyph more slowly or quickly than its cell."""
@@ -24,7 +25,7 @@ _OF_RIM = 0.6
 _PLATE_NOISE = 7.0
 _FAINTEST_RIM = 0.2
 _DISTORTION_PENALTY = 0.2
-"""The share of a distortion that still counts against a look when looks are ranked."""
+"""The share of a distortion that still counts against a template when templates are ranked."""
 
 
 def zoom_glyphs(pictures: Floats, features: Features, zoom: float) -> Floats:
@@ -43,7 +44,7 @@ def zoom_glyphs(pictures: Floats, features: Features, zoom: float) -> Floats:
 class Comparison(NamedTuple):
     """For each cell: what the fit leaves over, the same as it counts in ranking, and the misfit.
 
-    A misfit of at most 1 means that the cell may well be this look.
+    A misfit of at most 1 means that the cell may well be this template.
     """
 
     left: Floats
@@ -51,8 +52,8 @@ class Comparison(NamedTuple):
     misfit: Floats
 
 
-class Template:
-    """A look in feature space, through a mask (`visible`: 1 or 0 for each pixel)."""
+class FittedTemplate:
+    """A template in feature space, through a mask (`visible`: 1 or 0 for each pixel)."""
 
     def __init__(self, picture: Floats, features: Features, visible: Floats | None) -> None:
         zones = _zones(features.size)

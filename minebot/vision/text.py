@@ -90,13 +90,13 @@ def read_lines(frame: Frame, lines: Iterable[Box]) -> list[Word]:
         elif loose := {word.text for word in around if _reaches_edge(word.box, frame.box)}:
             words += [word for word in _words(frame, line) if word.text in loose]
     kept: list[Word] = []
-    for word in sorted(words, key=_merit, reverse=True):
+    for word in sorted(words, key=_score, reverse=True):
         if not any(_overlap(word.box, other.box) for other in kept):
             kept.append(word)
     return sorted(kept, key=lambda word: (word.box.top, word.box.left))
 
 
-def _merit(word: Word) -> float:
+def _score(word: Word) -> float:
     """A whole word beats a surer part of it, and an icon the letters seen in its details.
 
     Between equals, the closer cut wins.

@@ -162,7 +162,7 @@ def _board_from(text: str) -> Board:
 
 
 def _search_for(skin: Skin, options: CalibrationOptions) -> SearchOptions:
-    skins = [skin] if skin.looks else []
+    skins = [skin] if skin.templates else []
     return SearchOptions(
         skins,
         options.mines,
@@ -177,8 +177,8 @@ def _named_as(skin: Skin, found: Skin) -> Skin:
     """What was found on the screen, under the name and with the controls of the skin in hand."""
     if found.name == skin.name:
         return found
-    if skin.looks:
-        return replace(skin, looks=(*skin.looks, *found.looks))
+    if skin.templates:
+        return replace(skin, templates=(*skin.templates, *found.templates))
     return replace(found, name=skin.name, origin=None)
 
 
@@ -200,7 +200,7 @@ def _by_playing(skin: Skin, options: CalibrationOptions) -> tuple[Skin, Grid]:
             if asks:
                 agree_on_board(tracker, hands, "Outlined")
             found = _named_as(skin, tracker.reader.skin)
-            methods = skin.controls.flag if skin.looks else FLAG_METHODS
+            methods = skin.controls.flag if skin.templates else FLAG_METHODS
             tracker.use_skin(replace(found, controls=replace(found.controls, flag=methods)))
             tracker.commit()
             warm_up(Classic(), "safest", options.say)

@@ -34,7 +34,7 @@ from minebot.rules import (
 from minebot.workflows.practice import DRILL_LEVEL, Practice
 
 if TYPE_CHECKING:
-    from minebot.recording import Recorder
+    from minebot.recording.recorder import Recorder
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ def recording_clicks(
     """Yields what records a game. `finish` is given the folder, if anything was recorded."""
 
     def start() -> Recorder:
-        from minebot.recording import Recorder
+        from minebot.recording.recorder import Recorder
 
         return Recorder(parent, "game", say)
 

@@ -79,7 +79,8 @@ def test_odd_levels_are_played_to_the_end(level, rule):
     for strategy in ("best", "single-clue"):
         first = [next(guesses(Level.parse(level), rule, strategy, seed))[2] for seed in range(5)]
         assert all(first) or rule == "any"
-        assert play(Level.parse(level), rule, strategy, 0).won in (True, False)
+        hits = [is_safe for *_, is_safe in guesses(Level.parse(level), rule, strategy, 0)]
+        assert play(Level.parse(level), rule, strategy, 0).won == all(hits)
 
 
 def test_results_depend_on_the_seeds_alone():

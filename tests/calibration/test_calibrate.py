@@ -46,7 +46,9 @@ def test_a_picture_becomes_a_skin_that_reads_it_and_the_sheet_is_told(tmp_path):
     assert result.exit_code == 0, result.output
     frame = load_picture("middle.png")
     board = find_board(frame, SearchOptions([saved(tmp_path)])).read(frame).board
-    assert np.mean(board.tiles == BOARDS["middle"].tiles) > 0.97
+    is_right = board.tiles == BOARDS["middle"].tiles
+    assert is_right.mean() > 0.97
+    assert board.showing(Tile.UNREADABLE)[~is_right].all()
     assert board.mine_count == 18
     assert "covered  #" in result.stderr
     assert "Not known yet" in result.stderr
@@ -74,9 +76,9 @@ def test_a_labelled_picture_teaches_all_its_tiles(tmp_path, as_file):
 
 def test_a_tile_of_a_saved_skin_is_corrected_by_its_number(tmp_path):
     calibrate("new --image middle.png --yes")
-    before = saved(tmp_path).looks[1]
+    before = saved(tmp_path).templates[1]
     assert calibrate("new --tile 2=8 --yes").exit_code == 0
-    (eight,) = [look for look in saved(tmp_path).looks if look.tile == 8]
+    (eight,) = [template for template in saved(tmp_path).templates if template.tile == 8]
     assert np.array_equal(eight.pixels, before.pixels)
 
 

@@ -254,14 +254,14 @@ def test_watching_learns_from_a_persons_game_without_any_input(game):
         heard.append(Input("f2"))
         table.key("f2")
 
-    person, looks = moves(), iter(range(10**6))
+    person, templates = moves(), iter(range(10**6))
 
     def sleep(seconds):
         time.sleep(seconds)
         spectator.between_looks()
         if spectator.has_seen_a_restart:
             raise Stopped
-        if next(looks) % 40 == 0 and (move := next(person, None)):
+        if next(templates) % 40 == 0 and (move := next(person, None)):
             heard.append(Input(move[1], point=table.grid.centre(move[0])))
             table.click(*heard[-1].point, move[1])
 

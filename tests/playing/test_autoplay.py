@@ -217,7 +217,9 @@ def test_an_open_cell_that_changes_is_never_acted_on():
 
 def test_an_unknown_digit_is_learnt_in_play():
     skin = built_in_skin()
-    without_threes = replace(skin, looks=tuple(look for look in skin.looks if look.tile != 3))
+    without_threes = replace(
+        skin, templates=tuple(look for look in skin.templates if look.tile != 3)
+    )
     table = Table(LEVELS["intermediate"], Classic("opening"), 3, cell_size=16)
     session = Session(table, without_threes)
     results = session.play(2)
@@ -235,9 +237,9 @@ def test_a_loss_on_a_safe_cell_drops_the_tiles_that_were_lately_learnt(is_misled
             super().click(x, y, button)
 
     skin = built_in_skin()
-    looks = tuple(look for look in skin.looks if look.tile != 3)
+    looks = tuple(look for look in skin.templates if look.tile != 3)
     table = Explodes(LEVELS["intermediate"], Classic("opening"), 3, cell_size=16)
-    session = Session(table, replace(skin, looks=looks, origin=None))
+    session = Session(table, replace(skin, templates=looks, origin=None))
     assert session.play(2)[0].lost_on_safe == is_misled
     fresh = [step.seen for step in session.of_kind(Step) if step.seen.state == "fresh"]
     assert [3 in seen.skin.tiles for seen in fresh] == [False, not is_misled]
@@ -289,7 +291,9 @@ def test_a_wins_dialog_may_come_in_the_middle_of_a_burst(lateness):
 
 def test_a_loss_is_told_by_a_skin_that_never_saw_a_mine():
     skin = built_in_skin()
-    innocent = replace(skin, looks=tuple(look for look in skin.looks if look.tile < Tile.MINE))
+    innocent = replace(
+        skin, templates=tuple(look for look in skin.templates if look.tile < Tile.MINE)
+    )
     table = Table(Level(9, 9, 22), seed=2, cell_size=16)
     results = Session(table, innocent).play(4)
     assert outcomes(results) == [verdict["outcome"] for verdict in table.verdicts]

@@ -20,8 +20,8 @@ pytestmark = pytest.mark.usefixtures("own_clock")
 def file(tmp_path):
     """It holds the skin "own", which has never seen a 3."""
     skin = built_in_skin(restart=("n", "f2"))
-    looks = tuple(look for look in skin.looks if look.tile != 3)
-    return save_skin(replace(skin, name="own", looks=looks), tmp_path / "skins.yaml")
+    templates = tuple(template for template in skin.templates if template.tile != 3)
+    return save_skin(replace(skin, name="own", templates=templates), tmp_path / "skins.yaml")
 
 
 def session_with(file):
@@ -68,7 +68,7 @@ def test_steps_of_every_kind_are_read_back(tmp_path):
         RestartStep("dialog", "escape"),
         RestartStep("board", Spot((0.5, 0), (0, -1.5))),
         RestartStep(button="playagain"),
-        RestartStep(picture=encode_png(skin.looks[0].pixels)),
+        RestartStep(picture=encode_png(skin.templates[0].pixels)),
     )
     own = replace(skin, name="own", controls=replace(skin.controls, steps=steps))
     assert read_skins_file(save_skin(own, tmp_path / "s.yaml"))["own"].controls.steps == steps

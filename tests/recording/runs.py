@@ -10,7 +10,7 @@ from minebot.core.geometry import Frame
 from minebot.eyes import BoardReader
 from minebot.game.table import Table
 from minebot.playing.events import GameEnded, Result, Step
-from minebot.recording import Recorder
+from minebot.recording.recorder import Recorder
 from minebot.rules import Classic, Level
 from minebot.skins.store import load_skins
 

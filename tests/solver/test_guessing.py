@@ -32,8 +32,8 @@ def test_perfect_play_reproduces_the_published_figures(figures):
     assert analysis.win_chance * layouts == pytest.approx(figures["wins_best"])
     for start, wins in figures["wins_by_start_xy"].items():
         x, y = map(int, start.split(","))
-        merits = analysis.guess.merits
-        assert merits[(y, x) if (y, x) in merits else (x, y)] * layouts == pytest.approx(wins)
+        scores = analysis.guess.scores
+        assert scores[(y, x) if (y, x) in scores else (x, y)] * layouts == pytest.approx(wins)
 
 
 def test_every_kind_of_endgame_move_is_as_good_as_plain_expectimax():

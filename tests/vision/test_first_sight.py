@@ -16,7 +16,7 @@ from minebot.eyes import BoardReader, NoBoard, SearchOptions, find_board, read_p
 from minebot.rules import LEVELS, Level
 from minebot.skins.model import Skin
 from minebot.skins.store import add_learnt, load_skins, save_skin
-from minebot.vision.skin_builder import add_looks
+from minebot.vision.skin_builder import add_templates
 from tests.support.rounds import account_of, concluded
 from tests.support.screens import DATA, SCREENS, as_jpeg, cut_off, rescaled, screen, shipped
 
@@ -96,7 +96,7 @@ def test_a_first_opening_is_read_though_its_digits_are_ornaments_and_its_cover_l
     grid = Grid.even(frame.box.grown(-60), 9, 9)
     fresh = Frame(frame.pixels.copy())
     fresh.crop(grid.box).pixels[:] = np.tile(frame.crop(grid.cell_box((3, 7))).pixels, (9, 9, 1))
-    reader = BoardReader(add_looks(Skin.blank(), fresh, grid, Board.fresh(9, 9, 10)), grid)
+    reader = BoardReader(add_templates(Skin.blank(), fresh, grid, Board.fresh(9, 9, 10)), grid)
     board = learnt(reader, fresh, frame, (0, 0)).seen.board
     assert assert_never_wrong(board, truth) > 0.95
 
@@ -104,7 +104,7 @@ def test_a_first_opening_is_read_though_its_digits_are_ornaments_and_its_cover_l
 def test_a_cell_that_a_click_has_only_recoloured_is_not_named_covered():
     fresh = position(LEVEL, 7, 0)
     frame, grid = SKIN.screenshot(fresh)
-    reader = BoardReader(add_looks(Skin.blank(), frame, grid, fresh), grid)
+    reader = BoardReader(add_templates(Skin.blank(), frame, grid, fresh), grid)
     exploded = Frame(frame.pixels.copy())
     exploded.crop(grid.cell_box((4, 4))).pixels[..., :2] //= 2
     seen = reader.read(exploded)
@@ -141,7 +141,7 @@ def saved_skin(file):
     """A saved skin that knows the digits up to 3."""
     frame, grid = SKIN.screenshot(known := position(LEVEL, 7, 0.5))
     known = Board(np.where(np.isin(known.tiles, range(4, 9)), Tile.UNREADABLE, known.tiles))
-    save_skin(add_looks(Skin.blank("mine"), frame, grid, known), file)
+    save_skin(add_templates(Skin.blank("mine"), frame, grid, known), file)
     return load_skins(file)["mine"]
 
 
@@ -157,14 +157,14 @@ def test_a_seven_is_learnt_and_kept(tmp_path):
     skin = saved_skin(tmp_path / "skins.yaml")
     better, frame = reread(skin, rows)
     assert better.read(frame).board.rows == rows
-    file = add_learnt(skin, better.skin.looks[len(skin.looks) :], ())
+    file = add_learnt(skin, better.skin.templates[len(skin.templates) :], ())
     assert load_skins(file)["mine"].tiles == skin.tiles | {7}
 
 
 def test_shipped_and_unsaved_skins_are_never_written():
     winemine = load_skins()["winemine"]
-    assert add_learnt(winemine, winemine.looks, ()) is None
-    assert add_learnt(Skin.blank("unsaved"), winemine.looks, ()) is None
+    assert add_learnt(winemine, winemine.templates, ()) is None
+    assert add_learnt(Skin.blank("unsaved"), winemine.templates, ()) is None
 
 
 def test_nothing_is_learnt_from_a_dimmed_board(tmp_path):

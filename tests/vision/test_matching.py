@@ -7,7 +7,7 @@ from minebot.core.geometry import Box, Frame
 from minebot.errors import MinebotError
 from minebot.eyes import SearchOptions, find_board
 from minebot.rules import Level
-from minebot.skins.model import Look, Skin
+from minebot.skins.model import Skin, Template
 from minebot.vision.cells import Patch
 from minebot.vision.locator import find_lattices
 from minebot.vision.matching import Matcher
@@ -28,7 +28,7 @@ def printed(digit, size, glyph=0.7):
 
 @pytest.mark.parametrize(("size", "glyph"), [(18, 0.7), (64, 0.7), (48, 0.5), (24, 0.85)])
 def test_a_look_serves_at_other_sizes_of_cell_and_glyph(size, glyph):
-    matcher = Matcher([Look(digit, printed(digit, 32)) for digit in DIGITS], size)
+    matcher = Matcher([Template(digit, printed(digit, 32)) for digit in DIGITS], size)
     patches = [Patch(printed(digit, size, glyph)) for digit in DIGITS]
     assert matcher.match(patches).tiles.tolist() == list(DIGITS)
 
@@ -36,17 +36,17 @@ def test_a_look_serves_at_other_sizes_of_cell_and_glyph(size, glyph):
 @pytest.mark.parametrize("size", [16, 32, 64])
 @pytest.mark.parametrize("unlearnt", range(3, 9))
 def test_an_unlearnt_digit_is_unreadable(unlearnt, size):
-    looks = [Look(digit, printed(digit, 32)) for digit in DIGITS if digit != unlearnt]
-    matches = Matcher(looks, size).match([Patch(printed(unlearnt, size))])
+    templates = [Template(digit, printed(digit, 32)) for digit in DIGITS if digit != unlearnt]
+    matches = Matcher(templates, size).match([Patch(printed(unlearnt, size))])
     assert (matches.tiles[0], matches.confidence[0]) == (Tile.UNREADABLE, 0)
 
 
 def test_a_digit_hidden_by_the_overlay_is_not_a_zero():
-    looks = shipped()["xdemineur"].looks
-    two = next(look.pixels for look in looks if look.tile == 2)
+    templates = shipped()["xdemineur"].templates
+    two = next(template.pixels for template in templates if template.tile == 2)
     hidden = np.zeros(two.shape[:2], bool)
     hidden[1:-2, 1:-2] = True
-    assert Matcher(looks, len(two)).match([Patch(two, hidden)]).tiles[0] == Tile.UNREADABLE
+    assert Matcher(templates, len(two)).match([Patch(two, hidden)]).tiles[0] == Tile.UNREADABLE
 
 
 @pytest.mark.parametrize("name", ["winemine/won", "kmines/small", "gnome-mines/fresh-expert"])

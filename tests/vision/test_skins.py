@@ -17,15 +17,17 @@ from minebot.skins.store import (
     user_skins_file,
 )
 from minebot.skins.yaml_fields import SkinError
-from minebot.vision.skin_builder import add_looks
+from minebot.vision.skin_builder import add_templates
 from tests.support.screens import screen, shipped
 from training.skins import make_skins
 
 
 def facts(skin):
-    looks = sorted((look.tile, look.hovered, look.pixels.tobytes()) for look in skin.looks)
+    templates = sorted(
+        (template.tile, template.hovered, template.pixels.tobytes()) for template in skin.templates
+    )
     signs = [sign.tobytes() for sign in skin.signs]
-    return vars(skin) | {"looks": looks, "signs": signs, "origin": None}
+    return vars(skin) | {"templates": templates, "signs": signs, "origin": None}
 
 
 def named(name, like="winemine"):
@@ -45,7 +47,7 @@ def test_a_shipped_skin_knows_every_tile_and_survives_saving(name, tmp_path):
 
 
 def test_the_shipped_skins_are_what_their_script_describes():
-    learnt = ("looks", "origin", "signs")
+    learnt = ("templates", "origin", "signs")
     for described in make_skins.SKINS:
         skin = shipped()[described.name]
         assert vars(replace(described, **{key: vars(skin)[key] for key in learnt})) == vars(skin)
@@ -200,12 +202,14 @@ def test_damaged_files_load_or_give_a_clear_error(file, rounds=300):
             assert file.name in str(error)
         else:
             loaded += 1
-            assert all(np.size(look.pixels) for skin in skins.values() for look in skin.looks)
+            assert all(
+                np.size(template.pixels) for skin in skins.values() for template in skin.templates
+            )
     assert 0 < loaded < rounds
 
 
 def test_a_half_learnt_skin_does_not_displace_a_whole_one():
     fresh = screen("sgt-mines/fresh-beginner")
-    half = add_looks(Skin.blank("half"), fresh.frame, fresh.grid, fresh.board)
+    half = add_templates(Skin.blank("half"), fresh.frame, fresh.grid, fresh.board)
     skins = [half, *shipped().values()]
     assert find_board(fresh.frame, SearchOptions(skins)).skin.name == "sgt-mines"

@@ -5,7 +5,7 @@ import pytest
 
 from minebot.core.controls import Action
 from minebot.game.field import ClickLog
-from minebot.recording import Recorder
+from minebot.recording.recorder import Recorder
 from minebot.rules import Classic, Flags
 from tests.recording.runs import edit_log, layout
 from tests.support.commands import ROOT, minebot_env, serving

@@ -13,7 +13,7 @@ from minebot import Board, Flags, analyze
 from minebot.core.geometry import Frame
 from minebot.core.images import encode_png
 from minebot.game.field import ClickLog
-from minebot.recording import Recorder
+from minebot.recording.recorder import Recorder
 from minebot.rules import Classic
 from tests.cli.test_read import run
 from tests.recording.runs import layout

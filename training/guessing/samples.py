@@ -11,7 +11,7 @@ from minebot.solver.jit import inner
 NODE_SCALE = 65535.0
 MOST_MOVES = 8
 
-_MOVE = np.dtype([("node", "i4"), ("cost", "f4"), ("log_merit", "f4")])
+_MOVE = np.dtype([("node", "i4"), ("cost", "f4"), ("log_score", "f4")])
 _POSITION = np.dtype(
     [
         ("graph", "f4", LANES),

@@ -32,7 +32,7 @@ from minebot.solver.guessing import has_safe_cell, solve_region
 from minebot.solver.guessing.coin_flips import find_coin_flip
 from minebot.solver.guessing.endgame import WHOLE_BOARD
 from minebot.solver.guessing.features import extract_features
-from minebot.solver.guessing.lookahead import list_moves, merit_of
+from minebot.solver.guessing.lookahead import list_moves, score_of
 from minebot.solver.guessing.network import evaluate
 from minebot.solver.guessing.search_state import NETWORK, SEARCH_STATE, Budget, aligned
 from minebot.solver.jit import inner, kernel
@@ -42,7 +42,7 @@ _NODES_A_POSITION = 80
 _SPARE_POSITIONS = 3000
 _GAME_WEIGHT = 0.3  # returns are noisier than backups
 _SLACK = 0.04  # how much more than the least a weighed guess may cost
-_HOPELESS = 0.92  # of the best merit: below it, a rough figure will do
+_HOPELESS = 0.92  # of the best score: below it, a rough figure will do
 _RIVALS = 2  # a level of the candidates that a one-move search leaves alone
 
 
@@ -142,7 +142,7 @@ def _play_game(work, search, samples, count, mined, steps, trace):
             continue
         search.trail_start = work.trail_end
         sample = samples.positions[int(steps[length - 1, 0])]  # the spare last one if none was made
-        cell, merit, is_exact = _best_move(work, search, 6, sample)
+        cell, score, is_exact = _best_move(work, search, 6, sample)
         is_greedy = not is_exact
         if not is_exact:
             _look(work, search)
@@ -161,7 +161,7 @@ def _play_game(work, search, samples, count, mined, steps, trace):
         safety = 1 - chance_of(work, cell)
         survival = safety**0.6  # late positions are rarer than their worth
         survives = random_fraction(work) < survival
-        steps[length - 1, 2] = merit
+        steps[length - 1, 2] = score
         steps[length - 1, 3] = trace**3 * safety / survival if is_greedy and survives else 0
         if not survives:
             break
@@ -224,13 +224,13 @@ def _run_on(work, search, mined):
 
 @inner
 def _best_move(work, search, most, position):
-    """In the position just described: the cell, its merit, and whether that is exact.
+    """In the position just described: the cell, its score, and whether that is exact.
 
     The guesses weighed are noted in the `position`. One is drawn from further down the list.
     """
     if not has_safe_cell(work, search.trail_start) and solve_region(work, search, WHOLE_BOARD):
         best = search.candidates[0, search.weighed - 1]
-        return best.cell, best.merit, True
+        return best.cell, best.score, True
     listed = list_moves(work, search, 1, 24, 1.0)
     count = 1
     while count < min(most, listed) and _lag(search, count) < _SLACK:
@@ -243,14 +243,14 @@ def _best_move(work, search, most, position):
         node = search.candidates[1, rank].node
         position.moves[rank].node, position.moves[rank].cost = node, search.nodes[node].cost
     position.move_count = count
-    cell, merit, log_layouts = 0, 0.0, work.log_layouts
+    cell, score, log_layouts = 0, 0.0, work.log_layouts
     for rank in range(count):
         move = search.candidates[1, rank]
-        value = merit_of(work, search, move, log_layouts, 1, 0.0, _HOPELESS * merit)
-        position.moves[rank].log_merit = math.log(value)
-        if value > merit:
-            cell, merit = move.cell, value
-    return cell, merit, False
+        value = score_of(work, search, move, log_layouts, 1, 0.0, _HOPELESS * score)
+        position.moves[rank].log_score = math.log(value)
+        if value > score:
+            cell, score = move.cell, value
+    return cell, score, False
 
 
 @inner

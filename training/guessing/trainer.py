@@ -49,8 +49,8 @@ class Trainer:
         batch = _side_branches(samples)
         logs, policies, _ = self._mean(batch)
         errors = logs.clamp(max=0).exp() - torch.from_numpy(batch.labels)
-        expected, merits = _choices(batch, policies)
-        regrets = merits.amax(1) - merits.gather(1, expected.argmax(1, keepdim=True))[:, 0]
+        expected, scores = _choices(batch, policies)
+        regrets = scores.amax(1) - scores.gather(1, expected.argmax(1, keepdim=True))[:, 0]
         return float(errors.square().mean().sqrt()), float(regrets.mean())
 
     def export(self, samples: Samples) -> np.ndarray:
@@ -68,18 +68,18 @@ def _loss(model: Model, batch: Batch) -> torch.Tensor:
     logs, policies, _ = model(batch)
     capped = logs.clamp(max=0.5)
     values = capped.exp() * (1 + logs - capped) - torch.from_numpy(batch.labels) * logs
-    expected, merits = (each / _TEMPERATURE for each in _choices(batch, policies))
-    choices = torch.nn.functional.cross_entropy(expected, merits.softmax(1), reduction="sum")
+    expected, scores = (each / _TEMPERATURE for each in _choices(batch, policies))
+    choices = torch.nn.functional.cross_entropy(expected, scores.softmax(1), reduction="sum")
     return values @ torch.from_numpy(batch.weights) + _POLICY_WEIGHT * _TEMPERATURE**2 * choices
 
 
 def _choices(batch: Batch, policies: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-    """Where guesses were compared: what the network expects of each, and its true log merit."""
+    """Where guesses were compared: what the network expects of each, and its true log score."""
     chosen = batch.move_counts > 1
     moves = batch.moves[chosen]
     is_spare = torch.from_numpy(np.arange(MOST_MOVES) >= batch.move_counts[chosen, None])
-    rows, costs, merits = (
-        torch.from_numpy(moves[name].copy()) for name in ("node", "cost", "log_merit")
+    rows, costs, scores = (
+        torch.from_numpy(moves[name].copy()) for name in ("node", "cost", "log_score")
     )
     expected = policies[rows.masked_fill(is_spare, 0)] - costs
-    return expected.masked_fill(is_spare, _FAR_BEHIND), merits.masked_fill(is_spare, _FAR_BEHIND)
+    return expected.masked_fill(is_spare, _FAR_BEHIND), scores.masked_fill(is_spare, _FAR_BEHIND)

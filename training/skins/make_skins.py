@@ -1,6 +1,6 @@
 """Remake config/skins.yaml and its sheets: `python -m training.skins.make_skins [NAME]...`.
 
-The looks are learnt from the model-labelled pictures in skin_sources/, and from the built-in
+The templates are learnt from the model-labelled pictures in skin_sources/, and from the built-in
 game's own drawing. What no picture shows, such as a game's keys, is given here.
 """
 
@@ -22,9 +22,9 @@ from minebot.core.images import load_picture
 from minebot.game import artwork
 from minebot.game.table import Table
 from minebot.rules import FLAGS_LEVEL, LEVELS, Classic, Flags, Level
-from minebot.skins.model import Area, Counter, Indicator, Look, Skin
+from minebot.skins.model import Area, Counter, Indicator, Skin, Template
 from minebot.skins.store import save_skin
-from minebot.vision.skin_builder import add_looks
+from minebot.vision.skin_builder import add_templates
 from scripts.labelled_pictures import load_labelled
 from training.skins.classic_pixels import classic_picture
 
@@ -209,19 +209,19 @@ def pictures_of(skin: Skin) -> Iterator[tuple[Frame, Grid, Board]]:
 
 
 def shrunk(frame: Frame, grid: Grid) -> tuple[Frame, Grid]:
-    """Small marks blur into each other in a scaled-down screenshot, and may need further looks."""
+    """Small marks blur together in a scaled-down screenshot, and may need further templates."""
     pixels = cv2.resize(frame.pixels, None, fx=SHRINK, fy=SHRINK, interpolation=cv2.INTER_AREA)
     x_edges, y_edges = (tuple(SHRINK * at for at in edges) for edges in astuple(grid))
     return Frame(pixels), Grid(x_edges, y_edges)
 
 
 def make(skin: Skin) -> Skin:
-    learnt = replace(skin, looks=())
-    # Twice, because a later picture's look may come too near an earlier picture's cell.
+    learnt = replace(skin, templates=())
+    # Twice, because a later picture's template may come too near an earlier picture's cell.
     for frame, grid, board in 2 * list(pictures_of(skin)):
-        learnt = add_looks(learnt, frame, grid, board)
-    looks = tuple(marked_if_hovered(skin, look) for look in learnt.looks)
-    return replace(learnt, looks=looks, signs=signs_of(skin))
+        learnt = add_templates(learnt, frame, grid, board)
+    templates = tuple(marked_if_hovered(skin, template) for template in learnt.templates)
+    return replace(learnt, templates=templates, signs=signs_of(skin))
 
 
 def signs_of(skin: Skin) -> tuple[Pixels, ...]:
@@ -229,10 +229,10 @@ def signs_of(skin: Skin) -> tuple[Pixels, ...]:
     return tuple(load_picture(file).pixels for file in files)
 
 
-def marked_if_hovered(skin: Skin, look: Look) -> Look:
-    middle = len(look.pixels) // 2
-    plate = tuple(look.pixels[middle, middle].tolist())
-    return replace(look, hovered=look.tile == 0 and plate == HOVER_COLOURS.get(skin.name))
+def marked_if_hovered(skin: Skin, template: Template) -> Template:
+    middle = len(template.pixels) // 2
+    plate = tuple(template.pixels[middle, middle].tolist())
+    return replace(template, hovered=template.tile == 0 and plate == HOVER_COLOURS.get(skin.name))
 
 
 def main(names: list[str]) -> None:
@@ -240,7 +240,7 @@ def main(names: list[str]) -> None:
         if skin.name in names or not names:
             learnt = make(skin)
             save_skin(learnt, shipped_skins_file(), force=True)
-            print(f"{skin.name}: {len(learnt.looks)} looks")
+            print(f"{skin.name}: {len(learnt.templates)} looks")
 
 
 if __name__ == "__main__":

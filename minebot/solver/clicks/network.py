@@ -44,9 +44,9 @@ def best_click(
     for place in range(count):
         cell = cells[place]
         if cover[cell]["depth"] <= DEEPEST and cover[cell]["is_move"]:
-            merit = score(tiles, cover, cell, weights)
-            if merit > best_score + _TIE:
-                best, best_score = cell, merit
+            value = score(tiles, cover, cell, weights)
+            if value > best_score + _TIE:
+                best, best_score = cell, value
         cover[cell]["depth"] = 0
     return best
 

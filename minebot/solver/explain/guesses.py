@@ -100,12 +100,12 @@ def compare_guesses(board: Board, guess: Guess, odds: Odds, count: int) -> list[
     move, is_exact = guess.cell, guess.kind == "endgame" and board.mine_count is not None
     if guess.kind == "book" and (searched := best_guess(board, odds, booked=False)):
         # The book keeps no rivals. A quicker search names them, less any that it overrates.
-        lesser = {cell: win for cell, win in searched.merits.items() if win <= guess.merits[move]}
+        lesser = {cell: win for cell, win in searched.scores.items() if win <= guess.scores[move]}
         guess = (
-            searched if searched.cell == move else replace(guess, merits={**lesser, **guess.merits})
+            searched if searched.cell == move else replace(guess, scores={**lesser, **guess.scores})
         )
     rivals = _rivals(board, guess, odds, count)
-    return [_weigh(board, cell, odds, guess.merits.get(cell), is_exact) for cell in rivals]
+    return [_weigh(board, cell, odds, guess.scores.get(cell), is_exact) for cell in rivals]
 
 
 def digit_chances(board: Board, cell: Cell, odds: Odds) -> dict[int, float] | None:
@@ -137,9 +137,9 @@ def _rivals(board: Board, guess: Guess, odds: Odds, count: int) -> list[Cell]:
     risks = np.where(board.covered & (odds.chances < 1), odds.chances, np.inf)
     order = np.argsort(risks.round(9), axis=None, kind="stable")[:count].tolist()
     safest = [divmod(index, board.width) for index in order if np.isfinite(risks.flat[index])]
-    by_merit = sorted(guess.merits, key=lambda cell: -guess.merits[cell])
-    lowest = [cell for cell in (guess.cell, *by_merit) if risks[cell] <= risks.min() + _SAME]
-    ranked = [guess.cell, *(lowest or safest)[:1], *by_merit, *safest]
+    by_score = sorted(guess.scores, key=lambda cell: -guess.scores[cell])
+    lowest = [cell for cell in (guess.cell, *by_score) if risks[cell] <= risks.min() + _SAME]
+    ranked = [guess.cell, *(lowest or safest)[:1], *by_score, *safest]
     return list(dict.fromkeys(ranked))[:count]
 
 

@@ -137,8 +137,8 @@ class FlagsPlayer:
         return Choice("lookahead", cell, best.bomb)
 
 
-def _best_cell(merit: Floats) -> Cell:
-    row, column = divmod(int(merit.argmax()), merit.shape[1])
+def _best_cell(score: Floats) -> Cell:
+    row, column = divmod(int(score.argmax()), score.shape[1])
     return row, column
 
 

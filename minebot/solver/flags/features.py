@@ -138,13 +138,13 @@ def _zero_chance(work: Work, chances: Floats, cell: int) -> float:
 
 
 @inner
-def _rank(ranks: Floats, ranked: NDArray[np.int64], way: int, cell: int, merit: float) -> None:
+def _rank(ranks: Floats, ranked: NDArray[np.int64], way: int, cell: int, score: float) -> None:
     place = _ESTIMATED
-    while place and merit > ranks[way, place - 1]:
+    while place and score > ranks[way, place - 1]:
         place -= 1
         if place + 1 < _ESTIMATED:
             ranks[way, place + 1], ranked[way, place + 1] = ranks[way, place], ranked[way, place]
-        ranks[way, place], ranked[way, place] = merit, cell
+        ranks[way, place], ranked[way, place] = score, cell
 
 
 @inner

@@ -41,8 +41,8 @@ class Option(NamedTuple):
 def promise(among: Mask, chances: Floats, estimates: QuickEstimates) -> Floats:
     """Each cell's worth by its quick estimate, in mines. Cells outside `among` get -inf."""
     by_miss = estimates.by_miss + _OFFER_COST * estimates.offered
-    merit = chances * (1 + estimates.by_hit) - (1 - chances) * by_miss
-    return np.where(among, merit, -np.inf)
+    score = chances * (1 + estimates.by_hit) - (1 - chances) * by_miss
+    return np.where(among, score, -np.inf)
 
 
 class Lookahead:
@@ -54,10 +54,10 @@ class Lookahead:
     def shortlist(self, count: int, among: Mask) -> list[Cell]:
         """The likeliest mine, for when only a hit will do, and the cells of most promise."""
         board, chances = self._position.board, self._position.chances
-        merit = promise(among, chances, self._position.estimates).ravel().round(6)
-        order = np.argsort(-merit, kind="stable")[: np.count_nonzero(among)]
+        score = promise(among, chances, self._position.estimates).ravel().round(6)
+        order = np.argsort(-score, kind="stable")[: np.count_nonzero(among)]
         fresh = np.ones(len(order), np.bool_)
-        fresh[_TWINS:] = merit[order[_TWINS:]] != merit[order[:-_TWINS]]
+        fresh[_TWINS:] = score[order[_TWINS:]] != score[order[:-_TWINS]]
         likeliest = order[chances.ravel()[order].round(6).argmax()]
         indices = dict.fromkeys([*order[fresh][:count].tolist(), int(likeliest)])
         return [divmod(index, board.width) for index in indices]
@@ -149,11 +149,11 @@ class Targets:
         """The most promising centres, no two of which hit the same cells."""
         board, rule = self._position.board, self._standing.rule
         finishes = (self._hits >= self._standing.my_need).mean(axis=0)
-        merit = net_yields(board, self._position.chances, rule) + _FINISH_BONUS * finishes
-        merit[area_sums(board.covered, rule) == 0] = -np.inf
-        _, firsts = np.unique(-merit.round(9), return_index=True)
+        score = net_yields(board, self._position.chances, rule) + _FINISH_BONUS * finishes
+        score[area_sums(board.covered, rule) == 0] = -np.inf
+        _, firsts = np.unique(-score.round(9), return_index=True)
         centres = [divmod(int(index), board.width) for index in firsts[:count]]
-        return [aim(board, centre, rule) for centre in centres if merit[centre] > -np.inf]
+        return [aim(board, centre, rule) for centre in centres if score[centre] > -np.inf]
 
     def outcomes(self, centre: Cell, samples: int) -> Outcomes:
         """One case for all the layouts that it wins, and samples of the rest, evenly by hits."""

@@ -59,7 +59,7 @@ class Guess:
 
     kind: GuessKind
     cell: Cell
-    merits: Mapping[Cell, float] = field(default_factory=dict)
+    scores: Mapping[Cell, float] = field(default_factory=dict)
     """For the cells that were weighed: the chance to win, or to clear the sealed area."""
 
 
@@ -98,8 +98,8 @@ def search_within(budget: Budget, tiles: Tiles, mines: int) -> Guess | None:
         return None
     stride = tiles.shape[1] + 2
     weighed = searches["candidates"][0, 0, : searches["weighed"][0]].tolist()
-    merits = {_unpadded(cell, stride): merit for cell, *_, merit in weighed}
-    return Guess(_KINDS[kind], _unpadded(chosen, stride), merits)
+    scores = {_unpadded(cell, stride): score for cell, *_, score in weighed}
+    return Guess(_KINDS[kind], _unpadded(chosen, stride), scores)
 
 
 def win_chance(board: Board, odds: Odds) -> float | None:
@@ -112,10 +112,10 @@ def win_chance(board: Board, odds: Odds) -> float | None:
 def first_guess(height: int, width: int, mines: int | None, rule: FirstClick) -> Guess:
     """A corner is likeliest to open an area. If any cell does, one further in opens more.
 
-    On a tiny board every cell is tried instead, and its merit is exact.
+    On a tiny board every cell is tried instead, and its score is exact.
     """
-    if mines is not None and (merits := _first_merits(Level(width, height, mines), rule)):
-        return Guess("first", max(merits, key=merits.__getitem__), merits)
+    if mines is not None and (scores := _first_scores(Level(width, height, mines), rule)):
+        return Guess("first", max(scores, key=scores.__getitem__), scores)
     inset = 0 if rule != "opening" else 3 if width * height > 16 * 16 else 2
     return Guess("first", (min(inset, (height - 1) // 2), min(inset, (width - 1) // 2)))
 
@@ -129,12 +129,12 @@ def promised_reach(level: Level, rule: FirstClick, cell: Cell) -> int:
     return -1 if rule == "any" else 0
 
 
-def _first_merits(level: Level, rule: FirstClick) -> dict[Cell, float]:
+def _first_scores(level: Level, rule: FirstClick) -> dict[Cell, float]:
     width, height, mines = level
     cells = width * height
     if cells > _TINY_CELLS or not 0 < math.comb(cells - 1, mines) <= SMALL.layouts:
         return {}
-    merits = {}
+    scores = {}
     for row, column in np.ndindex((height + 1) // 2, (width + 1) // 2):
         if width == height and row > column:
             continue
@@ -147,15 +147,15 @@ def _first_merits(level: Level, rule: FirstClick) -> dict[Cell, float]:
         chance = _perfect_play(tiles, mines)
         if chance is None:
             return {}
-        merits[row, column] = chance * (1 - mines / cells if rule == "any" else 1)
-    return merits
+        scores[row, column] = chance * (1 - mines / cells if rule == "any" else 1)
+    return scores
 
 
 def _perfect_play(tiles: Tiles, mines: int) -> float | None:
     searches = thread_search_state()
     searches["budget"] = _budget(tiles)
-    kind, _, merit = _choose(thread_workspace(), searches, tiles, mines, True)
-    return merit if kind == ENDGAME else None
+    kind, _, score = _choose(thread_workspace(), searches, tiles, mines, True)
+    return score if kind == ENDGAME else None
 
 
 def _budget(tiles: Tiles) -> Budget:
@@ -179,9 +179,9 @@ def _unpadded(cell: int, stride: int) -> Cell:
 def _choose(
     space: Workspace, searches: SearchArray, tiles: Tiles, mines: int, only_endgame: bool
 ) -> tuple[int, int, float]:
-    """The kind of guess, its cell and its merit. `search.candidates` holds the rivals.
+    """The kind of guess, its cell and its score. `search.candidates` holds the rivals.
 
-    With `only_endgame`, the position may have safe cells, and only the merit is of use.
+    With `only_endgame`, the position may have safe cells, and only the score is of use.
     """
     work, search = space[0], searches[0]
     load(work, tiles, mines)
@@ -198,17 +198,17 @@ def _choose(
             return COIN_FLIP, cell, 0.0
         deduce(work)
         for place in range(work.first_live, work.end_live):
-            merit = solve_region(work, search, place) if search.effort >= 0 else 0.0
-            if merit:
-                return SEALED, search.candidates[0, search.weighed - 1].cell, merit
-    merit = solve_region(work, search, WHOLE_BOARD)
-    if merit:
-        return ENDGAME, search.candidates[0, max(search.weighed - 1, 0)].cell, merit
+            score = solve_region(work, search, place) if search.effort >= 0 else 0.0
+            if score:
+                return SEALED, search.candidates[0, search.weighed - 1].cell, score
+    score = solve_region(work, search, WHOLE_BOARD)
+    if score:
+        return ENDGAME, search.candidates[0, max(search.weighed - 1, 0)].cell, score
     if only_endgame:
         return NO_CHOICE, 0, 0.0
     search.weighed = 0
     look_ahead(work, search)
-    return LOOKAHEAD, search.candidates[0, 0].cell, search.candidates[0, 0].merit
+    return LOOKAHEAD, search.candidates[0, 0].cell, search.candidates[0, 0].score
 
 
 @inner

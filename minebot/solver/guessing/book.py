@@ -1,6 +1,6 @@
 """The opening book: guesses for the commonest early positions, searched deeply in advance.
 
-A line of book.txt holds a level, the open cells as row,column=digit, the guess and its merit.
+A line of book.txt holds a level, the open cells as row,column=digit, the guess and its score.
 """
 
 from collections.abc import Iterator
@@ -22,8 +22,8 @@ def book_move(tiles: Tiles, mines: int) -> tuple[Cell, float] | None:
         return None
     for key, (rows, columns) in mirrored_keys(tiles, mines):
         if entry := _entries().get(key):
-            row, column, merit = entry.replace(" ", ",").split(",")
-            return (rows[int(row)], columns[int(column)]), float(merit)
+            row, column, score = entry.replace(" ", ",").split(",")
+            return (rows[int(row)], columns[int(column)]), float(score)
     return None
 
 

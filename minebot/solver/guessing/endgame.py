@@ -177,7 +177,7 @@ def _swap(one: Search, other: Search) -> None:
 @inner
 def _note_candidate(search: Search, bit: int, wins: int) -> None:
     candidate = search.candidates[0, search.weighed]
-    candidate.cell, candidate.merit = search.cells[bit], wins / search.layout_count
+    candidate.cell, candidate.score = search.cells[bit], wins / search.layout_count
     search.weighed += 1
 
 

@@ -30,7 +30,7 @@ _TIE = 1e-6
 
 @inner
 def look_ahead(work: Work, search: Search) -> None:
-    """Give the likeliest candidates their merits, best first."""
+    """Give the likeliest candidates their scores, best first."""
     budget, started, log_layouts = search.budget, work.effort, work.log_layouts
     search.trail_start = work.trail_end
     search.breadth = _ENDING_BREADTH if log_layouts < ENDING else 1
@@ -44,13 +44,13 @@ def look_ahead(work: Work, search: Search) -> None:
         bar, weighed = 0.0, 0
         while weighed < count and work.effort - started <= budget.lookahead_effort:
             move = search.candidates[0, weighed]
-            move.merit = merit_of(work, search, move, log_layouts, 0, reach, bar)
-            bar = max(bar, move.merit * (1 - (margin if stage < budget.stages else 0)))
+            move.score = score_of(work, search, move, log_layouts, 0, reach, bar)
+            bar = max(bar, move.score * (1 - (margin if stage < budget.stages else 0)))
             weighed += 1
-        _sort_by_merit(search, weighed)
+        _sort_by_score(search, weighed)
         search.weighed, count = max(search.weighed, weighed), 1
         most = min(weighed, max(2, candidates // 3 - stage))
-        while count < most and search.candidates[0, count].merit > bar:
+        while count < most and search.candidates[0, count].score > bar:
             count += 1
         if count == 1 or work.effort - started > budget.lookahead_effort // 4:
             break
@@ -58,7 +58,7 @@ def look_ahead(work: Work, search: Search) -> None:
 
 
 @inner
-def merit_of(
+def score_of(
     work: Work,
     search: Search,
     move: Search,
@@ -72,7 +72,7 @@ def merit_of(
     A line is followed for as long as its chance multiply `reach` exceeds 1.
     """
     cell, safety = move.cell, 1 - move.risk
-    merit = seen = 0.0
+    score = seen = 0.0
     for digit in range(-work.need[cell], work.free[cell] - work.need[cell] + 1):
         mark = checkpoint(work)
         open_cell(work, cell, digit)
@@ -84,20 +84,20 @@ def merit_of(
             best = search.candidates[deeper, 0]
             for rank in range(count if count > 1 else 0):
                 follow_up = search.candidates[deeper, rank]
-                shallow = merit_of(work, search, follow_up, log_after, deeper, 0.0, value)
+                shallow = score_of(work, search, follow_up, log_after, deeper, 0.0, value)
                 if shallow > value:
                     best, value = follow_up, shallow
             if count == 1 or (count and onward > 2):
-                value = merit_of(work, search, best, log_after, deeper, onward, 0.0)
-            merit, seen = merit + chance * value, seen + chance
+                value = score_of(work, search, best, log_after, deeper, onward, 0.0)
+            score, seen = score + chance * value, seen + chance
         rollback(work, mark)
         rest = safety - seen
         if rest < _NEGLIGIBLE * safety:
-            return float(merit * safety / seen)
-        hope = merit + rest * min(1.0, 1.1 * bar / safety)  # higher digits are seldom better
+            return float(score * safety / seen)
+        hope = score + rest * min(1.0, 1.1 * bar / safety)  # higher digits are seldom better
         if hope < bar:
             return float(hope)
-    return merit
+    return score
 
 
 @inner
@@ -148,12 +148,12 @@ def _insert_candidate(
 
 
 @inner
-def _sort_by_merit(search: Search, count: int) -> None:
+def _sort_by_score(search: Search, count: int) -> None:
     held = search.candidates[1, 0]
     for rank in range(1, count):
         search.candidates[1, 0] = search.candidates[0, rank]
         place = rank
-        while place and search.candidates[0, place - 1].merit * (1 + _TIE) < held.merit:
+        while place and search.candidates[0, place - 1].score * (1 + _TIE) < held.score:
             search.candidates[0, place] = search.candidates[0, place - 1]
             place -= 1
         search.candidates[0, place] = held

@@ -83,7 +83,7 @@ NODE_VECTORS = _vectors(MAX_CELLS)
 """A vector for each node. Node 0 stays zero, and stands for a missing neighbour."""
 NETWORK_FILE = Path(__file__).with_name("networks.npy")
 
-_CANDIDATE = record(cell="i8", node="i8", cost="f8", risk="f8", merit="f8")
+_CANDIDATE = record(cell="i8", node="i8", cost="f8", risk="f8", score="f8")
 _LAYOUT = record(mines="i8", ones="i8", twos="i8", fours="i8", eights="i8")
 _PARTIAL = record(mines="i8", extra="i4", weight="i4")
 _MEMO = record(key="i8", generation="i4", wins="i4")
