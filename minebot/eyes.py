@@ -249,9 +249,10 @@ def _search(
 
 
 def _choose(found: list[Found], choice: int | None) -> Found:
-    """A board that is wholly in view goes before those that are not, unless the person chooses."""
-    whole = [] if choice else [each for each in found if each.is_whole]
-    boards = sorted(whole or found, key=lambda each: each.grid.box)
+    """Unless the person chooses, a whole board goes first, and then a part that shows clues."""
+    whole = [each for each in found if each.is_whole]
+    best = whole or [each for each in found if each.labels.board.opened.any()]
+    boards = sorted(found if choice or not best else best, key=lambda each: each.grid.box)
     listing = "; ".join(
         f"{n}: {each.skin.name}, {grid.columns}x{grid.rows}, at {grid.box.left},{grid.box.top}"
         for n, each in enumerate(sorted(found, key=lambda each: each.grid.box), 1)

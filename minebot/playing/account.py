@@ -83,7 +83,7 @@ class Account:
     has_reacted: bool = False
     """Whether the game has shown, beside the board, that our last click ended it."""
     unanswered: int = 0
-    """Looks in a row at which our clicks had left no trace."""
+    """Rounds in a row at which our clicks had left no trace."""
     is_over: bool = False
     start: Cell | None = None
     """The cell that the game has marked for the first click."""

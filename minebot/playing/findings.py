@@ -10,7 +10,7 @@ import numpy as np
 from minebot.board import Board, Mask, Tile, count_around, with_floods
 from minebot.core.geometry import Frame, Grid, Point
 from minebot.errors import MinebotError
-from minebot.eyes import BoardReader, Observation, SearchOptions, find_board
+from minebot.eyes import BoardReader, Obscured, Observation, SearchOptions, find_board
 from minebot.playing.account import Account, Capture, Finding, Kind, Position
 from minebot.playing.learning import study
 from minebot.skins.store import is_shipped
@@ -230,6 +230,13 @@ def _search(account: Account, window: Frame) -> Finding | None:
     search = SearchOptions([skin], before.reader.mines, rules=skin.rules, is_in_play=True)
     try:
         found = find_board(window, search, preference=lambda grid: -_distance(grid, old))
+    except Obscured as error:
+        part = error.reader  # a board of the size that is known to be whole has no open side
+        if before.reader.open_sides or not (
+            part and part.open_sides and part.grid.shape == old.shape
+        ):
+            return None
+        found = BoardReader(part.skin, part.grid, part.mines)
     except MinebotError:
         return None
     grid, is_ours = found.grid, found.skin.templates[: len(skin.templates)] == skin.templates

@@ -1,6 +1,6 @@
 """Naming the cells that a skin cannot read, and teaching them to it.
 
-The networks propose, but what our own input has shown outranks how a cell templates.
+The networks propose, but what our own input has shown outranks how a cell looks.
 """
 
 from __future__ import annotations
@@ -166,7 +166,7 @@ def read_at_sight(reader: BoardReader, frame: Frame, opened: Mask) -> BoardReade
 def _with_redrawn_clues(
     position: Position, read: Observation, redrawn: Mask
 ) -> tuple[Position, Observation]:
-    """Looks may have been learnt as they faded in. The networks must see the same digits again."""
+    """Digits may have been learnt as they faded in. The networks must see the same ones again."""
     tiles = position.seen.board.tiles
     if (redrawn & (tiles > 0)).sum() < 2 or (read.board.tiles == tiles)[redrawn].all():
         return position, read

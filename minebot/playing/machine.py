@@ -45,7 +45,7 @@ class Do(Enum):
 class State(NamedTuple):
     phase: Phase = Phase.FINDING
     tries: int = 0
-    """Looks in a row that brought no progress."""
+    """Rounds in a row that brought no progress."""
     resumes: Phase | None = None
     """The phase that a question has interrupted."""
     was_covered: bool = False

@@ -12,14 +12,15 @@ import numpy as np
 
 from minebot.board import Board, Mask, Tile, count_around, with_floods
 from minebot.core import flags_rules
+from minebot.core.geometry import Frame
 from minebot.core.rulebook import is_cleared, may_be_cleared
 from minebot.playing.account import Account, Capture, Finding, Kind
 from minebot.playing.events import Outcome
 from minebot.rules import Player
 from minebot.solver import Floats
-from minebot.vision.buttons import Message, new_message
+from minebot.vision.buttons import Message, find_plates, new_message, page_top
 from minebot.vision.cells import exploded_cell
-from minebot.vision.changes import is_confined, is_dimmed
+from minebot.vision.changes import is_confined, is_dimmed, share_changed
 from minebot.vision.pause_screens import pause_screen
 
 _MOST_IN_A_CHORD = 7
@@ -124,7 +125,20 @@ def _is_an_ending(account: Account, capture: Capture, found: Finding, message: M
     if not (account.is_page and account.earlier):
         return True
     is_a_card = is_confined(window, account.earlier, seen.grid.box)
-    return is_a_card or is_dimmed(window, seen.frame, seen.grid)
+    return (
+        is_a_card or is_dimmed(window, seen.frame, seen.grid) or _is_an_end_screen(account, window)
+    )
+
+
+def _is_an_end_screen(account: Account, window: Frame) -> bool:
+    """Right after a guess, the same page has put a button in the place of its board."""
+    seen, analysis, earlier = account.position.seen, account.analysis, account.earlier
+    assert earlier
+    if not (analysis and seen.board.opened.any() and analysis.probabilities[account.clicked].any()):
+        return False
+    bars = window.box._replace(height=page_top(earlier, seen.grid.box) - window.top)
+    has_bars = bars.area > 0 and share_changed(window, earlier, bars) == 0
+    return has_bars and bool(find_plates(window.crop(seen.grid.box.grown(40))))
 
 
 def _by_the_clicks(account: Account, found: Finding, message: Message) -> Verdict | None:
@@ -146,7 +160,7 @@ def _by_the_clicks(account: Account, found: Finding, message: Message) -> Verdic
     if guessed.any() and may_be_cleared(was) and not (found.mines & guessed).any():
         return _by_words(message)  # it may have been won before this guess
     if not guessed.any():
-        if could_win:
+        if could_win or (not is_left and (message.asks_a_name or message.verdict == "won")):
             return Verdict("won", "the game ended on a proved cell, which cannot lose")
         is_lost = found.mines.any() or message.verdict == "lost"
         return Verdict("lost", "the game shows a loss, with safe cells left") if is_lost else None

@@ -19,6 +19,8 @@ from minebot.vision.changes import changed_pixels
 
 RELOADS = ("f5", "ctrl+r", "cmd+r")
 _USUAL_KEY = RestartStep("board", "f2")
+_OTHER_KEYS = tuple(RestartStep("board", key) for key in ("r", "n", "space"))
+"""What games without a button use most."""
 _STEP_SECONDS, _DIALOG_SECONDS, _RELOAD_SECONDS = 1.0, 0.3, 30.0
 """How long a step may take to show its effect."""
 _LIKELY_AFTER, _UNLIKELY_AFTER, _RELOAD_AFTER = 0.6, 2.0, 3.5
@@ -99,7 +101,7 @@ class Restarter:
         steps = [ESCAPE] * scene.account.is_page + self.proved + self._approved
         if not (self.proved and still < _LIKELY_AFTER):
             steps += [step for step in steps_of(controls) if not self._is_reload(step)]
-            steps += [_USUAL_KEY] * (may_try and not (self.proved or controls.can_restart))
+            steps += [_USUAL_KEY, ESCAPE] * (may_try and not (self.proved or controls.can_restart))
         for step in steps:
             # One dialog may follow another.
             most = _MOST_REPEATS if step.when == "dialog" or (scene.dialog and not step.when) else 1
@@ -123,6 +125,12 @@ class Restarter:
             reload = next(filter(self._is_reload, steps), None)
             if reload or (person and person.approves(None, "to let minebot reload the page", True)):
                 return self._take(reload or RELOAD, (reload or RELOAD).gesture or "", scene)
+        elif person and not (scene.account.is_page or self.proved or self._tried[_OTHER_KEYS]):
+            self._tried[_OTHER_KEYS] += 1
+            question = "to let minebot try the keys R, N and Space for a new game"
+            if person.approves(None, question, False):
+                self._approved += _OTHER_KEYS
+                return 0
         self._tried["rounds"] += 1
         return None
 
@@ -146,7 +154,7 @@ class Restarter:
         before, self._before = self._before, None
         if before and self._path and bool(before.dialog) == bool(scene.dialog):
             has_effect = changed_pixels(scene.frame, before.frame, before.frame.box).mean() > 0.01
-            if not has_effect or self._path[-1] == _USUAL_KEY:
+            if not has_effect or self._path[-1] in (_USUAL_KEY, *_OTHER_KEYS):
                 self._tried["idle escapes"] += self._path.pop() == ESCAPE
         if self._tried["idle escapes"]:
             scene.has_alert = False  # a dialog of the page's own, with an OK of its own

@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from minebot.board import Tile
+from minebot.board import Side, Tile
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.desktop.ports import Desktop
 from minebot.errors import MinebotError, Resumed
@@ -48,6 +48,9 @@ class BoardTracker:
         """What will do: a fresh board under a tutorial, a finished one under its message, or one
         that may go on beyond a side."""
         self.is_under_message = False
+        self.may_ask = False
+        """Whether the person will be asked to confirm a board that has a `doubted_side`."""
+        self.doubted_side: Side | None = None
         self._not_in = not_in
         self._only_in: int | None = None
         self._reader: BoardReader | None = None
@@ -128,13 +131,17 @@ class BoardTracker:
     def find(self, frame: Frame | None = None, search: SearchOptions | None = None) -> BoardReader:
         """One search."""
         frame, old = frame or self.desktop.screen.grab(self.search.region), self._reader
-        self.is_under_message = False
+        self.is_under_message, self.doubted_side, search = False, None, search or self.search
         try:
-            found = find_board(frame, search or self.search, self._is_eligible, self._nearness)
+            found = find_board(frame, search, self._is_eligible, self._nearness)
         except Obscured as error:
-            if not (error.reader and self._will_do(error.reader, frame)):
+            if (part := error.reader) and part.open_sides and self.may_ask:
+                outlined = replace(search, region=part.grid.box.grown(4), choice=None)
+                found, self.doubted_side = find_board(frame, outlined), part.open_sides[0]
+            elif part and self._will_do(part, frame):
+                found = part
+            else:
                 raise
-            found = error.reader
         if found.skin.is_unnamed and self.search.skins and not (old and old.skin.is_unnamed):
             self.say("This game is new to minebot, so it is learnt as it is seen.")
         self._found_in = frame.crop(found.grid.box.grown(round(found.grid.cell_size)))
@@ -153,7 +160,7 @@ class BoardTracker:
 
     def commit(self) -> None:
         """From now on only this window will do: the person has agreed to it, and to no other."""
-        self._only_in = self._window_of(self.reader.grid)
+        self._only_in, self.may_ask = self._window_of(self.reader.grid), False
 
     def use(self, reader: BoardReader) -> BoardReader:
         if reader is not self._reader:

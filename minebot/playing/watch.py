@@ -15,6 +15,7 @@ from minebot.playing.early_answers import Glimpse, answered_so_far
 from minebot.playing.findings import examine
 from minebot.playing.outcome import Verdict, outcome_of
 from minebot.playing.tracker import BoardTracker
+from minebot.vision.changes import changed_pixels
 
 ANSWER_SECONDS = 0.25
 """How long a click may go without a trace, at the first try."""
@@ -48,10 +49,11 @@ class Watch:
         self, tracker: BoardTracker, game: GameWindow, player: Player | None = None
     ) -> None:
         self.changed_at = self._pointer_moved_at = time.monotonic()
-        """When a pixel of the board last changed."""
+        """When the board last changed visibly."""
         self._tracker, self._game, self._player = tracker, game, player
         self._pointer = tracker.desktop.windows.pointer()
         self._frame: Frame | None = None
+        self._at_change: Frame | None = None
         self.on_move: Callable[[], None] = lambda: None
         self._studied: tuple[Account, Assessment] | None = None
 
@@ -164,14 +166,15 @@ class Watch:
         )
 
     def _grab(self) -> Frame:
-        """The same frame while no pixel changes. Only a change on the board counts as motion."""
+        """The same frame while no pixel changes. A backdrop that drifts slowly is no motion."""
         frame, last = self._tracker.capture(), self._frame
         if last and _is_same_picture(frame, last):
             return last
         grid = self._tracker.reader.grid
         board = grid.box.grown(round(grid.cell_size / 2))
-        if not _is_same_picture(frame.crop(board), last and last.crop(board)):
-            self.changed_at = time.monotonic()
+        was = self._at_change
+        if not was or was.box != frame.box or changed_pixels(frame, was, board).any():
+            self.changed_at, self._at_change = time.monotonic(), frame
         self._frame = frame
         return frame
 

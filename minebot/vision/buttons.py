@@ -69,10 +69,11 @@ class Message(NamedTuple):
     offers_a_game: bool = False
     is_alert: bool = False
     """Whether it waits for an OK, as a page's `alert()` and `prompt()` do."""
+    asks_a_name: bool = False
 
     @property
     def is_over(self) -> bool:
-        return any(self)
+        return bool(self.verdict) or self.says_game_over or self.offers_a_game or self.is_alert
 
 
 def read_labels(frame: Frame) -> list[Word]:
@@ -96,6 +97,7 @@ def message_in(words: Sequence[Word], grid: Grid) -> Message:
         "gameover" in text,
         any(each.purpose == "restart" for each in buttons),
         any(letters(word.text) in ("ok", "cancel") for word in words),
+        asks_a_name(words),
     )
 
 
@@ -178,6 +180,8 @@ def find_icons(
         is_central = abs(box.centre[0] - grid.box.centre[0]) < max(0.6 * box.width, grid.cell_width)
         has_changed = earlier is not None and changed_pixels(frame, earlier, box).any()
         is_other = re.search(f"[{CLOCK}{FLAG}{MINE}]|[a-z0-9].*[a-z0-9]", text)
+        if FACE not in text and RESTART not in text and _labels_a_number(box, lines):
+            continue
         if FACE in text or (is_yellow and (has_changed or (is_central and not is_other))):
             icons.append(Button(box, FACE_LABEL, "restart"))
         elif RESTART in text:
@@ -188,7 +192,7 @@ def find_icons(
 
 
 def find_picture(frame: Frame, picture: Pixels) -> Box | None:
-    """Where a scrap of the screen is now. The pointer may have changed its colours."""
+    """Where this piece of the screen is now. The pointer may have changed its colours."""
     if np.greater(picture.shape[:2], frame.pixels.shape[:2]).any() or not np.ptp(picture):
         return None
     now, wanted = (cv2.cvtColor(each, cv2.COLOR_BGR2GRAY) for each in (frame.pixels, picture))
@@ -221,6 +225,12 @@ def _blobs(frame: Frame, cell: float) -> list[Box]:
         for x, y, width, height in map(cv2.boundingRect, outlines)
         if max(9, 0.3 * cell) <= height <= max(3 * cell, 64) and 0.75 < width / height < 1.35
     ]
+
+
+def _labels_a_number(icon: Box, lines: Sequence[Word]) -> bool:
+    """As a stopwatch or a flag does, which stands right before its figures."""
+    after = Box(icon.right, icon.top, icon.width // 2, icon.height)
+    return any((line.box & after).area and re.search(r"\d", line.text) for line in lines)
 
 
 def _is_in_a_display(box: Box, blobs: list[Box]) -> bool:

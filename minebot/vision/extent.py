@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from minebot.board import SIDES, Board, Mask, Side, Tile
+from minebot.board import SIDES, Board, Mask, Side, Tile, count_around
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.rules import MAX_SIDE, SHORTEST_SIDE_SEEN, Level
 from minebot.vision.cells import beside
@@ -29,7 +29,9 @@ _MOST_UNREADABLE = 0.3
 
 # Evidence, in log odds.
 _LOCATORS_WORD, _HIDDEN_CELL, _MOST_OF_A_CELL = 1.0, -0.3, 4.0
-_UNMET_DIGIT, _USUAL_SIZE, _ODD_SIZE, _PERSONS_WORD = 3.5, -2.0, 1.0, -4.5
+_USUAL_SIZE, _SQUARE, _ODD_SIZE, _PERSONS_WORD = -2.0, -1.0, 1.0, -4.5
+_UNMET_DIGIT, _MET_DIGIT = 3.5, -0.15
+"""A digit at a side needs a mine beyond it, or is met by just the covered cells in view."""
 _CUT_ACROSS, _PLAINEST_END = 4.5, -5.5
 _OPEN = -2.2
 """A side is open from a chance of one in ten."""
@@ -74,20 +76,24 @@ def open_sides(
     """Those not seen to be the board's own. A game that `is_known` seldom leaves its `levels`."""
     chances, grid = extent.proposal.chances, extent.proposal.grid
     names = np.where(chances.max(axis=2) > 0.9, chances.argmax(axis=2), Tile.UNREADABLE)
-    unmet = broken_clues(Board(np.where(names <= 8, names, Tile.UNREADABLE)))
-    sizes = {level[1::-1] for level in levels}
-    size = _USUAL_SIZE if {grid.shape, grid.shape[::-1]} & sizes else _ODD_SIZE * is_known
+    clues = Board(np.where(names <= 8, names, Tile.UNREADABLE))
+    unmet, just_met = broken_clues(clues), count_around(~clues.opened) == clues.tiles
+    size = _SQUARE if grid.rows == grid.columns else _ODD_SIZE * is_known
+    if {grid.shape, grid.shape[::-1]} & {level[1::-1] for level in levels}:
+        size = _USUAL_SIZE
 
-    def evidence(side: Side, chance: float, edge: Mask) -> float:
+    def evidence(side: Side, chance: float, unmet: Mask, just_met: Mask) -> float:
         looks = max(float(log_odds(chance)), _PLAINEST_END)
         if _is_cut_across(frame, grid, side):
             looks += _CUT_ACROSS
         elif _is_framed(frame, grid, side):
             looks = _PLAINEST_END
-        digits = _UNMET_DIGIT * min(int(edge[1:-1].sum()), 2)
+        else:
+            looks = max(looks + _MET_DIGIT * just_met.sum(), _PLAINEST_END)
+        digits = _UNMET_DIGIT * min(int(unmet[1:-1].sum()), 2)
         return looks + digits + size + _PERSONS_WORD * is_confirmed
 
-    sides = zip(SIDES, extent.goes_on, edges_of(unmet), strict=True)
+    sides = zip(SIDES, extent.goes_on, edges_of(unmet), edges_of(just_met), strict=True)
     return tuple(each[0] for each in sides if evidence(*each) > _OPEN)
 
 
@@ -100,8 +106,13 @@ def _is_cut_across(frame: Frame, grid: Grid, side: Side) -> bool:
     if side not in in_view:
         is_tight = frame.box & grid.box.grown(round(grid.cell_size / 2)) == frame.box
         return len(in_view) == 3 and not is_tight
-    unevenness, contrasts = _beyond(frame, grid, side, grid.cell_size)
-    return len(contrasts) == 2 and min(contrasts) > _FAINTEST_EDGE + 8 * unevenness
+
+    def has_straight_edge(at: Side) -> bool:
+        unevenness, contrasts = _beyond(frame, grid, at, grid.cell_size)
+        return len(contrasts) == 2 and min(contrasts) > _FAINTEST_EDGE + 8 * unevenness
+
+    # Two opposite edges are the game's own window, or its page.
+    return has_straight_edge(side) and not has_straight_edge(SIDES[SIDES.index(side) - 2])
 
 
 def _is_framed(frame: Frame, grid: Grid, side: Side) -> bool:
@@ -126,7 +137,7 @@ def _beyond(frame: Frame, grid: Grid, side: Side, overshoot: float) -> tuple[flo
         return 0, []
     along = np.median(strip, axis=1 - axis)
     colour = np.median(along, axis=0)
-    others = (np.median(part, 1 - axis if overshoot else (0, 1)) for part in parts if part.size)
+    others = (np.median(part, axis=(0, 1)) for part in parts if part.size)
     return np.abs(along[2:-2] - colour).max(), [np.abs(each - colour).max() for each in others]
 
 

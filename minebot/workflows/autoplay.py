@@ -79,7 +79,7 @@ def autoplay(
     player = Autoplayer(
         tracker, hands, run.rules, person, flag_mines=run.flag_mines, fast=run.fast, delay=run.delay
     )
-    player.trace = run.trace
+    player.trace, tracker.may_ask = run.trace, not run.consent.yes
     if commentary:
         player.before_acting = lambda seen, analysis: commentary.show_turn(
             seen, analysis, player.clicker.delay, hands.brake.sleep
@@ -113,7 +113,9 @@ def _get_consent(run: Run, tracker: BoardTracker, hands: Hands) -> None:
     run.say(_describe(seen))
     if not run.consent.is_own_game and is_first_time("best-times"):
         run.say("minebot's wins may enter this game's own list of best times, under your name.")
-    if seen.skin.is_unnamed:
+    if side := tracker.doubted_side:
+        agree_on_board(tracker, hands, f"Check that the board ends at its {side} edge")
+    elif seen.skin.is_unnamed:
         agree_on_board(tracker, hands, "This game is new to minebot")
     elif not run.consent.yes and _may_be_a_picture(seen, tracker):
         agree_on_board(tracker, hands, "This may be only a picture of a finished game")

@@ -195,6 +195,7 @@ def _by_playing(skin: Skin, options: CalibrationOptions) -> tuple[Skin, Grid]:
         brake = hands.brake
         tracker = BoardTracker(desktop, _search_for(skin, options), options.say, brake.sleep)
         trial = Trial(tracker, hands, Asking(tracker, brake, asks))
+        tracker.may_ask = asks
 
         def confirm() -> None:
             if asks:

@@ -20,6 +20,7 @@ PLAIN = {
     "pointer": "press",
     "shift": "none",
     "delay": 0,
+    "backdrop": "still",
     "language": "en",
     "message": "none",
     "restart": "button",
@@ -31,6 +32,12 @@ MANNERS = {
         "message": "card",
         "language": "ru",
         "level": [8, 8, 22],
+    },
+    "a whole screen hides a loss, before a drifting backdrop": {
+        "message": "screen",
+        "language": "el",
+        "level": [8, 8, 20],
+        "backdrop": "drifting",
     },
     "a victory animation": {
         "look": "lawn",

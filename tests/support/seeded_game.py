@@ -11,6 +11,7 @@ PAGE = Path(__file__).parent / "games" / "seeded.html"
 PLAIN = {
     **dict.fromkeys(("animation", "pointer", "message", "shift"), "none"),
     **dict.fromkeys(("needsFlags", "tutorial", "hints", "marksStart"), False),
+    "backdrop": "still",
     "look": "flat",
     "size": 24,
     "level": [16, 16, 40],

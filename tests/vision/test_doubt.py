@@ -92,3 +92,11 @@ def test_a_region_does_not_make_a_part_of_a_board_whole():
     region = Box.between(0, 0, grid.x_edges[-4], frame.box.bottom)
     board = read(frame, region=region).board
     assert board.width == grid.columns or board.open_sides == ("right",)
+
+
+@pytest.mark.parametrize(("frame_pixels", "bars"), [(0, 0), (2, 0), (0, 40)])
+def test_a_board_with_a_thin_frame_or_none_is_whole(frame_pixels, bars):
+    cells = np.tile(classic_tile(32, Tile.COVERED, False), (10, 13, 1))
+    for down, across, colour in (frame_pixels, frame_pixels, 120), (bars, 0, 230), (90, 90, 40):
+        cells = np.pad(cells, ((down, down), (across, across), (0, 0)), constant_values=colour)
+    assert read_picture(Frame(cells), SearchOptions([])).board.open_sides == ()
