@@ -7,7 +7,8 @@ of them are the board's, and whether what lies beyond each side is a frame or mo
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
 import cv2
 import numpy as np
@@ -18,9 +19,9 @@ from minebot.core.geometry import Box, Frame, Grid
 from minebot.rules import MAX_SIDE, SHORTEST_SIDE_SEEN, Level
 from minebot.vision.cells import beside
 from minebot.vision.classifier import OUTSIDE, Proposal, classify
-from minebot.vision.consistency import broken_clues
+from minebot.vision.consistency import broken_clues, propagate
 from minebot.vision.network import Floats
-from minebot.vision.spacing import on_whole_pixels, resized
+from minebot.vision.spacing import on_its_lines, on_whole_pixels, resized
 
 _MARGIN = 2
 """Cells that the board network is shown around what is taken for the board."""
@@ -33,9 +34,13 @@ _USUAL_SIZE, _SQUARE, _ODD_SIZE, _PERSONS_WORD = -2.0, -1.0, 1.0, -4.5
 _UNMET_DIGIT, _MET_DIGIT = 3.5, -0.15
 """A digit at a side needs a mine beyond it, or is met by just the covered cells in view."""
 _CUT_ACROSS, _PLAINEST_END = 4.5, -5.5
+"""One straight edge is a cover or a crop. Two opposite ones are the game's own window."""
 _OPEN = -2.2
 """A side is open from a chance of one in ten."""
 _FAINTEST_EDGE = 4
+
+_Ending = Literal["framed", "covered", "cropped", "split"]
+"""At the last two, the picture ends: on the board's last line, or within its last cells."""
 
 
 class Extent(NamedTuple):
@@ -55,7 +60,7 @@ def extent_at(frame: Frame, grid: Grid) -> Extent:
 
 def find_extent(frame: Frame, lattice: Grid) -> Extent:
     """Move the sides of a lattice until the network sees no more of the board around it."""
-    grid = lattice = on_whole_pixels(frame, lattice) or lattice
+    grid = lattice = on_its_lines(frame, lattice) or on_whole_pixels(frame, lattice) or lattice
     for _ in range(_MOST_PASSES):
         window = classify(frame, resized(grid, *4 * [_MARGIN]))
         rows, columns = _best_rectangle(_belonging(window, lattice.box))
@@ -78,47 +83,50 @@ def open_sides(
     names = np.where(chances.max(axis=2) > 0.9, chances.argmax(axis=2), Tile.UNREADABLE)
     clues = Board(np.where(names <= 8, names, Tile.UNREADABLE))
     unmet, just_met = broken_clues(clues), count_around(~clues.opened) == clues.tiles
-    size = _SQUARE if grid.rows == grid.columns else _ODD_SIZE * is_known
-    if {grid.shape, grid.shape[::-1]} & {level[1::-1] for level in levels}:
-        size = _USUAL_SIZE
+    endings = {side: _ending(frame, grid, side) for side in SIDES}
+    is_tight = frame.box & grid.box.grown(round(grid.cell_size / 2)) == frame.box
+    is_one_crop = [*endings.values()].count("cropped") == 1 and not is_tight
+    unframed = tuple(side for side in SIDES if endings[side] != "framed")
+    needs_more = _has_clash(clues) and not _has_clash(replace(clues, open_sides=unframed).widened)
+    size = _SQUARE if grid.rows == grid.columns else _ODD_SIZE * (is_known and not is_tight)
+    sizes, (short, long) = [sorted(level[:2]) for level in levels], sorted(grid.shape)
+    if [short, long] in sizes:
+        is_half_of_one = any(each[0] == short and each[1] > long for each in sizes)
+        size = _USUAL_SIZE * (1 if is_half_of_one else 2)
 
     def evidence(side: Side, chance: float, unmet: Mask, just_met: Mask) -> float:
-        looks = max(float(log_odds(chance)), _PLAINEST_END)
-        if _is_cut_across(frame, grid, side):
-            looks += _CUT_ACROSS
-        elif _is_framed(frame, grid, side):
+        looks, ending = max(float(log_odds(chance)), _PLAINEST_END), endings[side]
+        is_in_a_window = ending == endings[SIDES[SIDES.index(side) - 2]] == "covered"
+        if ending == "framed" or (is_in_a_window and chance < 0.5):
             looks = _PLAINEST_END
+        elif ending in ("covered", "split") or (ending == "cropped" and is_one_crop):
+            looks += _CUT_ACROSS
         else:
-            looks = max(looks + _MET_DIGIT * just_met.sum(), _PLAINEST_END)
-        digits = _UNMET_DIGIT * min(int(unmet[1:-1].sum()), 2)
-        return looks + digits + size + _PERSONS_WORD * is_confirmed
+            looks = max(looks + max(_MET_DIGIT * just_met.sum(), -1), _PLAINEST_END)
+        digits = max(min(int(unmet[1:-1].sum()), 2), needs_more and side in unframed)
+        return looks + _UNMET_DIGIT * digits + size + _PERSONS_WORD * is_confirmed
 
     sides = zip(SIDES, extent.goes_on, edges_of(unmet), edges_of(just_met), strict=True)
     return tuple(each[0] for each in sides if evidence(*each) > _OPEN)
 
 
-def _is_cut_across(frame: Frame, grid: Grid, side: Side) -> bool:
-    """A cover, or the picture's edge, runs straight on past both corners of this side.
+def _has_clash(clues: Board) -> bool:
+    return bool(propagate(clues.tiles, ~clues.opened)[2].any())
+
+
+def _ending(frame: Frame, grid: Grid, side: Side) -> _Ending | None:
+    """A board's own margin is plain, and turns a corner. A cover runs straight on past both.
 
     Where a board is cut between two cells, nothing else tells.
     """
-    in_view = [each for each in SIDES if (_margin(grid, grid.box, each) & frame.box).area]
-    if side not in in_view:
-        is_tight = frame.box & grid.box.grown(round(grid.cell_size / 2)) == frame.box
-        return len(in_view) == 3 and not is_tight
-
-    def has_straight_edge(at: Side) -> bool:
-        unevenness, contrasts = _beyond(frame, grid, at, grid.cell_size)
-        return len(contrasts) == 2 and min(contrasts) > _FAINTEST_EDGE + 8 * unevenness
-
-    # Two opposite edges are the game's own window, or its page.
-    return has_straight_edge(side) and not has_straight_edge(SIDES[SIDES.index(side) - 2])
-
-
-def _is_framed(frame: Frame, grid: Grid, side: Side) -> bool:
-    """A board's own margin is plain, and turns a corner."""
+    if not (_margin(grid, grid.box, side) & frame.box).area:
+        rim = beside(grid.box, side, -max(0.1 * grid.cell_size, 2.5), 0)
+        return "cropped" if (rim & frame.box).area else "split"
+    unevenness, contrasts = _beyond(frame, grid, side, grid.cell_size)
+    if len(contrasts) == 2 and min(contrasts) > _FAINTEST_EDGE + 8 * unevenness:
+        return "covered"
     unevenness, contrasts = _beyond(frame, grid, side, 0)
-    return bool(contrasts) and max(unevenness, min(contrasts)) < _FAINTEST_EDGE
+    return "framed" if contrasts and max(unevenness, min(contrasts)) < _FAINTEST_EDGE else None
 
 
 def _margin(grid: Grid, box: Box, side: Side, depth: float = 0) -> Box:

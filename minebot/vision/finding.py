@@ -9,11 +9,12 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from minebot.board import Side, Tile
+from minebot.board import Board, Mask, Side, Tile
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.errors import MinebotError
 from minebot.rules import MAX_SIDE, RulesName
 from minebot.skins.model import Skin
+from minebot.skins.store import is_shipped
 from minebot.vision.classifier import Proposal
 from minebot.vision.extent import Extent, edges_of, find_extent, is_obscured, log_odds, open_sides
 from minebot.vision.identify import identify
@@ -24,6 +25,11 @@ from minebot.vision.skin_fitting import Fit, best_fit
 _LEAST_SIDE = 5
 """Of a board that no skin knows."""
 _MOST_UNREADABLE = 0.4
+_MOST_GUESSES = 12
+"""Hardly anybody opens more separate places than this without meeting a mine or a 0."""
+_WIDEST_CELL = 2.6
+_CUT_SIDE, _CLUE = -2.0, 0.2
+"""Log odds that a grid is a game. Other grids seldom have a board's clean edges, or its clues."""
 _MOST_LATTICES = 8
 _CLEAR_RULES = 0.25
 """How far from even the chance of Flags must be."""
@@ -126,23 +132,53 @@ def _board_at(frame: Frame, lattice: Lattice, search: SearchOptions) -> Found | 
         )
     extent = find_extent(frame, lattice.grid)
     proposal = extent.proposal
-    is_a_game = bool(log_odds(proposal.likelihood) + log_odds(lattice.likelihood) > 0)
-    is_a_game = (is_a_game and min(proposal.grid.shape) >= _LEAST_SIDE) or search.is_pointed_at
+    is_a_game = _looks_like_a_game(lattice, extent) or search.is_pointed_at
     fit = best_fit(frame, proposal.grid, search.skins)
-    if fit and not (is_a_game and is_obscured(~fit.readable & (proposal.hidden < 0.5))):
+    if fit and not (is_a_game and is_obscured(_unexplained(fit, proposal))):
         extent = extent._replace(proposal=proposal._replace(grid=fit.grid))
         return Found(frame, proposal, fit.skin, _sides(frame, extent, fit.skin, search), fit)
     if not is_a_game:
         return None
     labels = label_cells(proposal, search.rules, None, _sides(frame, extent, Skin.blank(), search))
-    if (labels.board.showing(Tile.UNREADABLE) & (proposal.hidden < 0.5)).mean() > _MOST_UNREADABLE:
-        return None  # the rules allow no reading, so it is no game
+    if not _could_be_played(labels.board, proposal):
+        return None
     skin = identify(frame, proposal, labels, search.skins, not search.is_in_play)
     if not (search.may_guess or (skin and skin.templates)):
         return None
     is_in_doubt = not (skin or search.rules) and abs(chance_of_flags(proposal) - 0.5) < _CLEAR_RULES
     skin = skin or Skin.blank(rules=labels.rules)
-    return Found(frame, proposal, skin, _sides(frame, extent, skin, search), None, is_in_doubt)
+    is_recoloured = skin.templates and not any(skin is each for each in search.skins)
+    fit = (
+        best_fit(frame, proposal.grid, [skin]) if is_recoloured and not search.is_in_play else None
+    )
+    fit = fit if fit and fit.readable.mean() > 0.9 else None
+    return Found(frame, proposal, skin, _sides(frame, extent, skin, search), fit, is_in_doubt)
+
+
+def _looks_like_a_game(lattice: Lattice, extent: Extent) -> bool:
+    proposal, evidence = extent.proposal, log_odds(lattice.likelihood)
+    if min(proposal.grid.shape) < _LEAST_SIDE or evidence + log_odds(proposal.likelihood) < 0:
+        return False
+    cut_sides = sum(chance > 0.3 for chance in extent.goes_on)
+    clues = proposal.chances[..., : Tile.COVERED].sum()
+    return not cut_sides or bool(evidence + _CUT_SIDE * cut_sides + _CLUE * clues > 0)
+
+
+def _unexplained(fit: Fit, proposal: Proposal) -> Mask:
+    """The cells in view that a skin cannot read, or that a shipped one mistakes for covered."""
+    is_open = proposal.chances[..., : Tile.COVERED].sum(axis=2) > 0.9
+    is_misread = fit.board.covered & is_open & is_shipped(fit.skin)
+    return np.asarray((~fit.readable | is_misread) & (proposal.hidden < 0.5))
+
+
+def _could_be_played(board: Board, proposal: Proposal) -> bool:
+    """The rules allow a reading, and it is not that of figures scattered over a sheet."""
+    grid, unread = proposal.grid, board.showing(Tile.UNREADABLE) & (proposal.hidden < 0.5)
+    written = proposal.glyphs[..., 1:9].sum(axis=2) > 0.9
+    guesses = cv2.connectedComponents((written | board.opened).view(np.uint8))[0] - 1
+    is_scattered = guesses > _MOST_GUESSES and np.count_nonzero(board.tiles == 0) < guesses / 4
+    is_too_wide = grid.cell_width > _WIDEST_CELL * grid.cell_height
+    return not (unread.mean() > _MOST_UNREADABLE or is_scattered or is_too_wide)
 
 
 def _sides(frame: Frame, extent: Extent, skin: Skin, search: SearchOptions) -> tuple[Side, ...]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 import cv2
 import numpy as np
@@ -115,7 +116,7 @@ def _colour_fit(skin: Skin, typical: dict[int, Floats]) -> tuple[float, Floats |
 def _shifted(pixels: Pixels) -> Floats:
     """Thumbnails of a template, cut a little off in each direction as a cell may be."""
     even = cv2.resize(pixels, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-    rolled = [np.roll(even, (dy, dx), (0, 1)) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
+    rolled = [np.roll(even, (dy, dx), (0, 1)) for dy, dx in product(range(-2, 3), repeat=2)]
     return thumbnails(np.array(rolled, np.uint8), _THUMBNAIL)
 
 

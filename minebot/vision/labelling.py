@@ -17,6 +17,7 @@ from minebot.board import Board, Mask, Side, Tile, count_around, margins
 from minebot.core.geometry import Pixels
 from minebot.rules import RulesName
 from minebot.vision.classifier import OUTSIDE, Glyph, Proposal, thumbnails
+from minebot.vision.comparing import compared
 from minebot.vision.consistency import propagate
 from minebot.vision.network import Floats
 
@@ -24,10 +25,9 @@ Names = NDArray[np.int8]
 
 _CLOSED = int(Tile.COVERED)
 """Among the names that the rules can tell apart, this one stands for every tile but the digits."""
-_UNOPENED = [Tile.COVERED, Tile.FLAG, Tile.QUESTION]
 _SURE = 0.97
 """Of what a proof can rest on: an open cell, or a mine that is shown."""
-_LIKELY = 0.8
+_LIKELY, _LIKELY_MARK = 0.8, 0.85
 """Enough for a cell that is not open: to take it for covered or flagged proves nothing of it."""
 _TEMPLATES_ODDS = 20
 """How much a template that only resembles a cell adds to the networks' odds."""
@@ -83,7 +83,7 @@ def label_cells(
     padding = *margins(open_sides), (0, 0)
     pixels = np.pad(proposal.pixels, (*padding, (0, 0), (0, 0)))
     glyphs = np.pad(proposal.glyphs, padding)
-    chances = np.pad(_under(rules, proposal.chances), padding)
+    chances = np.pad(compared(proposal._replace(chances=_under(rules, proposal.chances))), padding)
     is_given = tiles != Tile.UNREADABLE
     tiles = np.where(is_given, tiles, _sure_names(chances))
     confidence = np.where(is_given, np.float32(1), chances.max(axis=2))
@@ -110,6 +110,13 @@ def with_templates(proposal: Proposal, resembled: Names) -> Proposal:
     named[resembled == Tile.UNREADABLE] = 0
     # A witness against the networks leaves doubt, however sure they are.
     chances = proposal.chances * (1 + _TEMPLATES_ODDS * named) + (1 - _LIKELY) * 1.5 * named
+    # So does a skin that reads the other cells of a name, but not this one.
+    names, is_unread = proposal.chances.argmax(axis=2), resembled == Tile.UNREADABLE
+    misses = np.bincount(names[is_unread], minlength=OUTSIDE + 1)
+    is_rare_miss = 4 * misses <= np.bincount(names.ravel(), minlength=OUTSIDE + 1)
+    chances[
+        is_unread & is_rare_miss[names] & ~np.isin(names, (0, Tile.COVERED)), Tile.UNREADABLE
+    ] += 0.25
     return proposal._replace(chances=chances / chances.sum(axis=2, keepdims=True))
 
 
@@ -145,7 +152,8 @@ def _under(rules: RulesName, proposed: Floats) -> Floats:
 
 def _sure_names(chances: Floats) -> Names:
     names, best = chances.argmax(axis=-1), chances.max(axis=-1)
-    is_sure = best > np.where(np.isin(names, _UNOPENED), _LIKELY, _SURE)
+    is_mark = np.isin(names, (Tile.FLAG, Tile.QUESTION))
+    is_sure = best > np.select([names == Tile.COVERED, is_mark], [_LIKELY, _LIKELY_MARK], _SURE)
     return np.where(is_sure, names, Tile.UNREADABLE).astype(np.int8)
 
 
@@ -160,8 +168,10 @@ def _groups(pixels: Pixels, glyphs: Floats, chances: Floats, wanted: Mask) -> li
     waiting = np.argsort(-chances.max(axis=1), kind="stable")
     while len(waiting) and len(groups) < _MOST_GROUPS:
         is_drawn = glyphs[waiting[0], Glyph.BLANK] < 0.5
-        # A blank tile's meaning may lie in a faint shade, and a glyph's does not.
-        gaps = np.abs(small[waiting] - small[waiting[0]]) * (1 if is_drawn else 3)
+        digits = glyphs[waiting[0], 1:9]
+        is_blurred = digits.sum() > 0.5 and digits.max() < _SURE
+        # The meaning of a blank tile or of a blurred digit may lie in a faint difference.
+        gaps = np.abs(small[waiting] - small[waiting[0]]) * (3 if is_blurred or not is_drawn else 1)
         same = (gaps.max(axis=1) < 2 * _SAME_PIXELS) & (gaps.mean(axis=1) < _SAME_PIXELS / 4)
         same &= np.abs(glyphs[waiting] - glyphs[waiting[0]]).max(axis=1) < 0.75
         members, waiting = waiting[same], waiting[~same]
@@ -213,14 +223,14 @@ def _search(tiles: Names, groups: list[_Group], surely_open: Mask) -> list[tuple
         costs[1:_CLOSED] -= (
             _FIT_EVIDENCE * min(group.size - 1, 12) * (not surely_open[group.cells][0])
         )
-        longer = []
+        # A flag may stand beside a 0, and a bare covered cell may not.
+        is_bare = group.chances[_CLOSED] > 0.7 * group.name_chances[_CLOSED]
+        longer, closed = [], Tile.COVERED if is_bare else Tile.QUESTION
         for _, cost, names, board in beam:
             for name in np.flatnonzero(
                 costs < costs.min() + _BEAM_MARGIN + 2 * (group.size > 2)
             ).tolist():
-                named = np.where(
-                    group.cells, np.int8(name if name < _CLOSED else Tile.QUESTION), board
-                )
+                named = np.where(group.cells, np.int8(name if name < _CLOSED else closed), board)
                 clashing, wrong_flags = _clashes(named, surely_open & (named == Tile.UNREADABLE))
                 # Two tokens that look different seldom stand for one digit.
                 twins = sum(n == name and groups[k].is_token for k, n in enumerate(names[:at]))

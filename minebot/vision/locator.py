@@ -24,6 +24,7 @@ CELLS, USUAL_CELL = (6.5, 36), 16
 _FIRST_PIXELS = 350_000
 """A picture is first searched at this size, at which a full HD screen shows cells of 16 px."""
 _ZOOM_STEP = 2.5
+_SURE = 2.5
 _CLOSE_ENOUGH = (11, 26)
 _CONTEXT = 3
 """Cells around an area that its closer look takes in."""
@@ -134,8 +135,9 @@ def _areas(frame: Frame, zoom: Line) -> list[_Area]:
         ((np.arange(count) + 0.5) * STRIDE - _BORDER) * scale[axis] + frame.box[axis]
         for axis, count in enumerate(maps.shape[1::-1])
     )
-    for channel in (1, 0):
-        marked = (maps[..., channel] > 0).view(np.uint8)
+    # A board that touches another grid stands apart from it only where the network is sure.
+    for channel, least in (1, 0), (0, 0), (1, _SURE):
+        marked = (maps[..., channel] > least).view(np.uint8)
         _, numbers, stats, _ = cv2.connectedComponentsWithStats(marked, connectivity=4)
         for number, (left, top, width, height, _) in enumerate(stats[1:].tolist(), 1):
             if min(width, height) * STRIDE < SHORTEST_SIDE_SEEN * CELLS[0]:

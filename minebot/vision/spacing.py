@@ -92,10 +92,14 @@ def on_whole_pixels(frame: Frame, grid: Grid) -> Grid | None:
         steps, middle = period * (np.arange(count + 1) - count / 2), (edges[0] + edges[-1]) / 2
         shift = period * max(count // 2, 1)
         own = image[max(round(edges[0]) - origin, 0) : round(edges[-1]) - origin]
-        if np.abs(middle + steps - edges).max() > 0.15 * period or not 1 < shift < len(own) - 1:
+        if not 1 < shift < len(own) - 2:
             return None
-        before, at, after = (_changes(own, by).mean() for by in (shift - 1, shift, shift + 1))
-        if not at < 0.7 * min(before, after):
+        slopes = np.diff(own, axis=0)
+        before, at, after = (
+            np.count_nonzero((slopes[by:] == slopes[:-by]) & (slopes[by:] != 0))
+            for by in (shift - 1, shift, shift + 1)
+        )
+        if at - max(before, after) <= 0.1 * np.count_nonzero(slopes[shift:]):
             return None
         # On a fresh board, the stretch that repeats tells best where its cells begin and end.
         breaks = np.flatnonzero(np.r_[True, _changes(image, period) > 0.1, True])
@@ -108,8 +112,30 @@ def on_whole_pixels(frame: Frame, grid: Grid) -> Grid | None:
             and (whole == count or 0 < start < stop < len(image))
         ):
             middle, steps = origin + (start + stop) / 2, period * (np.arange(whole + 1) - whole / 2)
+        elif np.abs(middle + steps - edges).max() > 0.15 * period:
+            return None
         lines.append(tuple((round(middle + steps[0]) + steps - steps[0]).tolist()))
     return Grid(*lines)
+
+
+def on_its_lines(frame: Frame, grid: Grid) -> Grid | None:
+    """With the change of pitch that the lines in the picture clearly show, if any."""
+    part, lines = frame.crop(grid.box), []
+    if min(grid.shape) < 3 or not part.box.area:
+        return None
+    for axis, edges in enumerate(map(np.array, grid.edges)):
+        strength = _edges(part, axis).mean(axis=0)
+        offsets = np.linspace(-0.22, 0.22, 23) * np.diff(edges).mean()
+        places = edges[1:-1, None] + offsets - part.box[axis] - 0.5
+        around = np.interp(places, np.arange(len(strength)), strength)
+        peaks = (around - around.mean(axis=1, keepdims=True)).clip(0)
+        shifts = peaks @ offsets / (peaks.sum(axis=1) + 1e-9)
+        shifts -= shifts.mean()
+        moves = np.array(tidy_lines(np.arange(1.0, len(edges) - 1), shifts, len(edges)))
+        is_clear = np.abs(moves).max() > 1.5 and np.abs(moves[1:-1] - shifts).mean() < _WOBBLE
+        is_clear &= np.ptp(np.diff(edges)) < _WOBBLE  # else the locator has seen how they lie
+        lines.append(tuple((edges + is_clear * moves).tolist()))
+    return Grid(*lines) if tuple(lines) != grid.edges else None
 
 
 def _changes(image: NDArray[np.int16], shift: int) -> NDArray[np.float64]:

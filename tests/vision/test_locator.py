@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from minebot.core.geometry import Frame, Grid
+from minebot.vision.extent import find_extent
 from minebot.vision.locator import find_lattices
 from minebot.vision.spacing import snapped
 
@@ -21,7 +22,8 @@ def ruled(widths, heights):
 
 
 def find_grids(frame):
-    return [lattice.grid for lattices in find_lattices(frame) for lattice in lattices]
+    found = (lattice.grid for lattices in find_lattices(frame) for lattice in lattices)
+    return [find_extent(frame, grid).proposal.grid for grid in found]
 
 
 def assert_on_the_lines(found, grid):

@@ -9,6 +9,7 @@ from minebot.eyes import SearchOptions, find_board
 from minebot.rules import Level
 from minebot.skins.model import Skin, Template
 from minebot.vision.cells import Patch
+from minebot.vision.extent import find_extent
 from minebot.vision.locator import find_lattices
 from minebot.vision.matching import Matcher
 from minebot.vision.skin_builder import calibrate_labelled
@@ -52,7 +53,7 @@ def test_a_digit_hidden_by_the_overlay_is_not_a_zero():
 @pytest.mark.parametrize("name", ["winemine/won", "kmines/small", "gnome-mines/fresh-expert"])
 def test_grids_are_found_without_a_skin(name):
     frame, grid, _, _ = screen(name)
-    found = next(next(find_lattices(frame))).grid
+    found = find_extent(frame, next(next(find_lattices(frame))).grid).proposal.grid
     assert (found.columns, found.rows) == (grid.columns, grid.rows)
     assert np.abs(np.subtract(found.x_edges, grid.x_edges)).max() < 1.5
 

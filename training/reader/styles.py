@@ -84,6 +84,7 @@ class Style:
         self.corner = lot.choice([0, 0, uniform(0, 0.2), uniform(0, 0.2), uniform(0.2, 0.55)])
         self.corner = min(self.corner, 0.5 - self.gap)
         self.ripple = uniform(6, 22) * (self.kind == "textured" and chance() < 0.55)
+        self.is_cover_a_question = False
         self.faces = self._face(is_covered=False), self._face(is_covered=True)
         self.typeface = glyphs.Typeface(lot)
         self.token_seed = lot.getrandbits(32) if chance() < 0.04 else None
@@ -105,14 +106,15 @@ class Style:
 
     def _add_quirks(self) -> None:
         lot, plate = self.lot, _plate(self.gap, self.corner)[..., None]
+        cover = self.faces[1]
         if lot.random() < 0.06:  # outlined buttons, which lose their colour as they open
             self.page = self.opened = self.covered = lot.choice([(255,) * 3, self.opened])
             gap, corner = lot.uniform(0, 0.06), lot.uniform(0.04, 0.16)
             ring = _plate(gap, corner) - _plate(gap + lot.uniform(0.02, 0.05), corner)
             ink, paper = colour_apart(lot, [self.page], 50), np.full_like(self.faces[0], self.page)
             fill = lot.choice([0, lot.uniform(0.04, 0.2)]) * _plate(gap, corner)
-            cover = inked(np.maximum(ring, fill), ink)
-            self.faces = over(paper, cover * lot.uniform(0, 0.6)), over(paper, cover)
+            button = inked(np.maximum(ring, fill), ink)
+            self.faces = over(paper, button * lot.uniform(0, 0.6)), over(paper, button)
             self.inks, self.chequer, self.kind = self._inks(), (0, 0), "gapped"
         elif lot.random() < 0.11 and self.kind in ("bevel", "lined", "gapped"):
             for tile in lot.choice([[0], [0, Tile.FLAG, Tile.MINE], *2 * [[Tile.FLAG, Tile.MINE]]]):
@@ -131,6 +133,7 @@ class Style:
             self._flatten()
         elif lot.random() < 0.06:
             self._use_emoji()
+        self.is_cover_a_question &= self.faces[1] is cover
         if lot.random() < 0.14 and self.kind not in ("terminal", "seamless"):
             self.faces = self.faces[0], over(self.faces[1], self._pattern() * plate)
         if self.kind == "terminal" and lot.random() < 0.4:
@@ -270,7 +273,7 @@ class Style:
             dot = inked(glyphs.disc(0.5, 0.5, 0.05), ink)
             return (write("0", ink), Glyph.ZERO) if self.zero_sign == "0" else (dot, Glyph.BLANK)
         if tile in (0, Tile.COVERED):
-            return None, Glyph.BLANK
+            return None, Glyph.QUESTION if tile and self.is_cover_a_question else Glyph.BLANK
         if tile <= 8:
             ink = self.inks[tile - 1]
             if self.token_seed is not None:
@@ -406,7 +409,7 @@ class Style:
 
     def _cover_sign(self, sign: str) -> np.ndarray:
         lot = self.lot
-        size = lot.uniform(0.04, 0.09)
+        size, self.is_cover_a_question = lot.uniform(0.04, 0.09), sign == "?"
         half_wide, half_tall = lot.uniform(0.15, 0.42), lot.uniform(0.2, 0.42)
         masks = {
             ".": glyphs.disc(0.5, lot.choice([0.5, 0.7]), size),
