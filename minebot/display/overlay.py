@@ -261,15 +261,18 @@ class Overlay:
 
     def _show_beside(self, image: Image.Image, keep_clear: Box) -> None:
         screen, taken = self._screen, keep_clear.grown(_WINDOW_FRAME + 8)
-        on_left = Box.between(screen.left, keep_clear.top, taken.left, screen.bottom)
+        top = max(min(keep_clear.top, screen.bottom - image.height - _WINDOW_FRAME), screen.top)
+        on_left = Box.between(screen.left, top, taken.left, screen.bottom)
         rooms = [
-            Box.between(taken.right, keep_clear.top, screen.right, screen.bottom),
+            Box.between(taken.right, top, screen.right, screen.bottom),
             on_left,
             Box.between(keep_clear.left, taken.bottom, screen.right, screen.bottom),
         ]
         if not self._knows_places:  # other windows tend to open in the middle
             corner = screen.right - 0.3 * screen.width, screen.top + 2 * _WINDOW_FRAME
             rooms = [Box.between(*corner, screen.right, screen.bottom)]
+            if (rooms[0] & RealScreen.left_out).area:
+                rooms = [rooms[0]._replace(left=screen.left)]
         room = max(
             rooms, key=lambda box: min(box.width / image.width, box.height / image.height, 1)
         )

@@ -37,7 +37,7 @@ _HEADER_HEIGHT = 2.25
 _WIDGET_RISE = 1.125
 """From the board's top edge up to the centre of the widgets, in cells."""
 SMALLEST_FITTED_CELL = 16
-_SCREEN_MARGINS = (60, 260)
+_SCREEN_MARGINS, _TOOLBAR = (60, 190), 70
 """Room for the title bar, the toolbar, the scroll bars and the desktop's own panels."""
 
 
@@ -324,13 +324,13 @@ class TableImage:
         self.pixels[y : y + sprite.shape[0], x : x + sprite.shape[1]] = sprite
 
 
-def room_on(screen: Point) -> Point:
-    return screen[0] - _SCREEN_MARGINS[0], screen[1] - _SCREEN_MARGINS[1]
+def room_on(screen: Point, has_toolbar: bool = False) -> Point:
+    return screen[0] - _SCREEN_MARGINS[0], screen[1] - _SCREEN_MARGINS[1] - _TOOLBAR * has_toolbar
 
 
-def fitted_cell_size(level: Level, screen: Point, zoom: float = 1) -> int | None:
+def fitted_cell_size(level: Level, room: Point, zoom: float = 1) -> int | None:
     """The cell size at which the whole board shows, or None if it has to scroll."""
-    width, height = room_on(screen)
+    width, height = room
     usual = round(CELL_SIZE * min(zoom, 3))  # larger cells cannot be read
     size = min(usual, width // (level.width + 1), height // (level.height + 3))
     return size if size >= SMALLEST_FITTED_CELL else None

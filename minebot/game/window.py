@@ -223,11 +223,12 @@ class GameWindow:
 
     def _set_level(self, level: Level) -> None:
         screen = self.root.winfo_screenwidth(), self.root.winfo_screenheight()
-        fitted = fitted_cell_size(level, screen, zoom_of(self.root))
+        room = room_on(screen, has_toolbar=not self._watched)
+        fitted = fitted_cell_size(level, room, zoom_of(self.root))
         cell_size = self._cell_size or fitted or SMALLEST_FITTED_CELL
         self._table.resize(level, cell_size)
         self._table.repaint()
-        self._viewport.show(self._table.picture, room_on(screen))
+        self._viewport.show(self._table.picture, room)
         self._show_settings()
         self._show()
 

@@ -55,7 +55,8 @@ def study(
     shown = read.board.tiles.copy()
     has_digit = _has_digit(proposal)
     mines = _new_mines(Board(free), unread & is_new & ~has_digit, change, proposal)
-    mines |= _guess(account) & unread & in_sight & _has_exploded(account, read, proposal)
+    was_risked = is_new & ~was.opened if account.is_shared else _guess(account)
+    mines |= was_risked & unread & in_sight & _has_exploded(account, read, proposal)
     shown[mines] = Tile.MINE
     lost_clues = was.opened & unread & is_new
     if lost_clues.sum() > max(was.opened.sum() / 3, 2):
@@ -66,6 +67,7 @@ def study(
     struck = account.clicked & (change > _CHANGED) & in_sight
     seeds = compared.opened | (free <= (8 if account.is_shared else 0))
     spreads = _spreads(account, compared, change, proposal) & in_sight
+    seeds |= spreads & (proposal.chances[..., 0] > 0.5) & account.is_shared
     flooded = with_floods(seeds | struck, spreads | (free == 0))
     unexplained = unread & is_new & ~before.opened & ~flooded & (count_around(flooded) == 0)
     is_quiet = unexplained.sum() < 2 and (~flooded & ~is_new).any() and not mines.any()

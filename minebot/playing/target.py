@@ -57,9 +57,18 @@ class CellTarget:
         return bool(self._changes[cell] < 0.02 or self._reads_the_same(self._now))
 
     def shows_press(self) -> bool:
-        """Any answer that was painted since the press shows that the picture is as new."""
-        boxes = map(self._position.seen.grid.cell_box, self._cells)
-        return any(share_changed(self._screen.grab(box), self._unpressed, box) for box in boxes)
+        """The last click's digit, painted since this press, also shows that the picture is as new.
+
+        That cell's being held down does not: the page may have changed as it was let go.
+        """
+        position = self._position
+        for cell in self._cells:
+            now = self._screen.grab(box := position.seen.grid.cell_box(cell))
+            if share_changed(now, self._unpressed, box) and (
+                cell == self._cells[0] or 0 < position.reader.peek(now, [cell])[0] <= 8
+            ):
+                return True
+        return False
 
     def _look(self) -> None:
         seen, self._looked_at = self._position.seen, time.monotonic()

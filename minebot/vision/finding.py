@@ -16,7 +16,14 @@ from minebot.rules import MAX_SIDE, RulesName
 from minebot.skins.model import Skin
 from minebot.skins.store import is_shipped
 from minebot.vision.classifier import Proposal
-from minebot.vision.extent import Extent, edges_of, find_extent, is_obscured, log_odds, open_sides
+from minebot.vision.extent import (
+    Extent,
+    edges_of,
+    find_extent,
+    is_obscured,
+    log_odds,
+    open_sides,
+)
 from minebot.vision.identify import identify
 from minebot.vision.labelling import Labels, chance_of_flags, label_cells, with_templates
 from minebot.vision.locator import Lattice, find_lattices, straightened

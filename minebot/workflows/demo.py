@@ -19,7 +19,7 @@ from minebot.display.advice import score_line
 from minebot.display.overlay import Overlay, overlay_here
 from minebot.eyes import SearchOptions
 from minebot.game.baselines import opponent
-from minebot.game.table import Table, fitted_cell_size
+from minebot.game.table import Table, fitted_cell_size, room_on
 from minebot.hands import Hands
 from minebot.playing.events import Event, GameEnded, Step
 from minebot.playing.tracker import BoardTracker
@@ -73,7 +73,7 @@ def _demonstrate(show: DemoOptions, run: Run, compiler: Compiler) -> None:
             return
         if not desktop.abilities.sees_screen:  # the advice's window might cover the game
             show = replace(show, is_watched=False)
-        elif fitted_cell_size(show.level, desktop.screen.grab().box[2:]) is None:
+        elif fitted_cell_size(show.level, room_on(desktop.screen.grab().box[2:])) is None:
             _play_in_memory(show, run, search, cause=f"{show.level} does not fit on this screen")
             return
         _play_on_screen(show, run, search, desktop, compiler)

@@ -143,7 +143,8 @@ def test_plays_and_overhears_with_swapped_buttons(display, server, chance):
 
     program = (
         "from minebot.desktop.listening import overhear\n"
-        "with overhear() as heard:\n"
+        "from minebot.desktop.ports import Abilities\n"
+        "with overhear(Abilities()) as heard:\n"
         "    print(flush=True)\n"
         "    while not heard: pass\n"
         "print(heard[0].name, heard[0].point)"

@@ -131,10 +131,12 @@ def test_the_window_follows_a_whole_game(gnome, person, use):
     home = Home(gnome, person.click)
     home.press("Full")
     home.start(use)
-    person.answer()
     if use == "Play my game":
+        home.agree()  # to play with no panic key
+        person.answer()
         home.agree_until(home.outcomes, "a whole game")
     else:
+        person.answer()
         gnome.wait_for_window("^Advice from minebot")
         cells = iter(np.ndindex(8, 8))
         while not home.outcomes():

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.live
 
 
 def small_game(display):
-    return SeededGame(display, 2, **PLAIN | {"level": [9, 9, 10]})
+    return SeededGame(display, 2, **PLAIN | {"level": [9, 9, 10], "look": "dark"})
 
 
 def test_the_bot_is_watched_paused_by_a_nudge_resumed_and_stopped(display):

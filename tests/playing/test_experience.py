@@ -71,7 +71,7 @@ def test_a_total_that_an_ending_has_shown_is_assumed_and_proves_nothing():
     class WithoutCounter(Table):
         def draw(self):
             pixels = super().draw().copy()
-            pixels[: self.grid.box.top - 2] = 200
+            pixels[: self.grid.box.top - 6] = 200
             return pixels
 
     table = WithoutCounter(Level(10, 7, 9), seed=1, cell_size=16)

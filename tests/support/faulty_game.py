@@ -79,6 +79,8 @@ def _touches_no_zero(board, mines, cell):
 FAULTS = {"drops-clicks": DropsClicks, "ignores-a-cell": IgnoresACell}
 
 if __name__ == "__main__":
-    from minebot.workflows.game import open_window
+    from minebot.game.window import GameWindow
+    from minebot.workflows.practice import Practice
 
-    open_window(FAULTS[sys.argv[1]](LEVEL, Classic("opening"), 1, paced=True), 24, 0, None)
+    table = FAULTS[sys.argv[1]](LEVEL, Classic("opening"), 1, paced=True)
+    GameWindow(table, Practice(None, print, keeps_times=False), 24, 0, None).run()
