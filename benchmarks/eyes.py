@@ -17,14 +17,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from minebot.board import Tile, cells_of
+from minebot.board import SIDES, Tile, cells_of
 from minebot.core.geometry import Box, Frame
 from minebot.core.images import load_picture
 from minebot.errors import MinebotError
 from minebot.eyes import SearchOptions, find_board
 from minebot.game.table import Table
 from minebot.rules import LEVELS, Classic
-from minebot.skins.model import SIDES
 from scripts.labelled_pictures import Labelled, load_labelled
 from tests.support.screens import (
     SCREENS,

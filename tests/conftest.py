@@ -12,6 +12,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # pytest imports a file before it looks at its marks, and the desktop jobs have none of these.
 _NEEDS = {
     "Xlib": ["live", "*/test_live.py", "display/test_overlay.py", "cli/test_play.py"],
+    "jeepney": ["desktop/test_portals.py"],
     "playwright": ["web/test_in_*.py", "recording/test_page.py"],
     "ms_toollib": ["game/test_scoring.py", "recording/test_replay_file.py"],
 }

@@ -156,6 +156,8 @@ class Clicker:
                     yield action
                 if target.is_displaced:
                     return
+                if len(plan) == 1 and not account.sent:  # the game draws something over it
+                    self._ignored[action.cell] += 1
                 continue  # an opening has cleared it, or something is flying over it
             previous = (action.cell,)
             yield action

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import sys
 import time
 from collections import deque
@@ -159,7 +160,7 @@ class Scene:
 
     @cached_property
     def _plates(self) -> list[Box]:
-        """Those with words first, and then the nearest to the board. Its own cells are none."""
+        """Those with words first, and then the nearest. Cells and other levels' names are none."""
         board, cell = self.grid.box, 1.3 * max(self.grid.cell_width, self.grid.cell_height)
         plates = [
             box
@@ -168,8 +169,13 @@ class Scene:
             or not (board & box).area
             or (box.width > cell and not self._is_cells(box))
         ]
-        plates = [box for box in plates if not self._is_a_display(box)]
-        return sorted(plates, key=lambda box: (not self._texts_on(box), (box | board).area))
+        plates = [box for box in plates if not buttons.submits_a_field(self.frame, box)]
+        own, others = buttons.level_words(self.grid)
+        texts = {box: " ".join(self._texts_on(box)) for box in plates}
+        return sorted(
+            (b for b in plates if not (self._is_a_display(b) or re.search(others, texts[b]))),
+            key=lambda box: (not re.search(own, texts[box]), not texts[box], (box | board).area),
+        )
 
     def _texts_on(self, box: Box) -> list[str]:
         return [

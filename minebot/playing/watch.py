@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from minebot.core.geometry import Frame
+from minebot.core.geometry import Box, Frame
 from minebot.desktop.game_window import GameWindow
 from minebot.playing.account import Account, Capture, Finding, Kind
 from minebot.playing.early_answers import Glimpse, answered_so_far
@@ -24,6 +24,8 @@ UNCLEAR_SECONDS = 0.7
 LONGEST_ANIMATION = 5.0
 REDRAW_SECONDS = 0.4
 _STUDY_SECONDS, _RESTLESS_SECONDS = 0.08, 2.0
+_LEAST_MOTION = 0.02
+"""A share of one cell. Less is the ticking of small print."""
 _CONFIRM_SECONDS = 0.015
 _ALERT_POLL, _IDLE_POLL, _ALERT_SECONDS = 0.015, 0.06, 1.5
 
@@ -54,6 +56,8 @@ class Watch:
         self._pointer = tracker.desktop.windows.pointer()
         self._frame: Frame | None = None
         self._at_change: Frame | None = None
+        self._restless: list[Box] = []
+        """The cells that something has lain on since the board was fresh, such as a clock."""
         self.on_move: Callable[[], None] = lambda: None
         self._studied: tuple[Account, Assessment] | None = None
 
@@ -62,8 +66,10 @@ class Watch:
 
         A picture in which nothing has happened is given up after `patience`.
         """
-        began, player = time.monotonic(), self._player
-        settle = account.position.seen.skin.controls.settle_ms / 1000
+        began, player, seen = time.monotonic(), self._player, account.position.seen
+        since_fresh = account.fresh.seen.remembered if account.fresh else ()
+        self._restless = [seen.grid.cell_box(c) for c in since_fresh if c in seen.remembered]
+        settle = seen.skin.controls.settle_ms / 1000
         lag = self._tracker.desktop.abilities.lag
         if player and player.may_go_ahead(account) and (early := self._early(account, patience)):
             return early
@@ -172,8 +178,12 @@ class Watch:
             return last
         grid = self._tracker.reader.grid
         board = grid.box.grown(round(grid.cell_size / 2))
-        was = self._at_change
-        if not was or was.box != frame.box or changed_pixels(frame, was, board).any():
+        was = self._at_change or frame
+        moving = Frame(changed_pixels(frame, was, board)[..., None].view(np.uint8), *board[:2])
+        for box in self._restless:
+            moving.crop(box).pixels[:] = 0
+        is_moving = moving.pixels.sum() > _LEAST_MOTION * grid.cell_size**2
+        if was is frame or was.box != frame.box or is_moving:
             self.changed_at, self._at_change = time.monotonic(), frame
         self._frame = frame
         return frame

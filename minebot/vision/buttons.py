@@ -107,10 +107,7 @@ def asks_a_name(lines: Sequence[Word]) -> bool:
 
 def find_buttons(lines: Sequence[Word], grid: Grid) -> list[Button]:
     """The labels that may lead to a new game of this size, the likeliest first."""
-    cells = grid.rows * grid.columns
-    other_levels = "|".join(
-        words for at, words in enumerate(_LEVEL_WORDS) if at != (cells > 150) + (cells > 350)
-    )
+    other_levels = level_words(grid)[1]
     labels = [letters(line.text) for line in lines]
     has_answers = not {"yes", "no", "ok", "cancel"}.isdisjoint(labels)
     # Above a Yes and a No, "Reset the game?" is no button.
@@ -127,6 +124,12 @@ def find_buttons(lines: Sequence[Word], grid: Grid) -> list[Button]:
                     Button(line.box, pattern, purpose) for line in offers if says(line, pattern)
                 ]
     return buttons
+
+
+def level_words(grid: Grid) -> tuple[str, str]:
+    """Patterns for the names of this board's level, and of the others."""
+    cells, words = grid.rows * grid.columns, list(_LEVEL_WORDS)
+    return words.pop((cells > 150) + (cells > 350)), "|".join(words)
 
 
 def is_known_label(label: str) -> bool:
@@ -161,6 +164,23 @@ def find_plates(frame: Frame) -> list[Box]:
             if area > 0.4 * own.size and rim.mean() > 0.5 and middle.mean() < 0.92:
                 plates.append(Box(x + frame.left, y + frame.top, width, height))
     return [each for each in plates if sum(each & other == other for other in plates) == 1]
+
+
+def submits_a_field(frame: Frame, plate: Box) -> bool:
+    """Whether a wide and nearly empty box stands right before this button, as for a name."""
+    row = frame.crop(
+        Box.between(plate.left - 8 * plate.height, plate.top, plate.left, plate.bottom)
+    )
+    row = frame.crop(row.box.grown(6))
+    edges = (_gradient(row.pixels) > 6).view(np.uint8)
+    outlines = cv2.findContours(edges, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return any(
+        abs(height - plate.height) < 7
+        and width > max(1.8 * plate.width, 3 * height)
+        and 0 < plate.left - (row.left + x + width) < height
+        and not edges[y + 4 : y + height - 4, x + 2 * width // 3 : x + width - height // 3].any()
+        for x, y, width, height in map(cv2.boundingRect, outlines)
+    )
 
 
 def find_icons(

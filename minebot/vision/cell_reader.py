@@ -89,9 +89,10 @@ class CellReader:
             hovered = self._hovered[matches.template] & (matches.tiles == 0)
             tiles = np.where(hovered, _HOVERED, matches.tiles)
             confidence = matches.confidence
-            # To a skin that has not seen them all, a tiny digit may pass clearly for another.
-            is_unsure = (confidence < _CLEARLY) | (self._lacks_digits & (tiles <= 8))
-            doubtful = np.flatnonzero((tiles > 0) & (tiles <= Tile.FLAG) & is_unsure)
+            # To a skin that has not seen them all, a digit may pass for another, or for a mine.
+            is_unsure = (confidence < _CLEARLY) | (self._lacks_digits & (tiles != Tile.COVERED))
+            is_drawn = ((tiles > 0) & (tiles <= Tile.FLAG)) | (tiles == Tile.MINE)
+            doubtful = np.flatnonzero(is_drawn & is_unsure)
             if len(doubtful):
                 boxes_now = list(new.values())
                 patches = [cut(frame, boxes_now[at]) for at in doubtful]

@@ -50,6 +50,7 @@ X_SOCKETS = Path("/tmp/.X11-unix")
 DIALOG = "^(Remote desktop|Screen Share)"
 DIALOG_PARTS = {"row": (250, 156), "switch": (417, 222), "share": (457, 11), "cancel": (45, 23)}
 """Where they are in a dialog that is 500 wide."""
+ROW_HEIGHT = 55
 MONITORS = (800, 640), (1680, 1050)
 """One is on at a time. Drawing is done in software, so the small one is much quicker."""
 LOGICAL, PHYSICAL = 1, 2
@@ -301,13 +302,14 @@ class Person:
             self._send("NotifyKeyboardKeysym", "ub", keysym, is_down)
 
     def answer(self, choice="share", interaction=True):
-        """Work the portal's dialog, whose list must hold the game alone."""
+        """Work the portal's dialog, whose list must begin with the game."""
         gnome = self._gnome
         dialog = gnome.wait_for_window(DIALOG)
         has_switch = bool(gnome.windows("Remote desktop"))
 
         def place(part):
             box, (x, y) = gnome.window_box(dialog), DIALOG_PARTS[part]
+            y += ROW_HEIGHT * len(gnome.windows("^minebot: home")) * (part == "switch")
             return box.left + x * box.width // 500, box.top + y * box.width // 500
 
         def is_lit(part):
