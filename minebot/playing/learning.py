@@ -27,7 +27,7 @@ from minebot.vision.skin_builder import add_templates
 
 _CHANGED = 0.02
 """The share of a cell's pixels from which it counts as redrawn."""
-_PLAIN = 0.9
+_PLAIN, _SAME_GROUND = 0.9, 6
 _MOST_TEMPLATES = 400
 
 
@@ -70,22 +70,26 @@ def study(
     seeds |= spreads & (proposal.chances[..., 0] > 0.5) & account.is_shared
     flooded = with_floods(seeds | struck, spreads | (free == 0))
     unexplained = unread & is_new & ~before.opened & ~flooded & (count_around(flooded) == 0)
+    if before.doubtful_guess:
+        unexplained[before.doubtful_guess] = False
     is_quiet = unexplained.sum() < 2 and (~flooded & ~is_new).any() and not mines.any()
     if not is_quiet:  # an ending or hints: only a blank cell is taken for a 0
         spreads &= proposal.glyphs[..., [Glyph.BLANK, Glyph.ZERO]].sum(axis=2) > 0.5
         spreads &= not flooded.all()
     zeros = with_floods(seeds | struck, spreads | (free == 0)) & spreads
     opened = with_floods(seeds | zeros, zeros | (free == 0)) | (struck & (free <= 8))
+    opened &= is_new | compared.opened  # not every game's 0 opens all around it
     guess = _guess(account)
     if is_quiet:
         opened |= struck & unread & (has_digit | ~guess)
-        if before.doubtful_guess and (opened & account.clicked).any():
+        if before.doubtful_guess and struck.any():  # the game has gone on
             opened[before.doubtful_guess] = True
 
-    tiles = compared.seen.board.tiles.copy()
+    tiles, lone_zeros = compared.seen.board.tiles.copy(), np.zeros_like(opened)
     if read.skin.rules == "classic":
         tiles[opened & ~was.opened & (tiles > 8)] = Tile.UNREADABLE
-        tiles[zeros] = 0
+        lone_zeros = _like_a_bare_clue(proposal, was) & opened & unread & (change <= _CHANGED)
+        tiles[zeros | lone_zeros] = 0
         named = label_cells(
             with_open_cells(proposal, opened), "classic", _closed(tiles, opened), sides
         )
@@ -109,6 +113,9 @@ def study(
     reader = compared.reader
     if is_quiet or not (mines.any() or is_obscured(opened & (tiles > 8))):
         reader = _taught(account, compared, read, tiles, opened)
+        if (lone_zeros & (count_around(~opened) > 0)).any():
+            controls = replace(reader.skin.controls, partial_floods=True)
+            reader = reader.changed(replace(reader.skin, controls=controls))
     read = reader.read(read.frame)
     shown = np.where(mines, shown, read.board.tiles)
     doubtful_guess = doubtful[0] if doubtful else before.doubtful_guess
@@ -237,6 +244,15 @@ def _spreads(account: Account, compared: Position, change: Floats, proposal: Pro
         mines = account.analysis.probabilities == 1
         spreads &= ~mines & (count_around(mines) == 0)
     return np.asarray(spreads & ~is_digit & (compared.seen.skin.rules == "classic"))
+
+
+def _like_a_bare_clue(proposal: Proposal, board: Board) -> Mask:
+    """Blank, on the ground of the digits. In some games such a 0 opens nothing around it."""
+    grounds, clues = np.median(proposal.pixels, axis=(2, 3)), board.opened & (board.tiles > 0)
+    if not clues.any():
+        return clues
+    is_alike = np.abs(grounds - np.median(grounds[clues], axis=0)).max(axis=2) < _SAME_GROUND
+    return np.asarray(is_alike & (proposal.glyphs[..., Glyph.BLANK] > _PLAIN))
 
 
 def _has_digit(proposal: Proposal) -> Mask:

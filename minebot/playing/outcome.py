@@ -20,7 +20,7 @@ from minebot.rules import Player
 from minebot.solver import Floats
 from minebot.vision.buttons import Message, find_plates, new_message, page_top
 from minebot.vision.cells import exploded_cell
-from minebot.vision.changes import is_confined, is_dimmed, share_changed
+from minebot.vision.changes import cell_changes, is_confined, is_dimmed, share_changed
 from minebot.vision.pause_screens import pause_screen
 
 _MOST_IN_A_CHORD = 7
@@ -122,6 +122,9 @@ def _is_an_ending(account: Account, capture: Capture, found: Finding, message: M
         return True
     if not found.cause or pause_screen(window, [seen.skin]):
         return False
+    is_redrawn = cell_changes(found.shown.frame, seen.frame, seen.grid) > 0.1
+    if found.kind is Kind.CHANGED and not (is_redrawn & ~account.clicked).any():
+        return False  # only the clicked cell has changed, to a tile that is yet to be learnt
     if not (account.is_page and account.earlier):
         return True
     is_a_card = is_confined(window, account.earlier, seen.grid.box)

@@ -21,6 +21,7 @@ PLAIN = {
     "shift": "none",
     "delay": 0,
     "backdrop": "still",
+    "floods": True,
     "language": "en",
     "message": "none",
     "restart": "button",
@@ -39,6 +40,7 @@ MANNERS = {
         "level": [8, 8, 20],
         "backdrop": "drifting",
     },
+    "a 0 opens nothing around it": {"floods": False, "firstClick": "safe", "pointer": "none"},
     "a victory animation": {
         "look": "lawn",
         "win": "water",

@@ -12,6 +12,7 @@ PLAIN = {
     **dict.fromkeys(("animation", "pointer", "message", "shift"), "none"),
     **dict.fromkeys(("needsFlags", "tutorial", "hints", "marksStart"), False),
     "backdrop": "still",
+    "floods": True,
     "look": "flat",
     "size": 24,
     "level": [16, 16, 40],
