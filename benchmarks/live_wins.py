@@ -41,7 +41,7 @@ def main():
     given = parser.parse_args()
     level, manner = given.level, {"firstClick": given.first_click, "size": 20, "restart": "f2"}
     with tempfile.TemporaryDirectory() as folder, Display(folder, (900, 640)) as display:
-        game = SeededGame(display, 5, **PLAIN | manner | {"level": list(level)})
+        game = SeededGame(display, 5, **PLAIN | manner | {"level": list(level), "look": "dark"})
         options = "--games", given.games, "--json", "--no-record", *["--fast"] * given.fast
         run = run_seated(display, "play", *options, limit=30 * given.games)
         live, deals = game.verdicts(), game.deals()

@@ -249,9 +249,9 @@ def _search(
 
 
 def _choose(found: list[Found], choice: int | None) -> Found:
-    """Unless the person chooses, a whole board goes first, and then a part that shows clues."""
+    """Unless the person chooses, a whole board goes first, and a blank grid last."""
     whole = [each for each in found if each.is_whole]
-    best = whole or [each for each in found if each.labels.board.opened.any()]
+    best = [each for each in whole or found if each.is_confirmed] or whole
     boards = sorted(found if choice or not best else best, key=lambda each: each.grid.box)
     listing = "; ".join(
         f"{n}: {each.skin.name}, {grid.columns}x{grid.rows}, at {grid.box.left},{grid.box.top}"

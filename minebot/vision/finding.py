@@ -37,7 +37,7 @@ _MOST_GUESSES = 12
 _WIDEST_CELL = 2.6
 _CUT_SIDE, _CLUE = -2.0, 0.2
 """Log odds that a grid is a game. Other grids seldom have a board's clean edges, or its clues."""
-_MOST_LATTICES = 8
+_MOST_LATTICES, _PLAIN_LATTICE = 8, 0.9
 _CLEAR_RULES = 0.25
 """How far from even the chance of Flags must be."""
 
@@ -88,12 +88,21 @@ class Found:
         return label_cells(proposal, self.skin.rules, known, self.open_sides)
 
     @property
+    def is_confirmed(self) -> bool:
+        """Whether a skin or some clues show that it is a game, and no blank grid."""
+        return bool(self.fit) or np.count_nonzero(self.labels.board.opened) > 2
+
+    @property
     def is_whole(self) -> bool:
         return not (self.open_sides or is_obscured(self._hidden.astype(bool)))
 
     @property
     def is_under_a_dialog(self) -> bool:
         """A window comes in over a side. A dialog lies within, and may have ended the game."""
+        if (
+            self.proposal.chances[..., Tile.COVERED] + self._hidden
+        ).min() > 0.2 and self._hidden.mean() < 0.2:
+            return False  # a fresh board cannot have ended, so that is a tutorial
         count, patches = cv2.connectedComponents(self._hidden)
         return any(
             is_obscured(patch) and (patch.mean() > 0.5 or not any(map(np.any, edges_of(patch))))
@@ -109,15 +118,23 @@ class Found:
 def find_boards(
     frame: Frame, search: SearchOptions, is_eligible: Callable[[Grid], bool], may_straighten: bool
 ) -> list[Found]:
-    """Every board of the first and quickest search that finds any."""
+    """Every board of the first and quickest search that finds any, or else what may be one."""
     found: list[Found] = []
+    doubtful: list[Found] = []
     for lattices in find_lattices(frame.crop(search.region or frame.box)):
         for _, lattice in zip(range(_MOST_LATTICES), lattices, strict=False):
             is_new = all(_overlap(lattice.grid, each.grid) < 0.3 for each in found)
-            if is_new and is_eligible(lattice.grid) and (may_straighten or lattice.warp is None):
-                found += filter(None, [_board_at(*straightened(frame, lattice), search)])
+            if not (is_new and is_eligible(lattice.grid)) or not (
+                may_straighten or lattice.warp is None
+            ):
+                continue
+            picture, straight = straightened(frame, lattice)
+            if board := _board_at(picture, straight, search):
+                is_plain = straight.likelihood > _PLAIN_LATTICE or board.is_confirmed
+                (found if is_plain else doubtful).append(board)
         if found:
             break
+    found = found or doubtful
     return [
         each
         for at, each in enumerate(found)
@@ -166,7 +183,7 @@ def _looks_like_a_game(lattice: Lattice, extent: Extent) -> bool:
     proposal, evidence = extent.proposal, log_odds(lattice.likelihood)
     if min(proposal.grid.shape) < _LEAST_SIDE or evidence + log_odds(proposal.likelihood) < 0:
         return False
-    cut_sides = sum(chance > 0.3 for chance in extent.goes_on)
+    cut_sides = sum(chance > 0.3 for chance in extent.goes_on) * (lattice.likelihood < 0.95)
     clues = proposal.chances[..., : Tile.COVERED].sum()
     return not cut_sides or bool(evidence + _CUT_SIDE * cut_sides + _CLUE * clues > 0)
 

@@ -100,3 +100,9 @@ def test_a_board_with_a_thin_frame_or_none_is_whole(frame_pixels, bars):
     for down, across, colour in (frame_pixels, frame_pixels, 120), (bars, 0, 230), (90, 90, 40):
         cells = np.pad(cells, ((down, down), (across, across), (0, 0)), constant_values=colour)
     assert read_picture(Frame(cells), SearchOptions([])).board.open_sides == ()
+
+
+def test_a_fresh_board_under_a_tutorial_is_read():
+    frame = fresh_picture(18, 14)
+    frame.crop(Box(110, 90, 50, 50)).pixels[:] = 30
+    assert read_picture(frame, SearchOptions([])).grid.shape == (14, 18)
