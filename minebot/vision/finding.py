@@ -90,7 +90,7 @@ class Found:
     @property
     def is_confirmed(self) -> bool:
         """Whether a skin or some clues show that it is a game, and no blank grid."""
-        return bool(self.fit) or np.count_nonzero(self.labels.board.opened) > 2
+        return bool(self.fit or np.count_nonzero(self.labels.board.opened) > 2)
 
     @property
     def is_whole(self) -> bool:

@@ -226,7 +226,7 @@ def _search(tiles: Names, groups: list[_Group], surely_open: Mask) -> list[tuple
         beside_digits = np.count_nonzero(
             group.cells & (count_around((tiles > 0) & (tiles <= 8)) > 0)
         )
-        costs[0] -= _FIT_EVIDENCE * min(max(beside_digits - 1, 0), 4)
+        costs[0] -= _FIT_EVIDENCE * np.clip(beside_digits - 1, 0, 4)
         # A flag may stand beside a 0, and a bare covered cell may not.
         is_bare = group.chances[_CLOSED] > 0.7 * group.name_chances[_CLOSED]
         longer, closed = [], Tile.COVERED if is_bare else Tile.QUESTION

@@ -103,7 +103,7 @@ def on_whole_pixels(frame: Frame, grid: Grid) -> Grid | None:
             return None
         # On a fresh board, the stretch that repeats tells best where its cells begin and end.
         breaks = np.flatnonzero(np.r_[True, _changes(image, period) > 0.1, True])
-        own_run = min(max(breaks.searchsorted(middle - origin - period / 2), 1), len(breaks) - 1)
+        own_run = np.clip(breaks.searchsorted(middle - origin - period / 2), 1, len(breaks) - 1)
         start, stop = breaks[own_run - 1], breaks[own_run] - 1 + period
         whole, spare = divmod(stop - start, period)
         if (
