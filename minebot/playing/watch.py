@@ -205,7 +205,7 @@ class Watch:
         return bool(pointer.held)
 
     def _pause(self, waited: float) -> float:
-        """Assessment often after our own click, or while the person's mouse is in use."""
+        """Look often after our own click, or while the person's mouse is in use."""
         if self._player:
             return min(0.0003 + waited / 10, 0.02)
         is_alert = time.monotonic() < max(self._pointer_moved_at, self.changed_at) + _ALERT_SECONDS
