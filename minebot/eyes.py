@@ -235,7 +235,7 @@ def _search(
 ) -> list[Found]:
     if not (frame.box & (search.region or frame.box)).area:
         raise MinebotError("--region lies outside the picture: correct it, or leave it out.")
-    if found := find_boards(frame, search, is_eligible, may_straighten=not is_live):
+    if found := find_boards(frame, search, is_eligible, is_live):
         return found
     if skin := pause_screen(frame.crop(search.region or frame.box), search.skins):
         raise MinebotError(

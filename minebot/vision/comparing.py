@@ -16,7 +16,7 @@ from minebot.vision.network import Floats
 _SURE, _PLAIN = 0.97, 0.985
 _SAME, _NOISE = 8.0, 3.0
 """Differences between thumbnails, in grey levels."""
-_MOST_EXAMPLES = 48
+_MOST_EXAMPLES, _MANY_COVERS = 48, 12
 _RIM = np.pad(np.zeros((4, 4), np.bool_), 2, constant_values=True)
 
 
@@ -31,6 +31,7 @@ def compared(proposal: Proposal) -> Floats:
     _weigh_grounds(chances, glyphs, rims)
     _follow_copies(chances, middles)
     _doubt_odd_marks(chances, middles, rims)
+    _doubt_odd_covers(chances, rims, proposal.grid.columns)
     return chances.reshape(proposal.chances.shape)
 
 
@@ -96,6 +97,18 @@ def _doubt_odd_marks(chances: Floats, pictures: Floats, rims: Floats) -> None:
         usual = 2.5 * np.quantile(gaps, 0.6, axis=1)[:, None] + 2 * grounds
         odd = cells[(gaps > usual + 2 * _NOISE).any(axis=0)]
         chances[odd] = (chances[odd] + np.eye(chances.shape[1])[Tile.UNREADABLE]) / 2
+
+
+def _doubt_odd_covers(chances: Floats, rims: Floats, columns: int) -> None:
+    """Where most covered cells are copies, one on a wholly other ground may be anything."""
+    is_covered = chances[:, Tile.COVERED] > 0.5
+    is_dark_square = np.add(*np.divmod(np.arange(len(chances)), columns)) % 2 == 1
+    for cells in map(np.flatnonzero, (is_covered & is_dark_square, is_covered & ~is_dark_square)):
+        if len(cells) >= _MANY_COVERS:
+            gaps = _ground_gaps(rims[cells], np.median(rims[cells], axis=0)[None])[:, 0]
+            odd = cells[(gaps > 3 * _SAME) & (np.quantile(gaps, 0.6) < _NOISE)]
+            if len(odd) > 2:  # the pointer lights up fewer
+                chances[odd] = (chances[odd] + np.eye(chances.shape[1])[Tile.UNREADABLE]) / 2
 
 
 def _some(cells: Mask) -> NDArray[np.intp]:

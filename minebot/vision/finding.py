@@ -15,7 +15,7 @@ from minebot.errors import MinebotError
 from minebot.rules import MAX_SIDE, RulesName
 from minebot.skins.model import Skin
 from minebot.skins.store import is_shipped
-from minebot.vision.classifier import Proposal
+from minebot.vision.classifier import Glyph, Proposal
 from minebot.vision.extent import (
     Extent,
     edges_of,
@@ -29,14 +29,15 @@ from minebot.vision.labelling import Labels, chance_of_flags, label_cells, with_
 from minebot.vision.locator import Lattice, find_lattices, straightened
 from minebot.vision.skin_fitting import Fit, best_fit
 
-_LEAST_SIDE = 5
-"""Of a board that no skin knows."""
+_LEAST_SIDE, _LEAST_CELL = 5, 8
+"""In cells and in pixels, of a board that no skin knows."""
 _MOST_UNREADABLE = 0.4
 _MOST_GUESSES = 12
 """Hardly anybody opens more separate places than this without meeting a mine or a 0."""
 _WIDEST_CELL = 2.6
 _CUT_SIDE, _CLUE = -2.0, 0.2
 """Log odds that a grid is a game. Other grids seldom have a board's clean edges, or its clues."""
+_BLANK_GRID, _BLANK_WEIGHT = 0.8, 0.25
 _MOST_LATTICES, _PLAIN_LATTICE = 8, 0.9
 _CLEAR_RULES = 0.25
 """How far from even the chance of Flags must be."""
@@ -116,7 +117,7 @@ class Found:
 
 
 def find_boards(
-    frame: Frame, search: SearchOptions, is_eligible: Callable[[Grid], bool], may_straighten: bool
+    frame: Frame, search: SearchOptions, is_eligible: Callable[[Grid], bool], is_live: bool
 ) -> list[Found]:
     """Every board of the first and quickest search that finds any, or else what may be one."""
     found: list[Found] = []
@@ -124,12 +125,10 @@ def find_boards(
     for lattices in find_lattices(frame.crop(search.region or frame.box)):
         for _, lattice in zip(range(_MOST_LATTICES), lattices, strict=False):
             is_new = all(_overlap(lattice.grid, each.grid) < 0.3 for each in found)
-            if not (is_new and is_eligible(lattice.grid)) or not (
-                may_straighten or lattice.warp is None
-            ):
+            if not (is_new and is_eligible(lattice.grid)) or (is_live and lattice.warp is not None):
                 continue
             picture, straight = straightened(frame, lattice)
-            if board := _board_at(picture, straight, search):
+            if board := _board_at(picture, straight, search, is_live):
                 is_plain = straight.likelihood > _PLAIN_LATTICE or board.is_confirmed
                 (found if is_plain else doubtful).append(board)
         if found:
@@ -146,7 +145,7 @@ def _overlap(grid: Grid, other: Grid) -> float:
     return max(grid.box.share_in(other.box), other.box.share_in(grid.box))
 
 
-def _board_at(frame: Frame, lattice: Lattice, search: SearchOptions) -> Found | None:
+def _board_at(frame: Frame, lattice: Lattice, search: SearchOptions, is_live: bool) -> Found | None:
     if max(lattice.grid.shape) > MAX_SIDE:
         if lattice.likelihood < 0.5:
             return None
@@ -156,7 +155,7 @@ def _board_at(frame: Frame, lattice: Lattice, search: SearchOptions) -> Found | 
         )
     extent = find_extent(frame, lattice.grid)
     proposal = extent.proposal
-    is_a_game = _looks_like_a_game(lattice, extent) or search.is_pointed_at
+    is_a_game = _looks_like_a_game(lattice, extent, is_live) or search.is_pointed_at
     fit = best_fit(frame, proposal.grid, search.skins)
     if fit and not (is_a_game and is_obscured(_unexplained(fit, proposal))):
         extent = extent._replace(proposal=proposal._replace(grid=fit.grid))
@@ -179,9 +178,13 @@ def _board_at(frame: Frame, lattice: Lattice, search: SearchOptions) -> Found | 
     return Found(frame, proposal, skin, _sides(frame, extent, skin, search), fit, is_in_doubt)
 
 
-def _looks_like_a_game(lattice: Lattice, extent: Extent) -> bool:
+def _looks_like_a_game(lattice: Lattice, extent: Extent, is_live: bool) -> bool:
     proposal, evidence = extent.proposal, log_odds(lattice.likelihood)
-    if min(proposal.grid.shape) < _LEAST_SIDE or evidence + log_odds(proposal.likelihood) < 0:
+    # Live games begin blank, and the board network knows a game mostly by what its cells show.
+    may_be_fresh = is_live and proposal.glyphs[..., Glyph.BLANK].mean() > _BLANK_GRID
+    by_cells = log_odds(proposal.likelihood) * (_BLANK_WEIGHT if may_be_fresh else 1)
+    is_too_small = min(proposal.grid.shape) < _LEAST_SIDE or proposal.grid.cell_size < _LEAST_CELL
+    if is_too_small or evidence + by_cells < 0:
         return False
     cut_sides = sum(chance > 0.3 for chance in extent.goes_on) * (lattice.likelihood < 0.95)
     clues = proposal.chances[..., : Tile.COVERED].sum()

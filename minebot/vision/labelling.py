@@ -138,7 +138,7 @@ def with_open_cells(proposal: Proposal, opened: Mask) -> Proposal:
 def _under(rules: RulesName, proposed: Floats) -> Floats:
     """The chances of the tiles that these rules have. Within a board, nothing is outside it."""
     chances = proposed[..., :OUTSIDE].copy()
-    chances[..., Tile.COVERED] += proposed[..., OUTSIDE] * (proposed[..., OUTSIDE].mean() > 0.5)
+    chances[..., Tile.COVERED] += proposed[..., OUTSIDE] * (proposed[..., OUTSIDE].mean() > 0.1)
     colours = chances[..., Tile.RED : Tile.BLUE + 1]
     if rules == "classic":
         chances[..., Tile.FLAG] += colours.sum(axis=2)

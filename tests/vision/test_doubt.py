@@ -3,6 +3,7 @@
 import json
 import random
 
+import cv2
 import numpy as np
 import pytest
 from click.testing import CliRunner
@@ -16,6 +17,7 @@ from minebot.core.images import encode_png, load_picture
 from minebot.errors import MinebotError
 from minebot.eyes import SearchOptions, read_picture
 from minebot.game.artwork import classic_tile
+from minebot.vision.finding import find_boards
 from tests.support.screens import DATA, cut_off, screen, shipped
 
 ALTERED = sorted(file for file in (DATA / "altered").iterdir() if file.suffix != ".txt")
@@ -106,3 +108,28 @@ def test_a_fresh_board_under_a_tutorial_is_read():
     frame = fresh_picture(18, 14)
     frame.crop(Box(110, 90, 50, 50)).pixels[:] = 30
     assert read_picture(frame, SearchOptions([])).grid.shape == (14, 18)
+
+
+@pytest.mark.parametrize("dot", range(480, 520, 8))
+def test_a_chequered_fresh_board_under_a_tutorial_is_no_chessboard(dot):
+    page = np.full((500, 900, 3), 255, np.uint8)
+    colours = np.array([(209, 192, 82), (205, 186, 66)], np.uint8)
+    page[157:381, 412:636] = colours[np.indices((8, 8)).sum(0) % 2].repeat(28, 0).repeat(28, 1)
+    page[213:308, 476:571] //= 3
+    page[249:271, dot + 10 : dot + 32] = 255
+    search = SearchOptions([], region=Box(352, 97, 344, 344))
+    (found,) = find_boards(Frame(page), search, lambda grid: True, is_live=True)
+    assert found.grid.shape == (8, 8)
+
+
+def test_cells_on_another_ground_are_not_called_covered():
+    """Their digits are as bright as the ground, and easily overlooked."""
+    page, opened = np.full((600, 840, 3), 255, np.uint8), np.zeros((10, 10), bool)
+    opened[6:, 4:8] = True
+    for row, column in np.ndindex(10, 10):
+        x, y = 20 + 80 * column, 25 + 55 * row
+        page[y + 2 : y + 53, x + 2 : x + 78] = 102 if opened[row, column] else 143
+        if opened[row, column] and (row == 6 or column in (4, 7)):
+            cv2.putText(page, "1", (x + 32, y + 26), cv2.FONT_HERSHEY_SIMPLEX, 0.7, (60, 135, 60))
+    board = read_picture(Frame(page), SearchOptions([])).board
+    assert (board.covered == ~opened).all()
