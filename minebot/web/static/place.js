@@ -2,19 +2,22 @@
 //
 // The address holds the view and its settings. What is too large for an address, such as a position
 // with its undo steps, is `held` in the history's entry, so that a reload and Back keep it too.
-import { byId } from "./dom.js";
+import { byId, clamp } from "./dom.js";
 
 const VIEWS = ["analyser", "library", "review"];
-const SAVE_MS = 350; // browsers refuse more than about three entries' updates a second
+// Browsers refuse more than about three entries' updates a second for long. A short burst is saved at
+// once, since a reload takes the address from before `beforeunload`.
+const SAVE_MS = 350, BURST_MS = 10 * SAVE_MS;
 
 export const place = { view: "analyser", settings: {}, held: {} };
-let show, timer = null, savedAt = 0;
+let show, timer = null, savedAt = -Infinity;
 
 const addressOf = (view, settings) => `#/${view}${Object.keys(settings).length ? `?${new URLSearchParams(settings)}` : ""}`;
 
 function write(method) {
   clearTimeout(timer);
-  [timer, savedAt] = [null, performance.now()];
+  const now = performance.now();
+  [timer, savedAt] = [null, clamp(savedAt + SAVE_MS, now - BURST_MS, now)];
   const address = addressOf(place.view, place.settings), { held } = place;
   held.lastSettings = { ...held.lastSettings, [place.view]: place.settings };
   try {
