@@ -197,8 +197,14 @@ class Autoplayer(Follower):
             self._answer = self._ask(do, look)
 
     def _restart(self, look: Assessment) -> None:
-        if self._hands.trust is Trust.NONE:
-            raise MinebotError(MAY_BE_A_PICTURE)
+        if self._hands.trust is Trust.NONE:  # a finished board cannot answer a click
+            person, board = self._person(), self.account.position.seen.grid.box
+            question = "if the outlined board is a real game, and not only a picture of one"
+            if not (person and person.approves(board, question, False)):
+                raise MinebotError(MAY_BE_A_PICTURE)
+            self._hands.raise_trust(Trust.FULL)
+            self._progress_at = time.monotonic()
+            return self._accept(self.account)
         if not self.account.is_over:
             self._end(self.account.position, is_won=False)
         self.clicker.await_new_deal(self.account)

@@ -78,11 +78,11 @@ def _by_the_board(account: Account, found: Finding) -> Verdict | None:
             return Verdict("lost", "a mine was opened, and the game uncovered every cell")
         if (clicked & found.mines).any():
             return Verdict("lost", "the clicked cell shows a mine")
-        bare = board.showing(Tile.COVERED) & ~position.hidden & ~found.mines
+        looks_covered = found.shown.board.showing(Tile.COVERED)
+        bare = board.showing(Tile.COVERED) & looks_covered & ~position.hidden
         has_reacted = account.has_reacted or not (bare.any() or (clicked & position.hidden).any())
-        if is_cleared(closed) and (
-            has_reacted or found.kind is Kind.COVERED or not account.may_need_flags
-        ):
+        is_plain = not (account.may_need_flags or (board.opened & looks_covered).any())
+        if is_cleared(closed) and (has_reacted or found.kind is Kind.COVERED or is_plain):
             return Verdict("won", "every safe cell is open")
         if has_reacted or account.unanswered >= _SILENCES:
             return Verdict("won", "the game ended with only mines left")

@@ -22,7 +22,7 @@ from minebot.playing.events import Listener, Result
 from minebot.playing.follower import Transition
 from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
-from minebot.playing.trust import has_played_in, is_listed, with_program
+from minebot.playing.trust import with_program
 from minebot.skins.model import Skin
 from minebot.skins.store import free_name, save_skin
 from minebot.workflows.commentary import Commentary
@@ -117,19 +117,9 @@ def _get_consent(run: Run, tracker: BoardTracker, hands: Hands) -> None:
         agree_on_board(tracker, hands, f"Check that the board ends at its {side} edge")
     elif seen.skin.is_unnamed:
         agree_on_board(tracker, hands, "This game is new to minebot")
-    elif not run.consent.yes and _may_be_a_picture(seen, tracker):
-        agree_on_board(tracker, hands, "This may be only a picture of a finished game")
     elif not (run.consent.yes or run.consent.is_own_game):
         count_down(brake)
     tracker.commit()
-
-
-def _may_be_a_picture(seen: Observation, tracker: BoardTracker) -> bool:
-    """A finished board cannot answer a click, and starting another takes a key."""
-    window = tracker.desktop.windows.at(seen.grid.box.centre)
-    if window is None or not (seen.is_over or tracker.is_under_message):
-        return False
-    return not (is_listed(window, seen.skin) or has_played_in(window, seen.grid))
 
 
 def _describe(seen: Observation) -> str:

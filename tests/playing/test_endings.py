@@ -1,5 +1,6 @@
 """The outcome, from the account and one picture. The built-in game's tiles draw each board."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import cv2
@@ -12,7 +13,8 @@ from minebot.brain import before_a_guess
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.eyes import BoardReader
 from minebot.game.artwork import classic_tile
-from minebot.playing.account import Kind
+from minebot.playing.account import Capture, Finding, Kind, Position
+from minebot.playing.outcome import outcome_of
 from minebot.playing.tactics import kept_for_last
 from minebot.playing.target import CellTarget
 from minebot.vision.changes import find_shift
@@ -238,3 +240,14 @@ def test_a_lone_disc_under_a_guess_is_a_mine_only_on_red(ground, outcome):
     cv2.circle(patch, (CELL // 2, CELL // 2), 6, (120, 20, 20), -1, cv2.LINE_AA)
     verdict = concluded(account, now)[1]
     assert (verdict and verdict.outcome) == outcome
+
+
+def test_a_win_rests_on_no_cell_that_is_remembered_as_open_but_shown_as_covered():
+    frame, grid = picture(LAST_CELL)
+    account = account_of(BoardReader(built_in_skin(), grid, 2), frame)
+    cleared = account.position.reader.read(picture(LAST_CELL.replace("1.1.", "1.10"))[0])
+    believed = Position.of(account.position.reader, cleared)
+    found = Finding(Kind.ANSWERED, believed, account.position.seen, True)
+    account = replace(account, fresh=account.position)
+    assert outcome_of(account, Capture(frame), found) is None
+    assert outcome_of(account, Capture(frame), found._replace(shown=cleared)).outcome == "won"
