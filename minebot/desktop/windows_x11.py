@@ -123,8 +123,7 @@ class X11Windows:
         focus = self._display.get_input_focus().focus
         if isinstance(focus, int) or not frame.get_attributes().override_redirect:
             return None
-        serial_bits = self._display.display.info.resource_id_mask
-        if focus.id | serial_bits != frame.id | serial_bits:
+        if not self._share_a_program(focus.id, frame.id):
             return None
         opener = self._client_in(self._frame_of(focus))
         return self._owner_of(opener) if opener else None
@@ -135,7 +134,19 @@ class X11Windows:
             if not parent or not parent.value or parent.value[0] in (X.NONE, self._root.id):
                 break
             client = self._handle(parent.value[0])
+        if self._is_a_dialog(client):  # Tk names no owner if the program's first window is hidden
+            siblings = (each for each in self.listed() if self._share_a_program(each, client.id))
+            owners = [each for each in siblings if not self._is_a_dialog(self._handle(each))]
+            return max(owners, default=int(client.id))
         return int(client.id)
+
+    def _is_a_dialog(self, client: Any) -> bool:
+        types = self._property(client, "_NET_WM_WINDOW_TYPE")
+        return bool(types) and self._display.get_atom("_NET_WM_WINDOW_TYPE_DIALOG") in types.value
+
+    def _share_a_program(self, one: int, other: int) -> bool:
+        serial_bits: int = self._display.display.info.resource_id_mask
+        return one | serial_bits == other | serial_bits
 
     def _property(self, window: Any, name: str) -> Any:
         return window.get_full_property(self._display.get_atom(name), X.AnyPropertyType)

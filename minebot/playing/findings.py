@@ -112,10 +112,12 @@ def _new_game(account: Account, read: Observation) -> Finding | None:
         )
         if not (is_sound and account.is_over and is_new_game(board, was)):
             return None
-    # A larger level can leave the old grid looking like a whole, fresh board.
+    # Another level can leave the old grid looking like a whole, fresh board.
     known = fresh if fresh and fresh.seen.grid == read.grid else account.position
     is_whole = max(margin_changes(read.frame, known.seen.frame, read.grid)) < _SAME_MARGIN
-    return Finding(Kind.FRESH, position, read, is_whole and not unreadable.any())
+    if known is fresh:
+        is_whole &= np.median(cell_changes(read.frame, known.seen.frame, read.grid)) < 0.1
+    return Finding(Kind.FRESH, position, read, bool(is_whole and not unreadable.any()))
 
 
 def _after_end(account: Account, read: Observation) -> Finding:
@@ -257,7 +259,8 @@ def _search(account: Account, window: Frame) -> Finding | None:
     # A banner may hide rows, or pass for one more. A true change of size comes with a new game.
     is_a_part = grid.box & old.box.grown(2) == grid.box and np.equal(grid.shape, old.shape).any()
     is_begun = read.board.opened.any() and (is_a_part or not is_shipped(skin))
-    if not is_ours or is_begun or read.board.count(Tile.UNREADABLE):
+    is_next_game = account.is_over and read.state == "fresh" and not is_a_part
+    if not (is_ours or is_next_game) or is_begun or read.board.count(Tile.UNREADABLE):
         return None
     return Finding(Kind.FRESH, Position.of(found, read), read, True)
 

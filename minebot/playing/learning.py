@@ -17,7 +17,7 @@ from minebot.playing.account import Account, Finding, Position
 from minebot.skins.model import Skin
 from minebot.skins.store import is_shipped
 from minebot.vision.cell_reader import trusted_tiles
-from minebot.vision.changes import cell_changes
+from minebot.vision.changes import cell_changes, slipped_cells
 from minebot.vision.classifier import Glyph, Proposal
 from minebot.vision.extent import is_obscured, propose
 from minebot.vision.identify import with_found_counter
@@ -40,6 +40,7 @@ def study(
     """
     before, was = account.position, account.position.seen.board
     change = cell_changes(read.frame, before.seen.frame, read.grid)
+    change[slipped_cells(read.frame, before.seen.frame, read.grid, change > _CHANGED)] = 0
     unread = read.board.showing(Tile.UNREADABLE)
     is_new = (change > _CHANGED) | before.hidden | was.showing(Tile.UNREADABLE)
     if not (is_new & ~was.opened & (unread | read.board.showing(Tile.COVERED))).any():

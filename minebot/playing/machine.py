@@ -89,7 +89,7 @@ def step(
         return State(Phase.RESTARTING, tries + 1), Do.RESTART
     if found is Kind.UNCHANGED:
         if state.was_covered:
-            return State(phase), Do.MOVE
+            return State(phase, tries), Do.MOVE
         return ask(Do.ASK_TO_OPEN) if is_stuck else again(Do.MOVE)
     if is_late:
         return ask(Do.ASK_OUTCOME if outcome else Do.ASK_TO_CLEAR)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -23,6 +24,8 @@ _OTHER_KEYS = tuple(RestartStep("board", key) for key in ("r", "n", "space"))
 """What games without a button use most."""
 _STEP_SECONDS, _DIALOG_SECONDS, _RELOAD_SECONDS = 1.0, 0.3, 30.0
 """How long a step may take to show its effect."""
+_PAGE_SECONDS = 3.0
+"""After this, a page that was reloaded and shows no board may be waiting at its menu."""
 _LIKELY_AFTER, _UNLIKELY_AFTER, _RELOAD_AFTER = 0.6, 2.0, 3.5
 """How long the picture must have stood before each kind of new control is tried."""
 _MOST_REPEATS, _MOST_QUESTIONS = 4, 5
@@ -54,8 +57,8 @@ class Restarter:
         self, scene: Scene, controls: Controls, still: float, person: Person | None
     ) -> float | None:
         """Take one step, if any is due, and say how long its effect may take."""
-        if self._has_reloaded and not scene.has_alert:
-            raise MinebotError("The page was reloaded, but no new game came: start one yourself.")
+        if self._reloaded_at and not scene.has_alert:
+            return self._after_reload(scene, controls, person)
         self._drop_if_idle(scene)
         for step in self._known_steps(
             scene, controls, still, bool(person) or not scene.account.is_own
@@ -82,7 +85,8 @@ class Restarter:
 
     def finish(self, shown: Sequence[RestartStep] = ()) -> list[RestartStep]:
         """A new game has come. Gives the steps that led to it, or those that the person showed."""
-        path = list(dict.fromkeys(shown or self._path))
+        before = self._path if self._reloaded_at or not shown else []
+        path = list(dict.fromkeys([*before, *shown]))
         self.proved = list(dict.fromkeys([*path, *self.proved] if shown else [*self.proved, *path]))
         self._begin()
         return path
@@ -92,7 +96,25 @@ class Restarter:
         self._tried: Counter[object] = Counter()
         self._asked: list[Button] = []
         self._before: Scene | None = None
-        self._has_reloaded = False
+        self._reloaded_at = 0.0
+
+    def _after_reload(
+        self, scene: Scene, controls: Controls, person: Person | None
+    ) -> float | None:
+        """Nothing is where it was, so only a control that is recognised may be used."""
+        waited = time.monotonic() - self._reloaded_at
+        for step in (*self.proved, *self._approved, *steps_of(controls)):
+            if not (step.when or self._tried[step, "reloaded"]) and (place := scene.place_of(step)):
+                self._tried[step, "reloaded"] += 1
+                return self._take(step, place, scene)
+        if person and waited > _PAGE_SECONDS:
+            if button := next(filter(self._is_unasked, scene.offers(is_late=True)), None):
+                self._ask(button, scene, person)
+                return 0
+            return None
+        if waited > _RELOAD_SECONDS:
+            raise MinebotError("The page was reloaded, but no new game came: start one yourself.")
+        return _DIALOG_SECONDS
 
     def _known_steps(
         self, scene: Scene, controls: Controls, still: float, may_try: bool
@@ -144,9 +166,9 @@ class Restarter:
             self._hands.park()  # or the pointer would light up the new board or its margin
         self._tried[step] += 1
         self._path.append(step)
-        self._before, self._has_reloaded = scene, is_reload
+        self._before = scene
         if is_reload:
-            return _RELOAD_SECONDS
+            self._reloaded_at, self._asked = time.monotonic(), []
         return _DIALOG_SECONDS if step.when == "dialog" else _STEP_SECONDS
 
     def _drop_if_idle(self, scene: Scene) -> None:

@@ -6,9 +6,11 @@ import io
 import re
 import sys
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from functools import cached_property
+
+import numpy as np
 
 from minebot.core.controls import Gesture, RestartStep
 from minebot.core.geometry import Box, Frame, Grid, Pixels, Point, Spot
@@ -27,7 +29,7 @@ CLOSE_BOX, MESSAGE, ANY_DIALOG = "closebox", "message", "dialog"
 cancels or closes a dialog of the game's own program."""
 ESCAPE = RestartStep("dialog", "escape")
 RELOAD = RestartStep("board", "f5")
-_NEAR_CELLS, _NEAR_PIXELS = 6, 300
+_NEAR_PIXELS = 300
 _HEARING_LAG = 0.2
 """The game may show its answer before we have heard of the input."""
 _BUSY_SECONDS = 2.0
@@ -39,7 +41,7 @@ def surroundings(window: Frame, grid: Grid, is_page: bool) -> Frame:
     if not is_page:
         return window
     top = buttons.page_top(window, grid.box)
-    near = grid.box.grown(round(max(_NEAR_CELLS * grid.cell_size, _NEAR_PIXELS)))
+    near = grid.box.grown(round(max(*grid.box[2:], _NEAR_PIXELS)))
     return window.crop(near & Box.between(window.left, top, *_far_corner(window.box)))
 
 
@@ -156,15 +158,25 @@ class Scene:
 
     @cached_property
     def _lines(self) -> list[Word]:
-        return join_lines(self._words, LABEL_GAP)
+        """The labels of buttons that touch each other are not one line."""
+        groups = defaultdict(list)
+        for word in self._words:
+            plates = (box for box in self._all_plates if box.contains(word.box.centre))
+            groups[next(plates, None)].append(word)
+        gaps = {plate: LABEL_GAP * (1.5 if plate else 1) for plate in groups}
+        return [line for plate in groups for line in join_lines(groups[plate], gaps[plate])]
+
+    @cached_property
+    def _all_plates(self) -> list[Box]:
+        return buttons.find_plates(self.frame)
 
     @cached_property
     def _plates(self) -> list[Box]:
-        """Those with words first, and then the nearest. Cells and other levels' names are none."""
+        """By their words, their colour and their nearness. Cells and other levels are none."""
         board, cell = self.grid.box, 1.3 * max(self.grid.cell_width, self.grid.cell_height)
         plates = [
             box
-            for box in buttons.find_plates(self.frame)
+            for box in self._all_plates
             if self.dialog
             or not (board & box).area
             or (box.width > cell and not self._is_cells(box))
@@ -174,8 +186,17 @@ class Scene:
         texts = {box: " ".join(self._texts_on(box)) for box in plates}
         return sorted(
             (b for b in plates if not (self._is_a_display(b) or re.search(others, texts[b]))),
-            key=lambda box: (not re.search(own, texts[box]), not texts[box], (box | board).area),
+            key=lambda box: (
+                not re.search(own, texts[box]),
+                not (texts[box] or self._is_coloured(box)),
+                not self._is_coloured(box),
+                (box | board).area,
+            ),
         )
+
+    def _is_coloured(self, box: Box) -> bool:
+        """As a page's main button is."""
+        return bool(np.ptp(np.median(self.frame.crop(box).pixels, axis=(0, 1))) > 60)
 
     def _texts_on(self, box: Box) -> list[str]:
         return [
@@ -200,7 +221,7 @@ class Scene:
         singles = buttons.find_buttons(self._words, self.grid)
         found += [each for each in singles if each.label == "restart" and not self.account.is_page]
         if self.account.is_page and not self.dialog:  # a link stands on the page itself
-            plates = buttons.find_plates(self.frame)
+            plates = self._all_plates
             on_plate = [each for each in found if any(p.contains(each.box.centre) for p in plates)]
             return [
                 e for e in found if e in on_plate or (e.purpose == "restart" and len(e.label) > 4)

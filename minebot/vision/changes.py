@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from minebot.board import SIDES, Mask
+from minebot.board import SIDES, Mask, cells_of
 from minebot.core.geometry import Box, Frame, Grid, Point
 from minebot.vision.cells import beside
 from minebot.vision.network import Floats
@@ -14,6 +14,8 @@ _NOISE = 6
 _A_LITTLE, _MUCH = 0.08, 0.3
 """Shares of a margin. A tooltip or a flying scrap changes little of one, and a shift much."""
 _ALIKE = 0.8
+_SLIP = 0.15
+"""A share of a cell."""
 
 
 def mask_of(part: Box, whole: Box) -> Mask:
@@ -46,6 +48,18 @@ def cell_changes(frame: Frame, other: Frame, grid: Grid) -> Floats:
     sums = cv2.integral(changed_pixels(frame, other, box).view(np.uint8))[np.ix_(ys, xs)]
     counts = np.diff(np.diff(sums, axis=0), axis=1)
     return np.asarray(counts / np.outer(np.diff(ys), np.diff(xs)), np.float32)
+
+
+def slipped_cells(frame: Frame, earlier: Frame, grid: Grid, among: Mask) -> Mask:
+    """Those that have only moved by a few pixels, as when a table's rows make room for a digit."""
+    slipped, reach = np.zeros_like(among), max(round(_SLIP * grid.cell_size), 1)
+    for cell in cells_of(among):
+        box = grid.cell_box(cell).grown(-1)
+        old, around = earlier.crop(box).pixels, frame.crop(box.grown(reach))
+        if around.box == box.grown(reach) and old.shape[:2] == (box.height, box.width):
+            errors = cv2.matchTemplate(around.pixels, old, cv2.TM_SQDIFF)
+            slipped[cell] = errors.min() < errors[reach, reach] / 5
+    return slipped
 
 
 def margin_changes(frame: Frame, other: Frame, grid: Grid) -> list[float]:

@@ -12,6 +12,7 @@ from minebot.core.settings import is_first_time
 from minebot.core.text import counted
 from minebot.desktop.brake import Question
 from minebot.desktop.opening import using_desktop
+from minebot.desktop.ports import Window
 from minebot.display.overlay import overlay_here
 from minebot.errors import Interrupted, MinebotError
 from minebot.eyes import Observation, SearchOptions
@@ -22,7 +23,7 @@ from minebot.playing.events import Listener, Result
 from minebot.playing.follower import Transition
 from minebot.playing.tactics import RuleOptions
 from minebot.playing.tracker import BoardTracker
-from minebot.playing.trust import with_program
+from minebot.playing.trust import is_listed, with_program
 from minebot.skins.model import Skin
 from minebot.skins.store import free_name, save_skin
 from minebot.workflows.commentary import Commentary
@@ -110,7 +111,7 @@ def _get_consent(run: Run, tracker: BoardTracker, hands: Hands) -> None:
     _check_rules(seen, run)
     warm_up(rules.rules_for(seen.board, seen.skin), rules.strategy, run.say, rules.style)
     brake.idle(0)  # the person may have stopped us while we compiled
-    run.say(_describe(seen))
+    run.say(_describe(seen, tracker.desktop.windows.at(seen.grid.box.centre)))
     if not run.consent.is_own_game and is_first_time("best-times"):
         run.say("minebot's wins may enter this game's own list of best times, under your name.")
     if side := tracker.doubted_side:
@@ -122,7 +123,7 @@ def _get_consent(run: Run, tracker: BoardTracker, hands: Hands) -> None:
     tracker.commit()
 
 
-def _describe(seen: Observation) -> str:
+def _describe(seen: Observation, window: Window | None) -> str:
     board = seen.board
     if board.mine_count is not None:
         total = counted(board.mine_count, "mine")
@@ -133,6 +134,8 @@ def _describe(seen: Observation) -> str:
     else:
         total = "mine total unknown (--mines gives it)"
     name = "the built-in game" if seen.skin.name in ("minebot", "minebot-flags") else seen.skin.name
+    if window and window.program and seen.skin.programs and not is_listed(window, seen.skin):
+        name = f"a game that looks like {name}"
     return f"Found {name}: {board.width}x{board.height}, {total}."
 
 

@@ -72,3 +72,12 @@ def test_after_an_ending_only_a_fresh_board_begins_a_game():
     ended = Phase.ENDED, Phase.RESTARTING
     kinds = {found for phase, found, do in every_input(True) if phase in ended and do is Do.BEGIN}
     assert kinds == {Kind.FRESH}
+
+
+def test_clicks_that_only_bring_up_a_dialog_end_in_a_question():
+    state, done = State(Phase.PLAYING), []
+    for second, found in enumerate([Kind.COVERED, Kind.UNCHANGED] * 10):
+        waited = second * (state.tries > 1)  # the follower starts the clock at the first try
+        state, do = step(state, found, None, waited, True)
+        done.append(do)
+    assert Do.ASK_TO_CLEAR in done

@@ -124,7 +124,7 @@ def _add_dialog(lot: random.Random, scene: Scene) -> None:
     before = scene.pixels.copy()
     box = tuple(round(size * each) for each in (left, top, right - left, bottom - top))
     canvas.window(lot, scene.pixels, box, size)
-    sheer = lot.choice([0, 0, 0, 0.1, 0.25])
+    sheer = lot.choice([0, 0, 0, 0.1, 0.25, 0.35])
     scene.pixels = cv2.addWeighted(scene.pixels, 1 - sheer, before, sheer, 0)
     _hide(scene, _overlap(scene, left, top, right, bottom))
 

@@ -77,7 +77,7 @@ def _grid(
             "sudoku": lambda: write(lot.choice("123456789"), 0.45),
             "figures": lambda: write(str(lot.randint(*figures)), 1.5 * share - 0.1),
             "calendar": lambda: write(str(index + 1)),
-            "chess": lambda: write(lot.choice("KQRBNP"), share - 0.3),
+            "chess": lambda: write(lot.choice("KQRBNP"), share + 0.1),
             "keys": lambda: write(lot.choice(string.ascii_uppercase + string.digits * 2)),
             "text": lambda: write(lot.choice(string.ascii_letters + string.digits), 0.8),
             "crossword": lambda: write(lot.choice(string.ascii_uppercase), share - 0.2),

@@ -46,7 +46,7 @@ class Style:
         chance, uniform = lot.random, lot.uniform
         self.kind = lot.choices(
             ["bevel", "lined", "gapped", "chequered", "seamless", "textured", "terminal"],
-            [24, 21, 26, 8, 5, 9, 7],
+            [24, 21, 26, 12, 5, 9, 7],
         )[0]
         self.is_dark = chance() < 0.33
         self.opened = random_colour(lot, (0.02, 0.28) if self.is_dark else (0.55, 1))
@@ -75,6 +75,8 @@ class Style:
             self.page = lot.choice([self.opened, self.covered])
         has_chequers = self.kind == "chequered" or chance() < 0.04
         self.chequer = (uniform(5, 16), uniform(5, 16)) if has_chequers else (0, 0)
+        if has_chequers and chance() < 0.4:  # as strong as a chessboard's
+            self.chequer = lot.choice([uniform(5, 16), uniform(16, 45)]), uniform(16, 90)
         if self.kind == "seamless":
             self.chequer = uniform(2.5, 7) * (chance() < 0.7), 0
         self.gap = (
@@ -99,7 +101,7 @@ class Style:
         self.hints = lot.choice(["odds", "odds", "heat", "both"]) if chance() < 0.05 else None
         self.varied = lot.choice([[Tile.COVERED], [Tile.COVERED, 0]]) if chance() < 0.06 else []
         """Tiles that come in several variants."""
-        self.offset = round(lot.gauss(0, 1.6)), round(lot.gauss(0, 1.6))
+        self.offset = round(lot.gauss(0, lot.choice([1.6] * 9 + [4]))), round(lot.gauss(0, 1.6))
         self.blanks: dict[int, np.ndarray] = {}
         """Tiles that only their colour tells apart, which takes a whole board to see."""
         self._add_quirks()
