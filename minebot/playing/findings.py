@@ -27,6 +27,8 @@ from minebot.vision.spacing import snapped
 
 OBSCURED = "The board is obscured, or the game is paused."
 _SAME_MARGIN = 0.02
+_BARELY = 0.7
+"""The confidence of a cell that only just fits a template."""
 
 
 def examine(account: Account, capture: Capture) -> Finding:
@@ -34,7 +36,7 @@ def examine(account: Account, capture: Capture) -> Finding:
     position = account.position
     if capture.obstacle:
         return Finding(Kind.COVERED, position, position.seen, cause=capture.obstacle)
-    read = _without_stray_zeros(account, position.reader.read(capture.frame))
+    read = _as_far_as_clicks_agree(account, position.reader.read(capture.frame))
     found = _new_game(account, read) or (_after_end if account.is_over else _compare)(account, read)
     if capture.window is None:
         return found
@@ -63,15 +65,23 @@ def is_new_game(now: Board, before: Board) -> bool:
     )
 
 
-def _without_stray_zeros(account: Account, read: Observation) -> Observation:
-    """A 0 may look much like a covered cell. Where no click of ours has led, it is in doubt."""
+def _as_far_as_clicks_agree(account: Account, read: Observation) -> Observation:
+    """A 0 may look much like a closed cell. Where our clicks say otherwise, it is in doubt."""
     if account.is_shared or account.is_own or account.is_over:
         return read
-    zeros = read.board.tiles == 0
-    stray = zeros & ~with_floods(account.clicked | account.position.opened, zeros)
+    position, board = account.position, read.board
+    reached, zeros = account.clicked | position.opened, board.tiles == 0
+    stray = zeros & ~with_floods(reached, zeros)
+    stray |= (
+        board.showing(Tile.QUESTION)
+        & ~position.seen.board.showing(Tile.QUESTION)
+        & (all(kind != "mark" for kind, _ in account.sent))
+    )
+    reached |= position.seen.board.showing(Tile.UNREADABLE)
+    stray |= reached & board.showing(Tile.COVERED) & (read.confidence < _BARELY)
     if not stray.any():
         return read
-    board = replace(read.board, tiles=np.where(stray, Tile.UNREADABLE, read.board.tiles))
+    board = replace(board, tiles=np.where(stray, Tile.UNREADABLE, board.tiles))
     return replace(read, board=board, confidence=read.confidence * ~stray)
 
 

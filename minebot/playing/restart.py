@@ -14,13 +14,14 @@ from minebot.desktop.game_window import is_browser
 from minebot.errors import MinebotError
 from minebot.hands import Hands, Trust
 from minebot.playing.person import Person
-from minebot.playing.scene import ESCAPE, RELOAD, Scene
+from minebot.playing.scene import BOARD, ESCAPE, RELOAD, Scene
 from minebot.vision.buttons import FACE_LABEL, Button
 from minebot.vision.changes import changed_pixels
 
 RELOADS = ("f5", "ctrl+r", "cmd+r")
 _USUAL_KEY = RestartStep("board", "f2")
 _OTHER_KEYS = tuple(RestartStep("board", key) for key in ("r", "n", "space"))
+_ENTER, _ANY_CLICK = RestartStep("board", "enter"), RestartStep(button=BOARD)
 """What games without a button use most."""
 _STEP_SECONDS, _DIALOG_SECONDS, _RELOAD_SECONDS = 1.0, 0.3, 30.0
 """How long a step may take to show its effect."""
@@ -149,9 +150,13 @@ class Restarter:
                 return self._take(reload or RELOAD, (reload or RELOAD).gesture or "", scene)
         elif person and not (scene.account.is_page or self.proved or self._tried[_OTHER_KEYS]):
             self._tried[_OTHER_KEYS] += 1
-            question = "to let minebot try the keys R, N and Space for a new game"
+            enter = [_ENTER] * scene.names_enter
+            keys = f"{'Enter, ' * len(enter)}R, N and Space"
+            question = (
+                f"to let minebot try the keys {keys}, and a click on the board, for a new game"
+            )
             if person.approves(None, question, False):
-                self._approved += _OTHER_KEYS
+                self._approved += [*enter, *_OTHER_KEYS, _ANY_CLICK]
                 return 0
         self._tried["rounds"] += 1
         return None
@@ -176,7 +181,7 @@ class Restarter:
         before, self._before = self._before, None
         if before and self._path and bool(before.dialog) == bool(scene.dialog):
             has_effect = changed_pixels(scene.frame, before.frame, before.frame.box).mean() > 0.01
-            if not has_effect or self._path[-1] in (_USUAL_KEY, *_OTHER_KEYS):
+            if not has_effect or self._path[-1] in (_USUAL_KEY, _ENTER, *_OTHER_KEYS):
                 self._tried["idle escapes"] += self._path.pop() == ESCAPE
         if self._tried["idle escapes"]:
             scene.has_alert = False  # a dialog of the page's own, with an OK of its own

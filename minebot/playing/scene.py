@@ -24,9 +24,9 @@ from minebot.vision.buttons import FACE_LABEL, LABEL_GAP, Button, Message
 from minebot.vision.changes import has_other_margins, likeness, share_changed
 from minebot.vision.text import Word, join_lines, read_text
 
-CLOSE_BOX, MESSAGE, ANY_DIALOG = "closebox", "message", "dialog"
-"""Labels that stand for a dialog's close box, a verdict that waits for a click, and whatever
-cancels or closes a dialog of the game's own program."""
+CLOSE_BOX, MESSAGE, BOARD, ANY_DIALOG = "closebox", "message", "board", "dialog"
+"""Labels that stand for a dialog's close box, a verdict or a finished board that waits for a click,
+and whatever cancels or closes a dialog of the game's own program."""
 ESCAPE = RestartStep("dialog", "escape")
 RELOAD = RestartStep("board", "f5")
 _NEAR_PIXELS = 300
@@ -82,6 +82,14 @@ class Scene:
         if not self.account.is_page or self.is_unveiled:
             return False
         return self._message.is_alert and not self._message.offers_a_game
+
+    @property
+    def names_enter(self) -> bool:
+        """Whether it tells us to press Enter, and asks for no name that this would submit."""
+        is_named = any(
+            buttons.letters(word) == "enter" for each in self._words for word in each.text.split()
+        )
+        return is_named and not buttons.asks_a_name(self._lines)
 
     def place_of(self, step: RestartStep) -> Gesture | Box | None:
         """What to press or where to click, if the step is recognised."""
@@ -246,6 +254,8 @@ class Scene:
     def _labelled(self, label: str) -> list[Button]:
         if label == FACE_LABEL:
             return [each for each in self._icons if each.label == label] if self.is_unveiled else []
+        if label == BOARD:
+            return [Button(self.grid.box)] * self.has_board
         if label == ANY_DIALOG:
             closers = [
                 each for each in (*self._buttons, *self._last_resorts) if each.purpose == "cancel"

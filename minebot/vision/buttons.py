@@ -157,7 +157,7 @@ def find_plates(frame: Frame) -> list[Box]:
     _, areas, stats, _ = cv2.connectedComponentsWithStats(plain, connectivity=4)
     plates = []
     for number, (x, y, width, height, area) in enumerate(stats.tolist()):
-        if number and 12 <= height <= 110 and height <= width <= 12 * height:
+        if number and 12 <= height <= 110 and height <= width <= 20 * height:
             own = areas[y : y + height, x : x + width] == number
             rim = np.concatenate([own[0], own[-1], own[:, 0], own[:, -1]])
             middle = own[height // 4 : -height // 4, width // 5 : -width // 5]
@@ -254,10 +254,9 @@ def _labels_a_number(icon: Box, lines: Sequence[Word]) -> bool:
 
 
 def _is_in_a_display(box: Box, blobs: list[Box]) -> bool:
-    """A clock's digit changes too, but it has its like right beside it."""
+    """A clock's digit or a message's letter changes too, but it has its like right beside it."""
     return any(
-        each[2:] == box[2:]
-        and each.top == box.top
-        and 0 < abs(each.left - box.left) < 1.5 * box.width
+        max(abs(each.top - box.top), abs(each.bottom - box.bottom)) <= box.height / 10
+        and box.width / 2 < abs(each.left - box.left) < 1.5 * box.width
         for each in blobs
     )
