@@ -171,7 +171,10 @@ class Autoplayer(Follower):
 
     def _follow(self, look: Assessment) -> Turn | None:
         old, new = self.account.position.seen.grid, look.found.position.seen.grid
-        if abs(new.cell_width / new.cell_height - old.cell_width / old.cell_height) > 0.02:
+        if new.shape != old.shape:
+            self._tracker.say(f"Its open cells show that the board is {new.columns}x{new.rows}.")
+            self.clicker.begin()
+        elif abs(new.cell_width / new.cell_height - old.cell_width / old.cell_height) > 0.02:
             self.clicker.learnt["cells_move"] = not self.account.is_own
         elif not self.account.is_over:
             self._tracker.say("The board moved, and was found again.")

@@ -9,9 +9,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-import cv2
-import numpy as np
-
 from minebot.board import Board, Cell, Tile, cells_of, count_around
 from minebot.brain import Analysis
 from minebot.core.controls import Action, Controls
@@ -31,6 +28,7 @@ from minebot.playing.trust import has_played_in, is_listed, note_played_in
 from minebot.rules import Flags
 from minebot.skins.model import Skin
 from minebot.skins.store import is_shipped
+from minebot.vision.buttons import new_message
 from minebot.vision.changes import changed_pixels, margin_changes, mask_of
 
 _MOST_IGNORED, _MOST_MARKS = 2, 8
@@ -112,7 +110,7 @@ class Clicker:
         return kept_for_last(analysis, account.clicked) if is_plain else None
 
     def has_reacted(self, account: Account) -> bool:
-        """With only mines left: whether the last click changed more than a running clock does."""
+        """With only mines left: whether the game has shown that the last click ended it."""
         before, self._before_click, seen = self._before_click, None, account.position.seen
         if not (before and account.earlier and may_be_cleared(seen.board)):
             return False
@@ -121,11 +119,14 @@ class Clicker:
         now = self._screen.grab(before.box)
         self.sleep(_TICK_SECONDS)
         moving = changed_pixels(self._screen.grab(before.box), now, before.box)
-        clock = cv2.dilate(moving.view(np.uint8), np.ones((31, 121), np.uint8)) > 0
         # A tooltip that has gone differs from one of these pictures, but not from both.
         news = changed_pixels(now, before, now.box) & changed_pixels(now, account.earlier, now.box)
-        news &= ~clock & ~mask_of(seen.grid.box.grown(3), now.box)
-        return bool(news.sum() > 8 or moving.mean() > 0.02)
+        news &= ~mask_of(seen.grid.box.grown(3), now.box)
+        if moving.mean() > 0.02:
+            return True
+        if moving.any():  # with its clock still running, a game may only have pulled a face
+            return new_message(before, now, None, seen.grid).is_over
+        return bool(news.sum() > 8)
 
     def act(self, account: Account, analysis: Analysis, tactics: Tactics) -> Iterator[Action]:
         """Send what the analysis allows, and yield each action once it has gone out."""

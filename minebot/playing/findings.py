@@ -126,8 +126,8 @@ def _new_game(account: Account, read: Observation) -> Finding | None:
     known = fresh if fresh and fresh.seen.grid == read.grid else account.position
     is_whole = max(margin_changes(read.frame, known.seen.frame, read.grid)) < _SAME_MARGIN
     if known is fresh:
-        is_whole &= np.median(cell_changes(read.frame, known.seen.frame, read.grid)) < 0.1
-    return Finding(Kind.FRESH, position, read, bool(is_whole and not unreadable.any()))
+        is_whole &= bool(np.median(cell_changes(read.frame, known.seen.frame, read.grid)) < 0.1)
+    return Finding(Kind.FRESH, position, read, is_whole and not unreadable.any())
 
 
 def _after_end(account: Account, read: Observation) -> Finding:
@@ -214,9 +214,10 @@ def _elsewhere(account: Account, found: Finding, capture: Capture) -> Finding | 
         position = moved(before, reader.changed(reader.skin, grid.moved(*shift)), window)
         return Finding(Kind.MOVED, position, position.seen, True)
     if found.position.hidden.any() and not account.is_over and (bent := _bent(account, window)):
-        return bent
+        return _miscounted(account, window) or bent
     is_explained = shift and found.kind is Kind.ANSWERED
     is_displaced = has_other_margins(capture.frame, frame, grid) or _knows_no_fresh_board(account)
+    is_displaced |= account.is_over and found.kind is Kind.COVERED
     return _search(account, window) if is_displaced and not is_explained else None
 
 
@@ -234,6 +235,23 @@ def _bent(account: Account, window: Frame) -> Finding | None:
     )
     is_a_board = is_better and propose(window, grid).likelihood > 0.9
     return _there(account, reader, window) if is_a_board else None
+
+
+def _miscounted(account: Account, window: Frame) -> Finding | None:
+    """The same board with more or fewer cells. A fresh one may not have shown all its lines."""
+    old, reader = account.position.seen.grid, account.position.reader
+    if reader.skin.origin:
+        return None
+    try:
+        found = find_board(window, SearchOptions([], reader.mines, old.box.grown(40)))
+    except MinebotError:
+        return None
+    read, box = found.read(window), found.grid.box
+    is_in_place = np.abs(np.subtract(box, old.box)).max() < old.cell_size / 3
+    is_plain = read.board.opened.any() and not read.board.count(Tile.UNREADABLE)
+    if found.grid.shape == old.shape or not (is_in_place and is_plain):
+        return None
+    return Finding(Kind.MOVED, Position.of(found, read), read, True)
 
 
 def _search(account: Account, window: Frame) -> Finding | None:

@@ -234,6 +234,9 @@ class Follower(ABC):
 
     def _follow(self, look: Assessment) -> Turn | None:
         account, position = self.account, look.found.position
+        if position.seen.grid.shape != account.position.seen.grid.shape:
+            self._take_stock(position)
+            return Turn(self.account.position.seen, needs_move=self._is_my_turn)
         old, new = account.position.seen.grid.box, position.seen.grid.box
         self._has_laid_out = True
         earlier, was = look.capture.window, account.earlier

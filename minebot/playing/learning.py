@@ -40,6 +40,8 @@ def study(
     """
     before, was = account.position, account.position.seen.board
     change = cell_changes(read.frame, before.seen.frame, read.grid)
+    # Nothing has happened to a cell that has only slipped, or was redrawn with all the others.
+    change[(change <= 2 * change.min()) & (read.board.tiles == was.tiles)] = 0
     change[slipped_cells(read.frame, before.seen.frame, read.grid, change > _CHANGED)] = 0
     unread = read.board.showing(Tile.UNREADABLE)
     is_new = (change > _CHANGED) | before.hidden | was.showing(Tile.UNREADABLE)
@@ -81,6 +83,8 @@ def study(
     opened = with_floods(seeds | zeros, zeros | (free == 0)) | (struck & (free <= 8))
     opened &= is_new | compared.opened  # not every game's 0 opens all around it
     guess = _guess(account)
+    is_written = struck & (proposal.glyphs[..., Glyph.ZERO] > _PLAIN) & is_quiet
+    opened, has_digit = opened | is_written, has_digit | is_written
     if is_quiet:
         opened |= struck & unread & (has_digit | ~guess)
         if before.doubtful_guess and struck.any():  # the game has gone on
@@ -90,6 +94,7 @@ def study(
     if read.skin.rules == "classic":
         tiles[opened & ~was.opened & (tiles > 8)] = Tile.UNREADABLE
         lone_zeros = _like_a_bare_clue(proposal, was) & opened & unread & (change <= _CHANGED)
+        lone_zeros |= is_written & ~zeros
         tiles[zeros | lone_zeros] = 0
         named = label_cells(
             with_open_cells(proposal, opened), "classic", _closed(tiles, opened), sides

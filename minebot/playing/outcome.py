@@ -46,8 +46,14 @@ def outcome_of(account: Account, capture: Capture, found: Finding) -> Verdict | 
         return Verdict(state, "the board shows it")
     if found.kind is not Kind.FRESH and (verdict := _by_the_board(account, found)):
         return verdict
-    if capture.window is None or found.kind is Kind.ANSWERED:
+    if capture.window is None:
         return None
+    if found.kind is Kind.ANSWERED:
+        guess = found.position.doubtful_guess
+        if not (guess and account.clicked[guess]):
+            return None
+        message = new_message(account.earlier, capture.window, None, found.shown.grid)
+        return _by_words(message) if message.verdict == "lost" else None
     if found.kind is Kind.UNCHANGED:
         is_silent = account.unanswered >= _SILENCES and found.position.doubtful_guess
         return Verdict("lost", "the game took no click after a guess") if is_silent else None
@@ -113,7 +119,8 @@ def _is_an_ending(account: Account, capture: Capture, found: Finding, message: M
     seen, window = account.position.seen, capture.window
     assert window
     if found.mines.any() or message.verdict:
-        return account.is_trusted or found.kind is Kind.CHANGED
+        is_veiled = bool(account.sent) and is_dimmed(window, seen.frame, seen.grid)
+        return account.is_trusted or found.kind is Kind.CHANGED or is_veiled
     if not account.is_trusted or all(kind == "mark" for kind, _ in account.sent) * account.sent:
         return False
     if found.kind is Kind.FRESH:
@@ -181,6 +188,8 @@ def _by_the_ending(account: Account, found: Finding, message: Message) -> Verdic
     was = account.position.seen.board
     if may_be_cleared(was) and not account.is_shared:
         return Verdict("won", "the game ended with only mines left")
+    if account.position.doubtful_guess and not (account.is_shared or message.verdict):
+        return Verdict("lost", "the game ended on a guess, with safe cells left")
     if found.mines.any() and found.shown.board.count(Tile.COVERED):
         return Verdict("lost", "mines are shown, and safe cells are still covered")
     if found.mines.any() and found.shown.is_over and not found.shown.board.count(Tile.UNREADABLE):

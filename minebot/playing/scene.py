@@ -84,6 +84,10 @@ class Scene:
         return self._message.is_alert and not self._message.offers_a_game
 
     @property
+    def offers_a_game(self) -> bool:
+        return self._message.offers_a_game
+
+    @property
     def names_enter(self) -> bool:
         """Whether it tells us to press Enter, and asks for no name that this would submit."""
         is_named = any(

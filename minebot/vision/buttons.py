@@ -204,7 +204,7 @@ def find_icons(
             continue
         if FACE in text or (is_yellow and (has_changed or (is_central and not is_other))):
             icons.append(Button(box, FACE_LABEL, "restart"))
-        elif RESTART in text:
+        elif RESTART in text or (is_central and has_changed and not _is_in_a_display(box, blobs)):
             icons.append(Button(box, "", "restart"))
         elif (is_central or has_changed) and not (is_other or _is_in_a_display(box, blobs)):
             icons.append(Button(box))

@@ -25,7 +25,7 @@ PLAIN = {
     "language": "en",
     "message": "none",
     "restart": "button",
-    **dict.fromkeys(("needsFlags", "tutorial", "hints"), False),
+    **dict.fromkeys(("needsFlags", "tutorial", "hints", "writesZero"), False),
 }
 MANNERS = {
     "a name is asked before the win is painted": {"message": "prompt", "win": "mines"},
@@ -41,6 +41,8 @@ MANNERS = {
         "backdrop": "drifting",
     },
     "a 0 opens nothing around it": {"floods": False, "firstClick": "safe", "pointer": "none"},
+    "a 0 is written, and opens nothing": {"floods": False, "writesZero": True, "pointer": "none"},
+    "a reload leads to a menu": {"restart": "reload", "hasMenuPage": True},
     "a victory animation": {
         "look": "lawn",
         "win": "water",

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from minebot import Board, analyze
-from minebot.board import Tile
+from minebot.board import Tile, cells_of
 from minebot.brain import before_a_guess
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.eyes import BoardReader
@@ -17,7 +17,7 @@ from minebot.playing.account import Capture, Finding, Kind, Position
 from minebot.playing.outcome import outcome_of
 from minebot.playing.tactics import kept_for_last
 from minebot.playing.target import CellTarget
-from minebot.vision.changes import find_shift
+from minebot.vision.changes import cell_changes, find_shift, slipped_cells
 from tests.support.in_memory import built_in_skin
 from tests.support.rounds import account_of, concluded
 
@@ -251,3 +251,25 @@ def test_a_win_rests_on_no_cell_that_is_remembered_as_open_but_shown_as_covered(
     account = replace(account, fresh=account.position)
     assert outcome_of(account, Capture(frame), found) is None
     assert outcome_of(account, Capture(frame), found._replace(shown=cleared)).outcome == "won"
+
+
+def test_a_cell_that_has_only_slipped_is_told_from_one_that_has_opened():
+    before, grid = picture(EARLY)
+    now = picture(EARLY.replace("112.", "1120"))[0]
+    last_rows = now.crop(Box(CORNER, CORNER + 4 * CELL, 7 * CELL, 3 * CELL + 2)).pixels
+    last_rows[2:] = last_rows[:-2].copy()
+    changed = cell_changes(now, before, grid) > 0.02
+    slipped = slipped_cells(now, before, grid, changed)
+    assert slipped[4:].all()
+    assert cells_of(changed & ~slipped) == [(2, 3)]
+
+
+def test_a_guess_that_shows_an_unknown_tile_has_lost_if_the_game_says_so():
+    frame, grid = picture(EARLY)
+    account = account_of(BoardReader(built_in_skin(), grid, 10), frame, (6, 6))
+    doubtful = replace(account.position, doubtful_guess=(6, 6))
+    found = Finding(Kind.ANSWERED, doubtful, doubtful.seen, True)
+    assert outcome_of(account, Capture(frame, frame), found) is None
+    told = Frame(frame.pixels.copy())
+    cv2.putText(told.pixels, "You lost!", (420, 260), 0, 0.7, (0,) * 3, 2, cv2.LINE_AA)
+    assert outcome_of(account, Capture(told, told), found).outcome == "lost"

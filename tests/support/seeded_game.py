@@ -10,7 +10,7 @@ from tests.support.commands import wait_for
 PAGE = Path(__file__).parent / "games" / "seeded.html"
 PLAIN = {
     **dict.fromkeys(("animation", "pointer", "message", "shift"), "none"),
-    **dict.fromkeys(("needsFlags", "tutorial", "hints", "marksStart"), False),
+    **dict.fromkeys(("needsFlags", "tutorial", "hints", "marksStart", "writesZero"), False),
     "backdrop": "still",
     "floods": True,
     "look": "flat",

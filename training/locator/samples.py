@@ -55,7 +55,7 @@ def sample(lot: random.Random, scenes: list[Scene]) -> tuple[np.ndarray, ...]:
     centres = np.dstack(np.meshgrid(*2 * [np.arange(SIDE, dtype=np.float32) + 0.5]))
     for at, scene in enumerate(scenes, 1):
         matrix = _placement(lot, scene, at == len(scenes))
-        source, zoom = scene.pixels, np.diag(matrix)[:2]
+        source, zoom = scene.pixels, np.linalg.norm(matrix[:2, :2], axis=0)
         points = cv2.perspectiveTransform(centres, np.linalg.inv(matrix))
         if lot.random() < 0.06:
             _make_uneven(lot, points, scene)
