@@ -22,13 +22,13 @@ from minebot.playing.events import Turn
 from minebot.playing.findings import OBSCURED
 from minebot.playing.follower import Follower
 from minebot.playing.learning import read_at_sight
-from minebot.playing.machine import Do, Phase
+from minebot.playing.machine import PATIENCE, Do, Phase
 from minebot.playing.misread_report import describe_doubt
 from minebot.playing.outcome import Verdict
 from minebot.playing.person import Person
 from minebot.playing.restart import Restarter, with_steps
 from minebot.playing.scene import Demonstration, Scene
-from minebot.playing.tactics import RuleOptions
+from minebot.playing.tactics import FlagsTactics, RuleOptions
 from minebot.playing.tracker import BoardTracker
 from minebot.playing.watch import Assessment, Watch
 from minebot.skins.model import Skin
@@ -139,7 +139,7 @@ class Autoplayer(Follower):
             return settled(account, self._effect_seconds + 2 * at_least, at_least)
         at_least = self._settle_seconds * self._tactics.must_settle
         if not self._is_my_turn:
-            return settled(account, math.inf, at_least)
+            return self._await_opponent(at_least)
         patience = max(watch.ANSWER_SECONDS, 3 * self._settle_seconds)
         if account.sent:
             patience *= (
@@ -148,6 +148,20 @@ class Autoplayer(Follower):
         look = settled(account, patience / (1 if account.sent else 3), at_least)
         self.clicker.review(account, look.found)
         return look
+
+    def _await_opponent(self, at_least: float) -> Assessment:
+        """Clients differ in who begins. If nobody does and no panel tells, the person is asked."""
+        account, tactics, person = self.account, self._tactics, self._person()
+        seen = account.position.seen
+        if person and seen.board.covered.all() and not (account.is_own or seen.panel.turn):
+            look = self._watch.settled(account, PATIENCE, at_least)
+            if look.found.kind is not Kind.UNCHANGED:
+                return look
+            if person.approves(None, f"if {account.me} moves first in this game", False):
+                assert isinstance(tactics, FlagsTactics)
+                tactics.my_turn = True
+                return self._watch.settled(account, 0)
+        return self._watch.settled(account, math.inf, at_least)
 
     def _refined(self, analysis: Analysis) -> Analysis:
         is_kept = not self.account.sent and self.clicker.keeps_last(self.account, analysis)

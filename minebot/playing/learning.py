@@ -48,6 +48,8 @@ def study(
     if not (is_new & ~was.opened & (unread | read.board.showing(Tile.COVERED))).any():
         return _with_redrawn_clues(compared, read, was.opened & is_new)
     proposal = propose(read.frame, read.grid)
+    if read.skin.rules == "flags":  # which has no hints, so a glyph means that its cell was taken
+        proposal = _as_taken(proposal, (change > 0.5) | before.hidden | before.opened)
     in_sight = (proposal.hidden < 0.5) & ~_under(dialog, read)
     trusted = trusted_tiles(read.skin, read.board.tiles, read.confidence)
     known = np.where(is_new & ~was.opened, trusted, was.tiles)
@@ -101,6 +103,8 @@ def study(
         )
         tiles = np.where(opened & named.board.opened, named.board.tiles, tiles)
         tiles = _with_proved_digits(account, tiles, opened & in_sight & is_quiet)
+    else:
+        tiles[opened & (tiles == Tile.COVERED)] = Tile.UNREADABLE
     if account.is_shared:
         is_named = unread & is_new & (free != Tile.UNREADABLE) & (free != Tile.MINE)
         tiles[is_named & (tiles > 8)] = free[is_named & (tiles > 8)]
@@ -259,6 +263,16 @@ def _like_a_bare_clue(proposal: Proposal, board: Board) -> Mask:
         return clues
     is_alike = np.abs(grounds - np.median(grounds[clues], axis=0)).max(axis=2) < _SAME_GROUND
     return np.asarray(is_alike & (proposal.glyphs[..., Glyph.BLANK] > _PLAIN))
+
+
+def _as_taken(proposal: Proposal, cells: Mask) -> Proposal:
+    """In Flags, a plain digit on these cells is a clue, and a flag is somebody's mine."""
+    proposal = with_open_cells(proposal, cells & _has_digit(proposal))
+    chances, is_flag = proposal.chances, cells & (proposal.glyphs[..., Glyph.FLAG] > 0.5)
+    colours = chances[is_flag, Tile.RED : Tile.BLUE + 1] + 1e-9
+    chances[is_flag] = 0
+    chances[is_flag, Tile.RED : Tile.BLUE + 1] = colours / colours.sum(axis=1, keepdims=True)
+    return proposal
 
 
 def _has_digit(proposal: Proposal) -> Mask:

@@ -117,7 +117,7 @@ class FlagsTactics:
     playing: bool
     must_settle: bool = True
     is_efficient: bool = False
-    _my_turn: bool | None = None
+    my_turn: bool | None = None
     _bomb_dropped: bool = False
 
     def rules(self, seen: Observation) -> Flags:
@@ -133,12 +133,12 @@ class FlagsTactics:
         if before is None:
             # Until the first miss, whoever started is still on. After it, there is no telling.
             starter = "blue" if seen.board.count(Tile.BLUE) else "red"
-            self._my_turn = rules.me == starter or bool(seen.board.opened.any())
+            self.my_turn = rules.me == starter or bool(seen.board.opened.any())
         elif seen.board != before.board:
             self._bomb_dropped |= any(action.kind == "bomb" for action in sent)
-            self._my_turn = _turn_after(before.board, seen.board, sent, rules)
+            self.my_turn = _turn_after(before.board, seen.board, sent, rules)
         turn = seen.panel.turn
-        return bool(self._my_turn) if turn is None else turn == rules.me
+        return bool(self.my_turn) if turn is None else turn == rules.me
 
     def plan(self, analysis: Analysis, avoid: Collection[Cell]) -> list[Action]:
         if analysis.move is None or analysis.move in avoid:
