@@ -8,6 +8,7 @@ import time
 from dataclasses import replace
 
 from PIL import Image, ImageDraw
+from Xlib.display import Display as Connection
 
 from minebot.board import Board, Tile, cells_of
 from minebot.brain import analyze
@@ -35,6 +36,7 @@ _PATTERNS = {
 """An X is an open cell whose number does not matter."""
 _SLOT, _COLUMNS = (300, 230), 4
 _FRAME_SECONDS, _SECONDS = 0.25, 16
+_DESKTOP = 0x55657F
 
 
 def patterns() -> None:
@@ -54,6 +56,10 @@ def patterns() -> None:
 
 def demo() -> None:
     with tempfile.TemporaryDirectory() as folder, Display(folder, (1500, 720)) as display:
+        connection = Connection(display.name)
+        connection.screen().root.change_attributes(background_pixel=_DESKTOP)
+        connection.screen().root.clear_area()
+        connection.sync()
         home = Home(display)
         home.press("Quick")
         home.start("Watch the bot")

@@ -99,6 +99,7 @@ def label_cells(
                 closed = group.chances * (np.arange(OUTSIDE) >= _CLOSED)
                 tile = name if name < _CLOSED else _sure_names(closed / (closed.sum() + 1e-9))
                 tiles[group.cells], confidence[group.cells] = tile, 0.75
+    tiles[(tiles == Tile.QUESTION) & (rules == "flags")] = Tile.UNREADABLE  # it has none
     confidence[tiles == Tile.UNREADABLE] = 0
     board = Board(blank.narrowed(tiles), open_sides=open_sides)
     return Labels(board, blank.narrowed(confidence), rules)
