@@ -13,14 +13,23 @@ MAIN, STOP = ("#3b6fee", "#5a86f2"), ("#d6303c", "#e5525c")
 
 def zoom_of(root: tk.Misc) -> float:
     """How much larger the desktop wants things drawn. X11 tells by its dots to an inch."""
-    return max(ui_scale(), round(root.winfo_fpixels("1i") / 96))
+    return max(ui_scale(), round(root.winfo_fpixels("1i") / 96), _font_zoom(root))
+
+
+def _font_zoom(root: tk.Misc) -> float:
+    """By how much Xft enlarges every font, even one whose size is given in pixels."""
+    if root.tk.call("tk", "windowingsystem") != "x11":
+        return 1
+    line = font.Font(root, family="sans-serif", size=-100).metrics("linespace")
+    return max(round(line / 120 * 2) / 2, 1)
 
 
 def apply_theme(root: tk.Misc) -> None:
     zoom = zoom_of(root)
     usual = font.nametofont("TkDefaultFont", root)
-    usual.configure(size=-round(13 * zoom))
-    heading = "-family", usual.actual("family"), "-size", -round(15 * zoom), "-weight", "bold"
+    scale = zoom / _font_zoom(root)
+    usual.configure(size=-round(13 * scale))
+    heading = "-family", usual.actual("family"), "-size", -round(15 * scale), "-weight", "bold"
     root.tk.call("font", "create", "MinebotHeading", *heading)
     style = ttk.Style(root)
     style.theme_use("clam")

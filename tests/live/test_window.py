@@ -3,6 +3,8 @@
 import time
 
 import pytest
+from Xlib import Xatom
+from Xlib.display import Display as Connection
 
 from minebot.core.geometry import Grid
 from minebot.skins.store import load_skins
@@ -87,3 +89,18 @@ def test_practice_and_my_games_open_and_end_with_the_window(display):
     assert address.startswith("http://127.0.0.1:")
     home.process.terminate()
     wait_for(lambda: not display.windows("^minebot"), "the windows to close")
+
+
+def test_it_doubles_whole_where_the_desktop_doubles_its_fonts(display):
+    single = display.window_box(Home(display).window)
+    connection = Connection(display.name)
+    setting = Xatom.RESOURCE_MANAGER, Xatom.STRING, 8, b"Xft.dpi: 192\n"
+    connection.screen().root.change_property(*setting)
+    connection.sync()
+    display.start_minebot()
+
+    def has_doubled():
+        sizes = (display.window_box(each)[2:] for each in display.windows("^minebot: home"))
+        return any(size == pytest.approx([2 * each for each in single[2:]], 0.1) for size in sizes)
+
+    wait_for(has_doubled, "a window of twice the size")

@@ -50,7 +50,8 @@ class Scene:
 def game_scene(lot: random.Random, rows: int, columns: int) -> Scene:
     style = Style(lot)
     shows_cells = style.kind != "seamless" or style.chequer[0] > 3.5
-    tiles = random_position(lot, rows, columns, may_be_fresh=shows_cells)
+    is_a_chessboard = style.chequer[1] > 40
+    tiles = random_position(lot, rows, columns, may_be_fresh=shows_cells and not is_a_chessboard)
     size = lot.choice([12, 14, 16, 16, 18, 20, 24, 24, 28, 32, 40 if tiles.size < 200 else 20])
     size = min(size, 16) if tiles.size > 800 else size
     size = max(size, 28) if style.typeface.height < 0.33 else size
