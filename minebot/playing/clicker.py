@@ -100,8 +100,9 @@ class Clicker:
 
     def may_go_ahead(self, account: Account) -> bool:
         """Whether the next clicks need not wait for all the answers to these."""
-        is_plain = account.is_trusted and not (account.is_shared or self.controls.cells_move)
-        is_plain &= not (self._is_efficient or account.position.doubtful_guess)
+        is_plain = account.is_trusted and not (account.is_shared or account.is_over)
+        is_plain &= not (self._is_efficient or self.controls.cells_move)
+        is_plain &= not account.position.doubtful_guess
         return is_plain and {kind for kind, _ in account.sent} == {"open"}
 
     def keeps_last(self, account: Account, analysis: Analysis) -> Cell | None:

@@ -132,7 +132,8 @@ def _is_an_ending(account: Account, capture: Capture, found: Finding, message: M
     is_redrawn = cell_changes(found.shown.frame, seen.frame, seen.grid) > 0.1
     if found.kind is Kind.CHANGED and not (is_redrawn & ~account.clicked).any():
         return False  # only the clicked cell has changed, to a tile that is yet to be learnt
-    if not (account.is_page and account.earlier):
+    is_only_the_closed = (is_redrawn == account.position.opened).sum() <= 2  # but for the pointer
+    if is_only_the_closed or not (account.is_page and account.earlier):
         return True
     is_a_card = is_confined(window, account.earlier, seen.grid.box)
     return (

@@ -21,7 +21,7 @@ from minebot.vision.changes import changed_pixels
 RELOADS = ("f5", "ctrl+r", "cmd+r")
 _USUAL_KEY = RestartStep("board", "f2")
 _OTHER_KEYS = tuple(RestartStep("board", key) for key in ("r", "n", "space"))
-_ENTER, _ANY_CLICK = RestartStep("board", "enter"), RestartStep(button=BOARD)
+_ANY_CLICK = RestartStep(button=BOARD)
 """What games without a button use most."""
 _STEP_SECONDS, _DIALOG_SECONDS, _RELOAD_SECONDS = 1.0, 0.3, 30.0
 """How long a step may take to show its effect."""
@@ -74,6 +74,13 @@ class Restarter:
         ways = {step.when for step in self.proved or steps_of(controls)}
         wait = _UNLIKELY_AFTER * (None in ways and "board" not in ways)
         if person and still > _LIKELY_AFTER + wait:
+            if (key := scene.named_key) and not self._tried[key]:
+                self._tried[key] += 1
+                if person.approves(
+                    None, f"to let minebot press {key.upper()} for a new game", True
+                ):
+                    self._approved.append(RestartStep("dialog" if scene.dialog else "board", key))
+                return 0
             offers = scene.offers(still > _UNLIKELY_AFTER + wait)
             if button := next(filter(self._is_unasked, offers), None):
                 self._ask(button, scene, person)
@@ -152,13 +159,9 @@ class Restarter:
                 return self._take(reload or RELOAD, (reload or RELOAD).gesture or "", scene)
         elif person and not (scene.account.is_page or self.proved or self._tried[_OTHER_KEYS]):
             self._tried[_OTHER_KEYS] += 1
-            enter = [_ENTER] * scene.names_enter
-            keys = f"{'Enter, ' * len(enter)}R, N and Space"
-            question = (
-                f"to let minebot try the keys {keys}, and a click on the board, for a new game"
-            )
-            if person.approves(None, question, False):
-                self._approved += [*enter, *_OTHER_KEYS, _ANY_CLICK]
+            tries = "the keys R, N and Space, and a click on the board"
+            if person.approves(None, f"to let minebot try {tries}, for a new game", False):
+                self._approved += [*_OTHER_KEYS, _ANY_CLICK]
                 return 0
         self._tried["rounds"] += 1
         return None
@@ -183,7 +186,7 @@ class Restarter:
         before, self._before = self._before, None
         if before and self._path and bool(before.dialog) == bool(scene.dialog):
             has_effect = changed_pixels(scene.frame, before.frame, before.frame.box).mean() > 0.01
-            if not has_effect or self._path[-1] in (_USUAL_KEY, _ENTER, *_OTHER_KEYS):
+            if not has_effect or self._path[-1] in (_USUAL_KEY, *_OTHER_KEYS):
                 self._tried["idle escapes"] += self._path.pop() == ESCAPE
         if self._tried["idle escapes"]:
             scene.has_alert = False  # a dialog of the page's own, with an OK of its own

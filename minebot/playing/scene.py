@@ -33,6 +33,7 @@ _NEAR_PIXELS = 300
 _HEARING_LAG = 0.2
 """The game may show its answer before we have heard of the input."""
 _BUSY_SECONDS = 2.0
+_NAMED_KEY = "press(?:the)?(r|n|space|enter)(?:bar|key)?(?:to|for)?a?(?:res|new|play|try|start)"
 _NO_STEPS = ("right", "tab", *MODIFIERS)
 
 
@@ -88,12 +89,11 @@ class Scene:
         return self._message.offers_a_game
 
     @property
-    def names_enter(self) -> bool:
-        """Whether it tells us to press Enter, and asks for no name that this would submit."""
-        is_named = any(
-            buttons.letters(word) == "enter" for each in self._words for word in each.text.split()
-        )
-        return is_named and not buttons.asks_a_name(self._lines)
+    def named_key(self) -> str | None:
+        """The key that it tells us to press, unless that might submit a name."""
+        text = "".join(buttons.letters(line.text) for line in join_lines(self._words, 2))
+        named = re.search(_NAMED_KEY, text)
+        return named[1] if named and not buttons.asks_a_name(self._lines) else None
 
     def place_of(self, step: RestartStep) -> Gesture | Box | None:
         """What to press or where to click, if the step is recognised."""
@@ -121,10 +121,13 @@ class Scene:
         new = [Button(box) for box in self._plates if self._is_new(box)]
         likely = [each for each in self._buttons if each.purpose == "restart"]
         rest = [each for each in self._buttons if each not in likely]
+        icons = []
         if self.has_board:
             # Beside a board, a level's name only chooses a level.
             rest = [each for each in rest if each.purpose != "level"]
-            likely += [each for each in self._icons if each.purpose == "restart"]
+            icons = [each for each in self._icons if each.purpose == "restart"]
+        if is_beside_board or self.is_unveiled:
+            likely, icons = likely + icons, []
         if self.dialog or not is_beside_board:
             likely, rest = likely + [each for each in rest if self._is_new(each.box)], rest
         rest += self._last_resorts
@@ -133,7 +136,7 @@ class Scene:
         known = [each.box for each in self._buttons]
         if not buttons.asks_a_name(self._lines):
             likely += [each for each in new if not any((each.box & box).area for box in known)][:2]
-        return likely + rest * is_late
+        return likely + icons + rest * is_late
 
     def step_for(self, button: Button) -> RestartStep:
         """How to know this control again: by its label, else by its place, else by its picture."""
@@ -232,7 +235,7 @@ class Scene:
         # Buttons that touch each other read as one line.
         singles = buttons.find_buttons(self._words, self.grid)
         found += [each for each in singles if each.label == "restart" and not self.account.is_page]
-        if self.account.is_page and not self.dialog:  # a link stands on the page itself
+        if self.account.is_page and self.has_board:  # a link stands on the page itself
             plates = self._all_plates
             on_plate = [each for each in found if any(p.contains(each.box.centre) for p in plates)]
             return [
@@ -268,7 +271,8 @@ class Scene:
         if label in (CLOSE_BOX, MESSAGE):
             return [each for each in self._last_resorts if each.label == label]
         if buttons.is_known_label(label):
-            return [each for each in self._buttons if each.label == label]
+            found = (each for each in self._buttons if each.label == label)
+            return sorted(found, key=lambda each: not self._is_new(each.box))  # not behind a veil
         return [Button(line.box) for line in self._lines if buttons.says(line, label)]
 
     def _is_new(self, box: Box) -> bool:

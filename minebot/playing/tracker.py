@@ -15,7 +15,9 @@ from minebot.core.geometry import Box, Frame, Grid
 from minebot.desktop.ports import Desktop
 from minebot.errors import MinebotError, Resumed
 from minebot.eyes import BoardReader, NoBoard, Obscured, Observation, SearchOptions, find_board
+from minebot.playing.trust import is_listed
 from minebot.skins.model import UNNAMED, Skin
+from minebot.skins.store import is_shipped
 from minebot.vision.buttons import message_in, read_labels
 from minebot.vision.changes import has_other_margins
 from minebot.vision.extent import is_obscured
@@ -142,6 +144,9 @@ class BoardTracker:
                 found = part
             else:
                 raise
+        if search.may_guess and self._is_a_stranger(found, frame, search):
+            others = [each for each in search.skins if each.name != found.skin.name]
+            return self.find(frame, replace(search, skins=others))
         if found.skin.is_unnamed and self.search.skins and not (old and old.skin.is_unnamed):
             self.say("This game is new to minebot, so it is learnt as it is seen.")
         self._found_in = frame.crop(found.grid.box.grown(round(found.grid.cell_size)))
@@ -173,6 +178,16 @@ class BoardTracker:
 
     def use_skin(self, skin: Skin) -> None:
         self.use(self.reader.changed(skin))
+
+    def _is_a_stranger(self, reader: BoardReader, frame: Frame, search: SearchOptions) -> bool:
+        """Whether only a blank board says that this is the skin of another program."""
+        skin, window = reader.skin, self.desktop.windows.at(reader.grid.box.centre)
+        if not (is_shipped(skin) and window and window.program) or is_listed(window, skin):
+            return False
+        seen = reader.read(frame)
+        is_unasked_flags = skin.rules == "flags" and search.rules != "flags" and not seen.panel.turn
+        is_one_programs = bool(skin.programs) and "f5" not in skin.controls.restart
+        return bool(seen.board.covered.all()) and (is_unasked_flags or is_one_programs)
 
     def _will_do(self, reader: BoardReader, frame: Frame) -> bool:
         seen = reader.read(frame)

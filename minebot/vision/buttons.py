@@ -27,12 +27,15 @@ _LABELS: dict[Purpose, str] = {
     ),
     "cancel": "cancel|close|no thanks|skip|forget|no|back|main menu",
     "accept": "ok|done|continue",
-    "level": "easy|beginner|novice|medium|intermediate|normal|hard|expert|play|start|start game",
+    "level": (
+        "easy|beginner|novice|small|medium|intermediate|normal|hard|expert|large"
+        "|play|start|start game"
+    ),
     "menu": "game|menu",
 }
 """Whole labels, by what they do. The first is tried first: beside "New", "Restart" deals the same
 board again."""
-_LEVEL_WORDS = ("easy|beginner|novice", "medium|intermediate|normal", "hard|expert")
+_LEVEL_WORDS = ("easy|beginner|novice|small", "medium|intermediate|normal", "hard|expert|large")
 _OFFERS_A_GAME = "again|newgame|another"
 _ASKS_A_NAME = "name|initials|nick|pseudo|nom"
 _VERDICTS: dict[Literal["won", "lost"], str] = {
