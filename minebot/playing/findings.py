@@ -158,7 +158,12 @@ def _compare(account: Account, read: Observation) -> Finding:
 
 def _judged(account: Account, position: Position, shown: Observation) -> Finding:
     before, board = account.position, position.seen.board
-    was = before.seen.board
+    was, guess = before.seen.board, before.doubtful_guess
+    if guess and (account.clicked & board.opened & ~before.opened).any():  # the game has gone on
+        opened = position.opened.copy()
+        opened[guess] = True
+        still = position.doubtful_guess if position.doubtful_guess != guess else None
+        position = replace(position, opened=opened, doubtful_guess=still)
     other = _revealed(was) & (shown.board.tiles != was.tiles)
     if other.any():
         other &= cell_changes(shown.frame, before.seen.frame, shown.grid) > 0.02

@@ -84,6 +84,8 @@ def _by_the_board(account: Account, found: Finding) -> Verdict | None:
             return Verdict("lost", "a mine was opened, and the game uncovered every cell")
         if (clicked & found.mines).any():
             return Verdict("lost", "the clicked cell shows a mine")
+        if position.doubtful_guess and not position.opened[position.doubtful_guess]:
+            return None  # it may have been a mine
         looks_covered = found.shown.board.showing(Tile.COVERED)
         bare = board.showing(Tile.COVERED) & looks_covered & ~position.hidden
         has_reacted = account.has_reacted or not (bare.any() or (clicked & position.hidden).any())
@@ -187,10 +189,12 @@ def _by_the_clicks(account: Account, found: Finding, message: Message) -> Verdic
 def _by_the_ending(account: Account, found: Finding, message: Message) -> Verdict | None:
     """With no click of ours to go by: a person played, or the ending came late."""
     was = account.position.seen.board
+    if account.position.doubtful_guess and not account.is_shared:
+        if may_be_cleared(was):
+            return _by_words(message)
+        return Verdict("lost", "the game ended on a guess, with safe cells left")
     if may_be_cleared(was) and not account.is_shared:
         return Verdict("won", "the game ended with only mines left")
-    if account.position.doubtful_guess and not (account.is_shared or message.verdict):
-        return Verdict("lost", "the game ended on a guess, with safe cells left")
     if found.mines.any() and found.shown.board.count(Tile.COVERED):
         return Verdict("lost", "mines are shown, and safe cells are still covered")
     if found.mines.any() and found.shown.is_over and not found.shown.board.count(Tile.UNREADABLE):

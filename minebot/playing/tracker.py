@@ -182,7 +182,8 @@ class BoardTracker:
     def _is_a_stranger(self, reader: BoardReader, frame: Frame, search: SearchOptions) -> bool:
         """Whether only a blank board says that this is the skin of another program."""
         skin, window = reader.skin, self.desktop.windows.at(reader.grid.box.centre)
-        if not (is_shipped(skin) and window and window.program) or is_listed(window, skin):
+        is_ours = is_shipped(skin) or not (skin.origin or skin.is_unnamed)  # in other colours too
+        if not (is_ours and window and window.program) or is_listed(window, skin):
             return False
         seen = reader.read(frame)
         is_unasked_flags = skin.rules == "flags" and search.rules != "flags" and not seen.panel.turn

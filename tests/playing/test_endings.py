@@ -273,3 +273,18 @@ def test_a_guess_that_shows_an_unknown_tile_has_lost_if_the_game_says_so():
     told = Frame(frame.pixels.copy())
     cv2.putText(told.pixels, "You lost!", (420, 260), 0, 0.7, (0,) * 3, 2, cv2.LINE_AA)
     assert outcome_of(account, Capture(told, told), found).outcome == "lost"
+
+
+@pytest.mark.parametrize(
+    ("rows", "outcome"),
+    [("00000 00122 002.. 002.!", "stopped"), ("1.... ..... ....!", "lost")],
+)
+def test_an_ending_after_a_guess_that_showed_no_digit_is_no_win(rows, outcome):
+    frame, grid = picture(rows)
+    account = account_of(BoardReader(built_in_skin(), grid), frame)
+    (guess,) = cells_of(account.position.seen.board.showing(Tile.UNREADABLE))
+    position = replace(account.position, doubtful_guess=guess)
+    account = replace(account, position=position, is_shared=False)
+    covered = picture(rows, cover=card)[0]
+    found = Finding(Kind.COVERED, position, position.reader.read(covered), cause="covered")
+    assert outcome_of(account, Capture(covered, covered), found).outcome == outcome
