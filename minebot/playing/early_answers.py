@@ -15,7 +15,7 @@ from minebot.board import Mask, Tile, cells_of, count_around, with_floods
 from minebot.core.geometry import Frame
 from minebot.playing.account import Account, Finding, Kind
 from minebot.vision.changes import cell_changes, has_other_margins
-from minebot.vision.consistency import broken_clues, pressed_cells
+from minebot.vision.consistency import broken_clues
 from minebot.vision.labelling import Names
 
 
@@ -62,7 +62,10 @@ def answered_so_far(account: Account, glimpse: Glimpse) -> Finding | None:
     picture = replace(frame, pixels=frame.pixels.copy())
     for box in map(seen.grid.cell_box, cells_of(redrawn & ~taken)):
         picture.crop(box).pixels[:] = seen.frame.crop(box).pixels
-    remembered = tuple({*seen.remembered, *cells_of(pressed_cells(board))})
+    # Read alone, any part of an opening that is still under way may pass for cells held down.
+    is_zero = board.tiles == 0
+    under_way = is_zero & with_floods(is_zero & (count_around(board.covered) > 0), is_zero)
+    remembered = tuple({*seen.remembered, *cells_of(under_way)})
     now = replace(seen, frame=picture, board=board, state="playing", remembered=remembered)
     shown = replace(now, frame=frame, board=replace(was, tiles=tiles))
     ahead = replace(

@@ -132,7 +132,8 @@ def _is_an_ending(account: Account, capture: Capture, found: Finding, message: M
     if not found.cause or pause_screen(window, [seen.skin]):
         return False
     is_redrawn = cell_changes(found.shown.frame, seen.frame, seen.grid) > 0.1
-    if found.kind is Kind.CHANGED and not (is_redrawn & ~account.clicked).any():
+    is_other = is_redrawn & (found.shown.board.tiles != seen.board.tiles)  # a new hint is not
+    if found.kind is Kind.CHANGED and not (is_other & ~account.clicked).any():
         return False  # only the clicked cell has changed, to a tile that is yet to be learnt
     is_only_the_closed = (is_redrawn == account.position.opened).sum() <= 2  # but for the pointer
     if is_only_the_closed or not (account.is_page and account.earlier):

@@ -15,6 +15,7 @@ from minebot.eyes import SearchOptions, find_board
 from minebot.skins.store import pick_skins, read_skins_file
 from tests.support.commands import json_lines, wait_for
 from tests.support.real_games import SIX_GAMES, start_game
+from tests.support.seated import run_seated
 
 pytestmark = [pytest.mark.live, pytest.mark.slow]
 
@@ -57,7 +58,7 @@ class Person:
         while True:
             seen = self.look()
             if seen.is_over:
-                assert self.display.minebot("play", "--yes", "--no-record").returncode == 0
+                assert run_seated(self.display, "play", "--json", "--no-record").status == 0
                 self._restart(seen)
             elif len((analysis := analyze(seen.board)).mines) >= count:
                 return analysis

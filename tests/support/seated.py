@@ -11,6 +11,7 @@ import numpy as np
 
 from minebot.core.geometry import Box
 from minebot.display import theme
+from tests.support.commands import wait_for
 
 _ASKS_FOR_HELP = re.compile("Show minebot|To go on|Press W|drag round it")
 
@@ -47,6 +48,8 @@ def run_seated(display, *arguments, is_control=lambda box: True, helps=None, env
             display.xdotool("key", "F9")
         elif "Press F9" in line:
             time.sleep(0.2)
+            if "outlined" in line:
+                wait_for(lambda: outline(display), "the outline")
             is_right = not re.search("for a new game|reload", line) or is_control(outline(display))
             run.helped += [line] * (not is_right)
             display.xdotool("key", "F9" if is_right else "Shift_L")
