@@ -8,6 +8,7 @@ python -m benchmarks.eyes cuts [--folder ../shared/screens] [--seed 0]
 from __future__ import annotations
 
 import argparse
+import contextlib
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -21,7 +22,7 @@ from minebot.board import SIDES, Tile, cells_of
 from minebot.core.geometry import Box, Frame
 from minebot.core.images import load_picture
 from minebot.errors import MinebotError
-from minebot.eyes import SearchOptions, find_board
+from minebot.eyes import SearchOptions, SeveralBoards, find_board
 from minebot.game.table import Table
 from minebot.rules import LEVELS, Classic
 from scripts.labelled_pictures import Labelled, load_labelled
@@ -39,7 +40,8 @@ from tests.support.screens import (
 
 def milliseconds(work: Callable[..., object], *arguments: object) -> float:
     started = time.process_time()
-    work(*arguments)
+    with contextlib.suppress(SeveralBoards):  # the clutter may hold a grid that passes for one
+        work(*arguments)
     return 1000 * (time.process_time() - started)
 
 
