@@ -221,7 +221,8 @@ class Autoplayer(Follower):
                 raise MinebotError(MAY_BE_A_PICTURE)
             self._hands.raise_trust(Trust.FULL)
             self._progress_at = time.monotonic()
-            return self._accept(self.account)
+            self._accept(self.account)  # which is now trusted
+            return
         if not self.account.is_over:
             self._end(self.account.position, is_won=False)
         self.clicker.await_new_deal(self.account)

@@ -120,13 +120,13 @@ class Clicker:
         now = self._screen.grab(before.box)
         self.sleep(_TICK_SECONDS)
         moving = changed_pixels(self._screen.grab(before.box), now, before.box)
-        # A tooltip that has gone differs from one of these pictures, but not from both.
-        news = changed_pixels(now, before, now.box) & changed_pixels(now, account.earlier, now.box)
-        news &= ~mask_of(seen.grid.box.grown(3), now.box)
         if moving.mean() > 0.02:
             return True
         if moving.any():  # with its clock still running, a game may only have pulled a face
             return new_message(before, now, None, seen.grid).is_over
+        # A tooltip that has gone differs from one of these pictures, but not from both.
+        news = changed_pixels(now, before, now.box) & changed_pixels(now, account.earlier, now.box)
+        news &= ~mask_of(seen.grid.box.grown(3), now.box)
         return bool(news.sum() > 8)
 
     def act(self, account: Account, analysis: Analysis, tactics: Tactics) -> Iterator[Action]:

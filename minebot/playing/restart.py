@@ -132,8 +132,10 @@ class Restarter:
         if not (self.proved and still < _LIKELY_AFTER):
             steps += [step for step in steps_of(controls) if not self._is_reload(step)]
             if may_try and not (self.proved or controls.can_restart):
+                steps.append(_USUAL_KEY)
                 # To "Play again?", Escape says no, and the game may then quit.
-                steps += [_USUAL_KEY, *[ESCAPE] * (not (scene.dialog and scene.offers_a_game))]
+                if not (scene.dialog and scene.offers_a_game):
+                    steps.append(ESCAPE)
         for step in steps:
             # One dialog may follow another.
             most = _MOST_REPEATS if step.when == "dialog" or (scene.dialog and not step.when) else 1

@@ -176,8 +176,7 @@ class Scene:
         """The labels of buttons that touch each other are not one line."""
         groups = defaultdict(list)
         for word in self._words:
-            plates = (box for box in self._all_plates if box.contains(word.box.centre))
-            groups[next(plates, None)].append(word)
+            groups[self._plate_under(word.box)].append(word)
         gaps = {plate: LABEL_GAP * (1.5 if plate else 1) for plate in groups}
         return [line for plate in groups for line in join_lines(groups[plate], gaps[plate])]
 
@@ -209,6 +208,9 @@ class Scene:
             ),
         )
 
+    def _plate_under(self, box: Box) -> Box | None:
+        return next((plate for plate in self._all_plates if plate.contains(box.centre)), None)
+
     def _is_coloured(self, box: Box) -> bool:
         """As a page's main button is."""
         return bool(np.ptp(np.median(self.frame.crop(box).pixels, axis=(0, 1))) > 60)
@@ -236,8 +238,7 @@ class Scene:
         singles = buttons.find_buttons(self._words, self.grid)
         found += [each for each in singles if each.label == "restart" and not self.account.is_page]
         if self.account.is_page and self.has_board:  # a link stands on the page itself
-            plates = self._all_plates
-            on_plate = [each for each in found if any(p.contains(each.box.centre) for p in plates)]
+            on_plate = [each for each in found if self._plate_under(each.box)]
             return [
                 e for e in found if e in on_plate or (e.purpose == "restart" and len(e.label) > 4)
             ]
