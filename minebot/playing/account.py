@@ -96,6 +96,11 @@ class Account:
             clicked[cell] = kind == "open"
         return clicked
 
+    @property
+    def guessed(self) -> Mask:
+        """Those of them that were not proved safe."""
+        return self.clicked & (self.analysis.probabilities > 0 if self.analysis else True)
+
     def at(self, position: Position) -> Account:
         """With all input accounted for."""
         done = replace(self, analysis=None, sent=(), has_reacted=False, is_over=False)

@@ -12,9 +12,10 @@ from minebot.core.geometry import Frame, Grid, Point
 from minebot.errors import MinebotError
 from minebot.eyes import BoardReader, Obscured, Observation, SearchOptions, find_board
 from minebot.playing.account import Account, Capture, Finding, Kind, Position
-from minebot.playing.learning import study
+from minebot.playing.answers import study
 from minebot.skins.store import is_shipped
 from minebot.vision.changes import (
+    REDRAWN,
     cell_changes,
     find_shift,
     has_other_margins,
@@ -148,7 +149,7 @@ def _compare(account: Account, read: Observation) -> Finding:
     is_kept = ((now == Tile.UNREADABLE) & (was != now)) | _revealed(before.seen.board)
     hidden = (now == Tile.UNREADABLE) & ~before.opened & (was != now)
     if hidden.any():
-        hidden &= before.hidden | (cell_changes(read.frame, before.seen.frame, read.grid) > 0.02)
+        hidden &= before.hidden | (cell_changes(read.frame, before.seen.frame, read.grid) > REDRAWN)
     seen = before.reader.filled(read, np.where(is_kept, was, now))
     opened = before.opened | seen.board.opened
     found = _judged(account, replace(before, seen=seen, opened=opened, hidden=hidden), read)
@@ -166,7 +167,7 @@ def _judged(account: Account, position: Position, shown: Observation) -> Finding
         position = replace(position, opened=opened, doubtful_guess=still)
     other = _revealed(was) & (shown.board.tiles != was.tiles)
     if other.any():
-        other &= cell_changes(shown.frame, before.seen.frame, shown.grid) > 0.02
+        other &= cell_changes(shown.frame, before.seen.frame, shown.grid) > REDRAWN
     found = Finding(Kind.COVERED, position, shown, cause=OBSCURED)
     if other.sum() > max(_revealed(was).sum() / 3, 2):
         return found

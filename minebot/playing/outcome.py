@@ -145,10 +145,10 @@ def _is_an_ending(account: Account, capture: Capture, found: Finding, message: M
 
 
 def _is_an_end_screen(account: Account, window: Frame) -> bool:
-    """Right after a guess, the same page has put a button in the place of its board."""
-    seen, analysis, earlier = account.position.seen, account.analysis, account.earlier
+    """Right after our click, the same page has put a button in the place of its board."""
+    seen, earlier = account.position.seen, account.earlier
     assert earlier
-    if not (analysis and seen.board.opened.any() and analysis.probabilities[account.clicked].any()):
+    if not (seen.board.opened.any() and account.clicked.any()):
         return False
     bars = window.box._replace(height=page_top(earlier, seen.grid.box) - window.top)
     has_bars = bars.area > 0 and share_changed(window, earlier, bars) == 0

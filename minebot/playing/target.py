@@ -12,7 +12,8 @@ from minebot.board import Cell
 from minebot.core.geometry import Box, Frame
 from minebot.desktop.ports import Screen
 from minebot.playing.account import Position
-from minebot.vision.changes import cell_changes, has_other_margins, share_changed
+from minebot.vision.changes import REDRAWN, cell_changes, has_other_margins, share_changed
+from minebot.vision.network import Floats
 
 _FRESH_SECONDS = 0.006
 """For so long the look that let the last click go is good for the next. A screen is no newer."""
@@ -54,7 +55,7 @@ class CellTarget:
         if pressed or self.is_displaced:
             return not self.is_displaced
         self._unpressed = self._now
-        return bool(self._changes[cell] < 0.02 or self._reads_the_same(self._now))
+        return bool(self._changes[cell] < REDRAWN or self._reads_the_same(self._now))
 
     def shows_press(self) -> bool:
         """The last click's digit, painted since this press, also shows that the picture is as new.
@@ -74,19 +75,18 @@ class CellTarget:
         seen, self._looked_at = self._position.seen, time.monotonic()
         now = self._now = self._screen.grab(seen.frame.box)
         self._changes = cell_changes(now, seen.frame, seen.grid)
-        clues = seen.board.opened & (seen.board.tiles > 0)
-        has_lost_clues = (self._changes[clues] > 0.25).sum() > max(clues.sum() / 3, 2)
-        self.is_displaced = bool(has_lost_clues or self._has_other_margins(now))
+        self.is_displaced = self._differs(now, self._changes)
+        if self.is_displaced:  # a tooltip may hang from the pointer, over clues or the board's edge
+            tooltip = Box(*seen.grid.cell_box(self._cells[0]).centre, *_TOOLTIP) & now.box
+            patched = Frame(now.pixels.copy(), now.left, now.top)
+            patched.crop(tooltip).pixels[:] = seen.frame.crop(tooltip).pixels
+            self.is_displaced = self._differs(patched, cell_changes(patched, seen.frame, seen.grid))
 
-    def _has_other_margins(self, now: Frame) -> bool:
-        """A tooltip may hang from the pointer over the board's edge."""
+    def _differs(self, now: Frame, changes: Floats) -> bool:
         seen = self._position.seen
-        if not has_other_margins(now, seen.frame, seen.grid):
-            return False
-        tooltip = Box(*seen.grid.cell_box(self._cells[0]).centre, *_TOOLTIP) & now.box
-        patched = Frame(now.pixels.copy(), now.left, now.top)
-        patched.crop(tooltip).pixels[:] = seen.frame.crop(tooltip).pixels
-        return has_other_margins(patched, seen.frame, seen.grid)
+        clues = seen.board.opened & (seen.board.tiles > 0)
+        has_lost_clues = (changes[clues] > 0.25).sum() > max(clues.sum() / 3, 2)
+        return bool(has_lost_clues or has_other_margins(now, seen.frame, seen.grid))
 
     def _reads_the_same(self, now: Frame) -> bool:
         """The pointer may have lit it up."""

@@ -202,8 +202,12 @@ def find_icons(
         is_yellow = np.mean(np.minimum(green, red) > blue + 70) > 0.2
         is_central = abs(box.centre[0] - grid.box.centre[0]) < max(0.6 * box.width, grid.cell_width)
         has_changed = earlier is not None and changed_pixels(frame, earlier, box).any()
+        # A face changes. What has come where nothing stood is a message, or a board that has moved.
+        is_new = (
+            earlier is not None and has_changed and _gradient(earlier.crop(box).pixels).max() <= 30
+        )
         is_other = re.search(f"[{CLOCK}{FLAG}{MINE}]|[a-z0-9].*[a-z0-9]", text)
-        if FACE not in text and RESTART not in text and _labels_a_number(box, lines):
+        if FACE not in text and RESTART not in text and (is_new or _labels_a_number(box, lines)):
             continue
         if FACE in text or (is_yellow and (has_changed or (is_central and not is_other))):
             icons.append(Button(box, FACE_LABEL, "restart"))

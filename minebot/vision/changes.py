@@ -10,6 +10,8 @@ from minebot.core.geometry import Box, Frame, Grid, Point
 from minebot.vision.cells import beside
 from minebot.vision.network import Floats
 
+REDRAWN = 0.02
+"""The share of a cell's pixels from which it counts as changed."""
 _NOISE = 6
 _A_LITTLE, _MUCH = 0.08, 0.3
 """Shares of a margin. A tooltip or a flying scrap changes little of one, and a shift much."""

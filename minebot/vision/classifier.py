@@ -14,7 +14,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from minebot.board import Tile
+from minebot.board import Mask, Tile
 from minebot.core.geometry import Frame, Grid, Pixels
 from minebot.vision.network import Floats, Network
 
@@ -43,6 +43,9 @@ class Glyph(IntEnum):
     """The pointer, a hint, or anything else that is not the tile's own."""
 
 
+DIGITS = range(1, 9)
+
+
 class Proposal(NamedTuple):
     """What the networks make of the cells of `grid`, by row and column."""
 
@@ -61,6 +64,10 @@ class Proposal(NamedTuple):
     @property
     def hidden(self) -> Floats:
         return self.chances[..., Tile.UNREADABLE]
+
+    def plainly(self, *glyphs: int) -> Mask:
+        """The cells that show one of these glyphs, whatever ground it stands on."""
+        return np.asarray(self.glyphs[..., glyphs].sum(axis=2) > 0.9)
 
     def part(self, rows: slice, columns: slice) -> Proposal:
         (xs, ys), at = self.grid.edges, (rows, columns)

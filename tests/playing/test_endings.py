@@ -288,3 +288,13 @@ def test_an_ending_after_a_guess_that_showed_no_digit_is_no_win(rows, outcome):
     covered = picture(rows, cover=card)[0]
     found = Finding(Kind.COVERED, position, position.reader.read(covered), cause="covered")
     assert outcome_of(account, Capture(covered, covered), found).outcome == outcome
+
+
+def test_a_disc_on_a_ground_of_its_own_among_numerals_is_a_mine():
+    frame, grid = picture(EARLY)
+    account = account_of(BoardReader(built_in_skin(), grid, 10), frame, (6, 6))
+    now = Frame(frame.pixels.copy())
+    patch = now.crop(grid.cell_box((6, 6))).pixels
+    patch[:] = 40, 200, 250
+    cv2.circle(patch, (CELL // 2, CELL // 2), 6, (120, 20, 20), -1, cv2.LINE_AA)
+    assert concluded(account, now)[1].outcome == "lost"

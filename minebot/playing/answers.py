@@ -1,0 +1,237 @@
+"""Working out what the last input did, where the skin's templates cannot read it.
+
+The networks propose, but what our own input has shown outranks how a cell looks.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from minebot.board import Cell, Mask, Tile, cells_of, count_around, with_floods
+from minebot.core.geometry import Frame
+from minebot.eyes import Observation
+from minebot.playing.account import Account, Position
+from minebot.playing.learning import taught, with_redrawn_clues
+from minebot.vision.cell_reader import trusted_tiles
+from minebot.vision.changes import REDRAWN, cell_changes, slipped_cells
+from minebot.vision.classifier import DIGITS, Glyph, Proposal
+from minebot.vision.extent import is_obscured, propose
+from minebot.vision.labelling import Names, label_cells, with_open_cells
+from minebot.vision.network import Floats
+
+_SAME_GROUND, _OTHER_GROUND = 6, 60
+
+
+def study(
+    account: Account, compared: Position, read: Observation, dialog: Frame | None
+) -> tuple[Position, Observation]:
+    """The position with all that can be named, and what the screen shows.
+
+    `compared` is the position as far as the templates could bring it.
+    """
+    before, was, now = account.position, account.position.seen.board, read.board
+    change = cell_changes(read.frame, before.seen.frame, read.grid)
+    # Nothing has happened to a cell that has only slipped, or was redrawn with all the others.
+    change[(change <= 2 * change.min()) & (now.tiles == was.tiles)] = 0
+    change[slipped_cells(read.frame, before.seen.frame, read.grid, change > REDRAWN)] = 0
+    is_new = (change > REDRAWN) | before.hidden | was.showing(Tile.UNREADABLE)
+    may_have_opened = now.showing(Tile.UNREADABLE) | now.showing(Tile.COVERED)
+    if not (is_new & ~was.opened & may_have_opened).any():
+        return with_redrawn_clues(compared, read, was.opened & is_new)
+    return _Answer(account, compared, read, dialog, change, is_new).worked_out()
+
+
+class _Answer:
+    """One picture's cells, set against the account. `change` is the share of each that differs."""
+
+    def __init__(
+        self,
+        account: Account,
+        compared: Position,
+        read: Observation,
+        dialog: Frame | None,
+        change: Floats,
+        is_new: Mask,
+    ) -> None:
+        self.account, self.compared, self.read = account, compared, read
+        self.before = before = account.position
+        self.was = was = before.seen.board
+        self.unread = read.board.showing(Tile.UNREADABLE)
+        self.is_classic = read.skin.rules == "classic"
+        self.proposal = proposal = propose(read.frame, read.grid)
+        if not self.is_classic:  # Flags has no hints, so a glyph means that its cell was taken
+            self.proposal = _as_taken(proposal, (change > 0.5) | before.hidden | before.opened)
+        self.in_sight = (self.proposal.hidden < 0.5) & ~_under(dialog, read)
+        trusted = trusted_tiles(read.skin, read.board.tiles, read.confidence)
+        known = np.where(is_new & ~was.opened, trusted, was.tiles)
+        named = label_cells(self.proposal, read.skin.rules, known, read.board.open_sides)
+        self.looks = np.where(self.in_sight, named.board.tiles, known)
+        """What each cell would be by its looks alone."""
+        # A covered cell has not opened because its hint has changed, or a tutorial has left it.
+        is_hint = (self.looks == Tile.COVERED) & (proposal.glyphs[..., Glyph.CLUTTER] > 0.5)
+        is_hint &= was.showing(Tile.COVERED) & ~self.unread & ~account.clicked
+        self.is_new = is_new & (~is_hint | before.hidden)
+        is_idle = is_hint | (before.hidden & read.board.showing(Tile.COVERED))
+        self.change = np.where(is_idle, np.float32(0), change)
+        self.struck = account.clicked & (self.change > REDRAWN) & self.in_sight
+
+    def worked_out(self) -> tuple[Position, Observation]:
+        account, compared, read, was = self.account, self.compared, self.read, self.was
+        mines = self._mines()
+        shown = _with_mines(read, mines)
+        if (was.opened & self.unread & self.is_new).sum() > max(was.opened.sum() / 3, 2):
+            return compared, shown  # something lies over the clues
+        opened, zeros, goes_on = self._opened(bool(mines.any()))
+        tiles, lone_zeros = self._tiles(opened, zeros, goes_on)
+        is_a_cell = np.isin(self.looks, (Tile.COVERED, Tile.FLAG, Tile.QUESTION)) & ~self.struck
+        hidden = compared.hidden & ~opened & ~is_a_cell & (tiles == compared.seen.board.tiles)
+        is_unnamed = self.unread & ~zeros & ~lone_zeros & ~self.proposal.plainly(*DIGITS)
+        doubtful = next(iter(cells_of(account.guessed & self.struck & is_unnamed)), None)
+        if doubtful and not goes_on:
+            return replace(compared, hidden=hidden | account.guessed), shown
+        if doubtful:
+            tiles[doubtful], hidden[doubtful], opened[doubtful] = Tile.UNREADABLE, False, False
+        reader = compared.reader
+        if goes_on or not (mines.any() or is_obscured(opened & (tiles > 8))):
+            is_unflooded = (lone_zeros & (count_around(~opened) > 0)).any()
+            reader = taught(account, reader, read, tiles, opened, bool(is_unflooded))
+        read, doubtful = reader.read(read.frame), doubtful or self.before.doubtful_guess
+        position = Position(reader, reader.filled(read, tiles), opened, hidden, doubtful)
+        return position, _with_mines(read, mines)
+
+    def _mines(self) -> Mask:
+        """A loss shows several at once, or one where a cell was risked. Else it may be a flag."""
+        proposal, new = self.proposal, self.unread & self.is_new
+        mines = new & (self.looks == Tile.MINE) & ~proposal.plainly(*DIGITS)
+        if mines.sum() <= 2:
+            mines &= (self.change > 0.6) & proposal.plainly(Glyph.MINE)
+        is_a_picture = proposal.plainly(Glyph.MINE, Glyph.TOKEN)
+        risked = ~self.was.opened if self.account.is_shared else self.account.guessed
+        for cell in cells_of(risked & new & self.in_sight & is_a_picture):
+            mines[cell] |= self._has_exploded(cell)
+        return np.asarray(mines)
+
+    def _has_exploded(self, cell: Cell) -> bool:
+        """A round mine may pass for a gem. But no gem turns its ground red, or stands on a ground
+        of its own among numerals."""
+        clues = self.was.opened & (self.was.tiles > 0)
+        has_numerals = (
+            self.is_classic and clues.any() and self.proposal.plainly(*DIGITS)[clues].all()
+        )
+        if (
+            has_numerals
+            and not self.account.is_shared
+            and self._off_the_clues_ground()[cell] > _OTHER_GROUND
+        ):
+            return True
+        box = self.read.grid.cell_box(cell)
+        return _is_red(self.read.frame.crop(box)) and not _is_red(self.before.seen.frame.crop(box))
+
+    def _opened(self, shows_mines: bool) -> tuple[Mask, Mask, bool]:
+        """The open cells, the new 0s, and whether the input explains all, so that play goes on."""
+        account, proposal, struck, unread = self.account, self.proposal, self.struck, self.unread
+        spreads, looks_zero = self._spreads(), self.looks == 0
+        seeds = self.compared.opened | looks_zero
+        if account.is_shared:  # their click may have been anywhere
+            seeds |= (self.looks <= 8) | (spreads & (proposal.chances[..., 0] > 0.5))
+        flooded = with_floods(seeds | struck, spreads | looks_zero)
+        is_apart = ~self.before.opened & ~flooded & (count_around(flooded) == 0)
+        unexplained = set(cells_of(unread & self.is_new & is_apart)) - {self.before.doubtful_guess}
+        goes_on = len(unexplained) < 2 and (~flooded & ~self.is_new).any() and not shows_mines
+        if not goes_on:  # an ending or hints: only a blank cell is taken for a 0
+            spreads &= proposal.glyphs[..., [Glyph.BLANK, Glyph.ZERO]].sum(axis=2) > 0.5
+            spreads &= not flooded.all()
+        zeros = with_floods(seeds | struck, spreads | looks_zero) & spreads
+        opened = with_floods(seeds | zeros, zeros | looks_zero) | (struck & (self.looks <= 8))
+        opened &= self.is_new | self.compared.opened  # not every game's 0 opens all around it
+        if goes_on:
+            opened |= struck & proposal.plainly(Glyph.ZERO)
+            opened |= struck & unread & (proposal.plainly(*DIGITS) | ~account.guessed)
+            if self.before.doubtful_guess and struck.any():  # so it was no mine
+                opened[self.before.doubtful_guess] = True
+        return opened, zeros, bool(goes_on)
+
+    def _spreads(self) -> Mask:
+        """The cells that behave as a 0 does, whatever they look like: all around has changed."""
+        closed, tiles, change = ~self.before.opened, self.compared.seen.board.tiles, self.change
+        least = cv2.erode(np.where(closed, change, np.float32(1)), np.ones((3, 3), np.uint8))
+        is_digit = ((tiles > 0) & (tiles <= 8)) | self.proposal.plainly(*DIGITS)
+        spreads = closed & (change > REDRAWN) & (least > change / 2) & (count_around(closed) > 0)
+        if self.account.analysis:
+            mines = self.account.analysis.probabilities == 1
+            spreads &= ~mines & (count_around(mines) == 0)
+        return np.asarray(spreads & ~is_digit & self.in_sight & self.is_classic)
+
+    def _tiles(self, opened: Mask, zeros: Mask, goes_on: bool) -> tuple[Names, Mask]:
+        """Each cell's name, and the 0s that have opened nothing around them."""
+        account, was, looks, new = self.account, self.was, self.looks, self.unread & self.is_new
+        tiles, lone_zeros = self.compared.seen.board.tiles.copy(), np.zeros_like(opened)
+        if self.is_classic:
+            tiles[opened & ~was.opened & (tiles > 8)] = Tile.UNREADABLE
+            lone_zeros = (self._off_the_clues_ground() < _SAME_GROUND) & self.proposal.plainly(
+                Glyph.BLANK
+            )
+            lone_zeros &= self.unread & (self.change <= REDRAWN)
+            lone_zeros |= self.struck & self.proposal.plainly(Glyph.ZERO) & ~zeros & goes_on
+            lone_zeros &= opened
+            tiles[zeros | lone_zeros] = 0
+            known = np.where(~opened & (tiles == Tile.UNREADABLE), np.int8(Tile.COVERED), tiles)
+            proposal, sides = with_open_cells(self.proposal, opened), self.read.board.open_sides
+            named = label_cells(proposal, "classic", known, sides).board
+            tiles = np.where(opened & named.opened, named.tiles, tiles)
+            tiles = self._with_proved_digits(tiles, opened & self.in_sight & goes_on)
+        else:
+            tiles[opened & (tiles == Tile.COVERED)] = Tile.UNREADABLE
+        if account.is_shared:
+            is_named = new & (tiles > 8) & (looks != Tile.UNREADABLE) & (looks != Tile.MINE)
+            tiles[is_named] = looks[is_named]
+        for kind, cell in account.sent:
+            if kind == "mark" and new[cell] and goes_on and not opened[cell]:
+                is_planted = was.tiles[cell] == Tile.COVERED and looks[cell] > 8
+                tiles[cell] = Tile.FLAG if is_planted else looks[cell]
+        return tiles, lone_zeros
+
+    def _off_the_clues_ground(self) -> Floats:
+        """How far each cell's colour is from that of the digits' ground."""
+        grounds = np.median(self.proposal.pixels, axis=(2, 3))
+        clues = self.was.opened & (self.was.tiles > 0)
+        usual = np.median(grounds[clues], axis=0) if clues.any() else np.inf
+        return np.asarray(np.abs(grounds - usual).max(axis=2))
+
+    def _with_proved_digits(self, tiles: Names, opened: Mask) -> Names:
+        """An open cell whose neighbours are all proved shows the number of mines among them."""
+        if self.account.analysis is None:
+            return tiles
+        chances = np.where(opened, 0, np.nan_to_num(self.account.analysis.probabilities))
+        mines = count_around(chances == 1)
+        is_proved = opened & (tiles > 8) & (count_around(chances % 1 > 0) == 0) & (mines > 0)
+        return np.where(is_proved, mines, tiles)
+
+
+def _as_taken(proposal: Proposal, cells: Mask) -> Proposal:
+    """In Flags, a plain digit on these cells is a clue, and a flag is somebody's mine."""
+    proposal = with_open_cells(proposal, cells & proposal.plainly(*DIGITS))
+    chances, is_flag = proposal.chances, cells & (proposal.glyphs[..., Glyph.FLAG] > 0.5)
+    colours = chances[is_flag, Tile.RED : Tile.BLUE + 1] + 1e-9
+    chances[is_flag] = 0
+    chances[is_flag, Tile.RED : Tile.BLUE + 1] = colours / colours.sum(axis=1, keepdims=True)
+    return proposal
+
+
+def _is_red(cell: Frame) -> bool:
+    blue, green, red = np.median(cell.pixels, axis=(0, 1))
+    return bool(red > 2 * max(blue, green, 60))
+
+
+def _under(dialog: Frame | None, read: Observation) -> Mask:
+    boxes = (read.grid.cell_box(cell) for cell in np.ndindex(read.grid.shape))
+    under = [bool(dialog and (dialog.box & box).area) for box in boxes]
+    return np.reshape(under, read.grid.shape)
+
+
+def _with_mines(read: Observation, mines: Mask) -> Observation:
+    tiles = np.where(mines, np.int8(Tile.MINE), read.board.tiles)
+    return replace(read, board=replace(read.board, tiles=tiles))
