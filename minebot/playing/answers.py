@@ -32,15 +32,16 @@ def study(
 
     `compared` is the position as far as the templates could bring it.
     """
-    before, was, now = account.position, account.position.seen.board, read.board
+    before, was = account.position, account.position.seen.board
     change = cell_changes(read.frame, before.seen.frame, read.grid)
     # Nothing has happened to a cell that has only slipped, or was redrawn with all the others.
-    change[(change <= 2 * change.min()) & (now.tiles == was.tiles)] = 0
+    change[(change <= 2 * change.min()) & (read.board.tiles == was.tiles)] = 0
     change[slipped_cells(read.frame, before.seen.frame, read.grid, change > REDRAWN)] = 0
     is_new = (change > REDRAWN) | before.hidden | was.showing(Tile.UNREADABLE)
-    may_have_opened = now.showing(Tile.UNREADABLE) | now.showing(Tile.COVERED)
+    compared, read = with_redrawn_clues(compared, read, was.opened & is_new)
+    may_have_opened = read.board.showing(Tile.UNREADABLE) | read.board.showing(Tile.COVERED)
     if not (is_new & ~was.opened & may_have_opened).any():
-        return with_redrawn_clues(compared, read, was.opened & is_new)
+        return compared, read
     return _Answer(account, compared, read, dialog, change, is_new).worked_out()
 
 
@@ -72,8 +73,8 @@ class _Answer:
         """What each cell would be by its looks alone."""
         # A covered cell has not opened because its hint has changed, or a tutorial has left it.
         is_hint = (self.looks == Tile.COVERED) & (proposal.glyphs[..., Glyph.CLUTTER] > 0.5)
-        is_hint &= was.showing(Tile.COVERED) & ~self.unread & ~account.clicked
-        self.is_new = is_new & (~is_hint | before.hidden)
+        is_hint &= was.showing(Tile.COVERED) & ~account.clicked
+        self.is_new = is_new & ~is_hint
         is_idle = is_hint | (before.hidden & read.board.showing(Tile.COVERED))
         self.change = np.where(is_idle, np.float32(0), change)
         self.struck = account.clicked & (self.change > REDRAWN) & self.in_sight

@@ -107,6 +107,11 @@ class Autoplayer(Follower):
     def _settle_seconds(self) -> float:
         return self.clicker.controls.settle_ms / 1000
 
+    @property
+    def _moved_at(self) -> float:
+        """When the ending last moved. One that never stops is given up."""
+        return min(self._watch.changed_at, self._ended_at + _LONGEST_ENDING)
+
     def _round(self) -> Turn | None:
         try:
             return super()._round()
@@ -136,7 +141,9 @@ class Autoplayer(Follower):
             # Behind an alert, a game that was lost on its first click still looks fresh.
             is_blank = not account.position.seen.board.opened.any() and account.is_page
             at_least = watch.REDRAW_SECONDS * is_blank
-            return settled(account, self._effect_seconds + 2 * at_least, at_least)
+            look = settled(account, self._effect_seconds + 2 * at_least, at_least)
+            self._progress_at = max(self._progress_at, self._moved_at + _SLOW_ENDING)
+            return look
         at_least = self._settle_seconds * self._tactics.must_settle
         if not self._is_my_turn:
             return self._await_opponent(at_least)
@@ -227,13 +234,11 @@ class Autoplayer(Follower):
             self._end(self.account.position, is_won=False)
         self.clicker.await_new_deal(self.account)
         now, self._effect_seconds = time.monotonic(), 0.2
-        changed_at = min(self._watch.changed_at, self._ended_at + _LONGEST_ENDING)
-        self._progress_at = max(self._progress_at, changed_at + _SLOW_ENDING)
         if look.capture.window and not look.capture.obstacle:
             dialog = self.game.dialog() or self.game.second_window()
             scene = Scene(self.account, look.capture, dialog.title_bar if dialog else 0)
             seconds = self._restarter.advance(
-                scene, self.clicker.controls, now - changed_at, self._person()
+                scene, self.clicker.controls, now - self._moved_at, self._person()
             )
             if seconds is not None:
                 self._effect_seconds, self._progress_at = seconds, time.monotonic() + seconds

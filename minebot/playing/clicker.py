@@ -22,7 +22,7 @@ from minebot.playing.chording import Chorder
 from minebot.playing.flagging import Flagger
 from minebot.playing.restart import steps_of
 from minebot.playing.scene import ESCAPE, Scene, surroundings
-from minebot.playing.tactics import Tactics, kept_for_last
+from minebot.playing.tactics import Tactics, is_near_the_end, kept_for_last
 from minebot.playing.target import CellTarget
 from minebot.playing.trust import has_played_in, is_listed, note_played_in
 from minebot.rules import Flags
@@ -257,7 +257,7 @@ class Clicker:
         board, chances, clicked = analysis.board, analysis.probabilities, account.clicked
         may_flood = clicked & (count_around(chances == 1) == 0)
         last = self.keeps_last(account, analysis)
-        may_end = may_flood.any() and not (last or (chances % 1 > 0).any())
+        may_end = may_flood.any() and is_near_the_end(analysis)
         if may_end or not analysis.safe or (board.showing(Tile.FLAG) & (chances < 1)).any():
             return []
         busy = clicked | (count_around(may_flood) > 0) | account.position.hidden

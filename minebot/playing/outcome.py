@@ -98,8 +98,18 @@ def _by_the_board(account: Account, found: Finding) -> Verdict | None:
     if is_in_sight and (found.mines & clicked).any():
         return Verdict("lost", "the clicked cell shows a mine")
     if is_in_sight and found.mines.any() and not account.sent:
+        if _has_no_safe_cell_in_sight(account, found):
+            return Verdict("won", "the game ended with only mines left")
         return Verdict("lost", "mines are shown, and safe cells are still covered")
     return None
+
+
+def _has_no_safe_cell_in_sight(account: Account, found: Finding) -> bool:
+    """All our clicks have shown digits, and a cell that could not be read may well be open."""
+    if account.is_shared or account.position.doubtful_guess or not account.analysis:
+        return False
+    is_closed = found.shown.board.showing(Tile.COVERED) | found.mines
+    return not (is_closed & (account.analysis.probabilities < 1)).any()
 
 
 def _was_laid_bare(account: Account, found: Finding) -> bool:
@@ -111,9 +121,8 @@ def _was_laid_bare(account: Account, found: Finding) -> bool:
     if found.mines.sum() < 3:
         return False
     lone = board.opened & ~account.position.opened & (count_around(board.tiles == 0) == 0)
-    return lone.sum() > _MOST_IN_A_CHORD or bool(
-        exploded_cell(shown.board, shown.frame, shown.grid)
-    )
+    most = _MOST_IN_A_CHORD if account.position.seen.board.count(Tile.FLAG) else 1
+    return lone.sum() > most or bool(exploded_cell(shown.board, shown.frame, shown.grid))
 
 
 def _is_an_ending(account: Account, capture: Capture, found: Finding, message: Message) -> bool:

@@ -64,7 +64,7 @@ class Restarter:
         for step in self._known_steps(
             scene, controls, still, bool(person) or not scene.account.is_own
         ):
-            if place := scene.place_of(step):
+            if (place := scene.place_of(step)) and self._is_untried(step, place, scene):
                 return self._take(step, place, scene)
         if self._hands.game.second_window() and not self._tried["focus"]:
             self._tried["focus"] += 1
@@ -103,6 +103,7 @@ class Restarter:
         self._path: list[RestartStep] = []
         self._tried: Counter[object] = Counter()
         self._asked: list[Button] = []
+        self._clicked: list[Box] = []
         self._before: Scene | None = None
         self._reloaded_at = 0.0
 
@@ -133,15 +134,18 @@ class Restarter:
             steps += [step for step in steps_of(controls) if not self._is_reload(step)]
             if may_try and not (self.proved or controls.can_restart):
                 steps.append(_USUAL_KEY)
-                # To "Play again?", Escape says no, and the game may then quit.
-                if not (scene.dialog and scene.offers_a_game):
+                if not scene.is_a_choice:  # Escape says no, and the game may then quit
                     steps.append(ESCAPE)
         for step in steps:
-            # One dialog may follow another.
-            most = _MOST_REPEATS if step.when == "dialog" or (scene.dialog and not step.when) else 1
             is_due = step.when != "board" or still >= 2 * controls.settle_ms / 1000
-            if self._tried[step] < most and is_due:
+            if self._tried[step] < _MOST_REPEATS and is_due:
                 yield step
+
+    def _is_untried(self, step: RestartStep, place: Gesture | Box, scene: Scene) -> bool:
+        """One dialog may follow another, and a card may bring a second button of the same name."""
+        if step.when == "dialog" or (scene.dialog and not step.when) or not self._tried[step]:
+            return True
+        return isinstance(place, Box) and not any((place & box).area for box in self._clicked)
 
     def _last_resort(self, scene: Scene, controls: Controls, person: Person | None) -> float | None:
         steps = steps_of(controls)
@@ -172,6 +176,7 @@ class Restarter:
         is_reload = self._is_reload(step)
         if isinstance(place, Box):
             self._hands.click_control(place.centre)
+            self._clicked.append(place)
         else:
             self._hands.gesture("cmd+r" if is_reload and sys.platform == "darwin" else place)
         if not isinstance(place, str) and not scene.dialog:

@@ -85,8 +85,12 @@ class Scene:
         return self._message.is_alert and not self._message.offers_a_game
 
     @property
-    def offers_a_game(self) -> bool:
-        return self._message.offers_a_game
+    def is_a_choice(self) -> bool:
+        """Whether a dialog asks something like "Play again?", in any language."""
+        if not self.dialog or buttons.asks_a_name(self._lines):
+            return False
+        below_title = [box for box in self._plates if box.top > self.dialog.top + self._title_bar]
+        return self._message.offers_a_game or len(below_title) > 1
 
     @property
     def named_key(self) -> str | None:
@@ -246,7 +250,8 @@ class Scene:
 
     @cached_property
     def _icons(self) -> list[Button]:
-        return buttons.find_icons(self.frame, self._earlier, self.grid, self._lines)
+        earlier = self._earlier if self.is_unveiled else None  # a veil changes every icon
+        return buttons.find_icons(self.frame, earlier, self.grid, self._lines)
 
     @cached_property
     def _last_resorts(self) -> list[Button]:

@@ -19,6 +19,8 @@ from minebot.eyes import Observation
 from minebot.rules import BombRule, Classic, FirstClick, Flags, Player, Rules, RulesName
 from minebot.skins.model import Skin
 
+_FEW_MINES = 5
+
 
 @dataclass(frozen=True)
 class RuleOptions:
@@ -105,8 +107,7 @@ class ClassicTactics:
         digits = cells_of(safe & ~may_be_zero & (count_around(may_be_zero) == 0))
         # A zero may clear a cell before we click it, and a click on a digit chords in some games.
         # That is harmless only while every flag is right and the game goes on.
-        may_end = not (board.covered & (analysis.probabilities % 1 > 0)).any()
-        if may_end or (board.showing(Tile.FLAG) & ~proved_mines).any():
+        if is_near_the_end(analysis) or (board.showing(Tile.FLAG) & ~proved_mines).any():
             maybe_zeros = maybe_zeros[:1]
         return [Action("open", cell) for cell in digits + _apart(maybe_zeros)]
 
@@ -144,6 +145,11 @@ class FlagsTactics:
         if analysis.move is None or analysis.move in avoid:
             return []
         return [Action("bomb" if analysis.bomb else "open", analysis.move)]
+
+
+def is_near_the_end(analysis: Analysis) -> bool:
+    """Whether so few mines are left to place that one opening may win the game."""
+    return bool(np.nansum(analysis.probabilities % 1) < _FEW_MINES)
 
 
 def kept_for_last(analysis: Analysis, clicked: Mask | np.bool_ = np.False_) -> Cell | None:

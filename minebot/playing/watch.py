@@ -15,7 +15,7 @@ from minebot.playing.early_answers import Glimpse, answered_so_far
 from minebot.playing.findings import examine
 from minebot.playing.outcome import Verdict, outcome_of
 from minebot.playing.tracker import BoardTracker
-from minebot.vision.changes import changed_pixels
+from minebot.vision.changes import changed_pixels, has_other_margins
 
 ANSWER_SECONDS = 0.25
 """How long a click may go without a trace, at the first try."""
@@ -177,13 +177,13 @@ class Watch:
         if last and _is_same_picture(frame, last):
             return last
         grid = self._tracker.reader.grid
-        board = grid.box.grown(round(grid.cell_size / 2))
-        was = self._at_change or frame
+        board, was = grid.box, self._at_change or frame
         moving = Frame(changed_pixels(frame, was, board)[..., None].view(np.uint8), *board[:2])
         for box in self._restless:
             moving.crop(box).pixels[:] = 0
         is_moving = moving.pixels.sum() > _LEAST_MOTION * grid.cell_size**2
-        if was is frame or was.box != frame.box or is_moving:
+        # A clock beside the board may never stand still, but it changes little of a margin.
+        if was is frame or was.box != frame.box or is_moving or has_other_margins(frame, was, grid):
             self.changed_at, self._at_change = time.monotonic(), frame
         self._frame = frame
         return frame

@@ -85,7 +85,7 @@ def read_labels(frame: Frame) -> list[Word]:
 
 def new_message(earlier: Frame | None, window: Frame, dialog: Frame | None, grid: Grid) -> Message:
     """From the words in a dialog, and those that were not in the window `earlier`."""
-    lines = find_lines(window)
+    lines = [box for box in find_lines(window) if not (dialog and dialog.box.contains(box.centre))]
     if earlier:  # a veil changes the pixels of the old words, but not their shape
         lines = [line for line in lines if likeness(earlier, window, line) < 0.7]
     return message_in(read_lines(window, lines) + (read_labels(dialog) if dialog else []), grid)
