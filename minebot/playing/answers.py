@@ -6,6 +6,7 @@ The networks propose, but what our own input has shown outranks how a cell looks
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -72,8 +73,9 @@ class _Answer:
         self.looks = np.where(self.in_sight, named.board.tiles, known)
         """What each cell would be by its looks alone."""
         # A covered cell has not opened because its hint has changed, or a tutorial has left it.
-        is_hint = (self.looks == Tile.COVERED) & (proposal.glyphs[..., Glyph.CLUTTER] > 0.5)
-        is_hint &= was.showing(Tile.COVERED) & ~account.clicked
+        is_hint = proposal.chances[..., Tile.COVERED] * proposal.glyphs[..., Glyph.CLUTTER] > 0.5
+        is_hint &= was.showing(Tile.COVERED) & self.in_sight & ~account.clicked
+        self.looks[is_hint] = Tile.COVERED
         self.is_new = is_new & ~is_hint
         is_idle = is_hint | (before.hidden & read.board.showing(Tile.COVERED))
         self.change = np.where(is_idle, np.float32(0), change)
@@ -125,7 +127,7 @@ class _Answer:
         if (
             has_numerals
             and not self.account.is_shared
-            and self._off_the_clues_ground()[cell] > _OTHER_GROUND
+            and self._off_the_clues_ground[cell] > _OTHER_GROUND
         ):
             return True
         box = self.read.grid.cell_box(cell)
@@ -148,9 +150,12 @@ class _Answer:
         zeros = with_floods(seeds | struck, spreads | looks_zero) & spreads
         opened = with_floods(seeds | zeros, zeros | looks_zero) | (struck & (self.looks <= 8))
         opened &= self.is_new | self.compared.opened  # not every game's 0 opens all around it
+        # However a safe cell came to be open, a plain digit or a bare 0 on it shows that it is.
+        safe = account.analysis.probabilities == 0 if account.analysis else np.False_
+        opened |= unread & proposal.plainly(*DIGITS) & (struck | (safe & self.in_sight))
+        opened |= unread & safe & self.in_sight & self._bare_zeros & (self.change <= REDRAWN)
         if goes_on:
-            opened |= struck & proposal.plainly(Glyph.ZERO)
-            opened |= struck & unread & (proposal.plainly(*DIGITS) | ~account.guessed)
+            opened |= struck & (proposal.plainly(Glyph.ZERO) | (unread & ~account.guessed))
             if self.before.doubtful_guess and struck.any():  # so it was no mine
                 opened[self.before.doubtful_guess] = True
         return opened, zeros, bool(goes_on)
@@ -172,10 +177,7 @@ class _Answer:
         tiles, lone_zeros = self.compared.seen.board.tiles.copy(), np.zeros_like(opened)
         if self.is_classic:
             tiles[opened & ~was.opened & (tiles > 8)] = Tile.UNREADABLE
-            lone_zeros = (self._off_the_clues_ground() < _SAME_GROUND) & self.proposal.plainly(
-                Glyph.BLANK
-            )
-            lone_zeros &= self.unread & (self.change <= REDRAWN)
+            lone_zeros = self._bare_zeros & self.unread & (self.change <= REDRAWN)
             lone_zeros |= self.struck & self.proposal.plainly(Glyph.ZERO) & ~zeros & goes_on
             lone_zeros &= opened
             tiles[zeros | lone_zeros] = 0
@@ -195,12 +197,17 @@ class _Answer:
                 tiles[cell] = Tile.FLAG if is_planted else looks[cell]
         return tiles, lone_zeros
 
+    @property
+    def _bare_zeros(self) -> Mask:
+        """Blank, on the ground of the digits. In some games such a 0 opens nothing around it."""
+        return (self._off_the_clues_ground < _SAME_GROUND) & self.proposal.plainly(Glyph.BLANK)
+
+    @cached_property
     def _off_the_clues_ground(self) -> Floats:
-        """How far each cell's colour is from that of the digits' ground."""
-        grounds = np.median(self.proposal.pixels, axis=(2, 3))
-        clues = self.was.opened & (self.was.tiles > 0)
-        usual = np.median(grounds[clues], axis=0) if clues.any() else np.inf
-        return np.asarray(np.abs(grounds - usual).max(axis=2))
+        """How far each cell's colour is from the nearest that a known digit stands on."""
+        grounds = np.median(self.proposal.pixels[:, :, ::4, ::4], axis=(2, 3))
+        known = np.unique(grounds[self.was.opened & (self.was.tiles > 0)], axis=0)
+        return np.asarray(np.abs(grounds[:, :, None] - known).max(axis=3).min(axis=2, initial=255))
 
     def _with_proved_digits(self, tiles: Names, opened: Mask) -> Names:
         """An open cell whose neighbours are all proved shows the number of mines among them."""

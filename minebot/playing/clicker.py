@@ -216,9 +216,12 @@ class Clicker:
             hands.bring_forward()
         elif is_our_menu and capture.dialog:
             hands.gesture("escape")
-        elif not self.close_dialog(account, capture) and is_our_menu and zeros and account.sent:
-            farthest = max(zeros, key=lambda cell: math.dist(cell, account.sent[-1].cell))
-            hands.perform(Action("open", farthest))
+        elif not self.close_dialog(account, capture) and is_our_menu and account.sent:
+            if zeros:
+                farthest = max(zeros, key=lambda cell: math.dist(cell, account.sent[-1].cell))
+                hands.perform(Action("open", farthest))
+            else:
+                hands.gesture("escape")
 
     def close_dialog(self, account: Account, capture: Capture) -> bool:
         """By the keys that are known to do that. A page's alert gets Escape, and never OK."""

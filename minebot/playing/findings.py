@@ -276,20 +276,16 @@ def _search(account: Account, window: Frame) -> Finding | None:
     except MinebotError:
         return None
     grid, is_ours = found.grid, found.skin.templates[: len(skin.templates)] == skin.templates
-    if (
-        _knows_no_fresh_board(account)
-        and not is_ours
-        and (read := found.read(window)).state == "fresh"
-    ):
-        return Finding(Kind.FRESH, Position.of(found, read), read, True)
-    if before.reader.open_sides:  # all of the board has come into view
-        read = found.read(window)
+    read = found.read(window)
+    is_first_sight = _knows_no_fresh_board(account) and not is_ours and read.state == "fresh"
+    if is_first_sight or before.reader.open_sides:  # or all of the board has come into view
         return Finding(Kind.FRESH, Position.of(found, read), read, True)
     if grid.shape == old.shape:
-        is_there = np.abs(np.subtract(grid.box, old.box)).max() <= max(old.cell_size / 8, 2)
-        reader = before.reader.changed(found.skin if is_ours else skin, grid)
-        return None if is_there else _there(account, reader, window)
-    read = found.read(window)
+        is_in_place = np.abs(np.subtract(grid.box, old.box)).max() <= max(old.cell_size / 8, 2)
+        there = _there(
+            account, before.reader.changed(found.skin if is_ours else skin, grid), window
+        )
+        return None if is_in_place and there and there.kind is Kind.MOVED else there
     # A banner may hide rows, or pass for one more. A true change of size comes with a new game.
     is_a_part = grid.box & old.box.grown(2) == grid.box and np.equal(grid.shape, old.shape).any()
     is_begun = read.board.opened.any() and (is_a_part or not is_shipped(skin))

@@ -122,10 +122,11 @@ class Follower(ABC):
     def _round(self) -> Turn | None:
         answer, self._answer = self._answer, None
         look, state = answer or self._assess(), self.state
-        waited, outcome = (
-            time.monotonic() - self._progress_at,
-            look.verdict and look.verdict.outcome,
-        )
+        # Patience is for the game. A slow computer must not use it up.
+        self._progress_at += self._watch.busy_seconds
+        self._watch.busy_seconds = 0
+        waited = time.monotonic() - self._progress_at
+        outcome = look.verdict and look.verdict.outcome
         self.state, do = machine.step(state, look.found.kind, outcome, waited, self.plays)
         if self.trace and (self.state != state or do not in (Do.MOVE, Do.WAIT)):
             window = look.capture.window or self._tracker.desktop.screen.grab(

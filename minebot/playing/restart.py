@@ -134,8 +134,10 @@ class Restarter:
             steps += [step for step in steps_of(controls) if not self._is_reload(step)]
             if may_try and not (self.proved or controls.can_restart):
                 steps.append(_USUAL_KEY)
-                if not scene.is_a_choice:  # Escape says no, and the game may then quit
-                    steps.append(ESCAPE)
+            is_known = scene.account.is_own and controls.can_restart
+            # To a choice, Escape says no, and the game may then quit.
+            if may_try and not (is_known or scene.is_a_choice):
+                steps.append(ESCAPE)
         for step in steps:
             is_due = step.when != "board" or still >= 2 * controls.settle_ms / 1000
             if self._tried[step] < _MOST_REPEATS and is_due:

@@ -52,6 +52,8 @@ class Watch:
     ) -> None:
         self.changed_at = self._pointer_moved_at = time.monotonic()
         """When the board last changed visibly."""
+        self.busy_seconds = 0.0
+        """Spent on studying pictures."""
         self._tracker, self._game, self._player = tracker, game, player
         self._pointer = tracker.desktop.windows.pointer()
         self._frame: Frame | None = None
@@ -150,7 +152,9 @@ class Watch:
             and _is_same(capture, self._studied[1].capture)
         ):
             return self._studied[1]
+        began = time.monotonic()
         self._studied = account, _assessed(account, capture)
+        self.busy_seconds += time.monotonic() - began
         return self._studied[1]
 
     def capture(self, account: Account) -> Capture:
