@@ -259,10 +259,13 @@ class Hands:
                 return
 
     def _beside_board(self, y: int) -> Point:
-        left = self.game.grid.box.left
-        return max(
-            left - round(self.game.grid.cell_size / 3), self.game.window.box.left + 1, left - 20
-        ), y
+        """In the window, on the first side that has room."""
+        board, window = self.game.grid.box, self.game.window.content
+        gap, x = min(round(self.game.grid.cell_size / 3), 20), board.centre[0]
+        left = max(board.left - gap, self.game.window.box.left + 1), y
+        others = (board.right + gap, y), (x, board.bottom + gap), (x, board.top - gap)
+        places = (each for each in (left, *others) if window.contains(each))
+        return next((each for each in places if not board.grown(2).contains(each)), left)
 
     def _set_flag_mode(self, wanted: bool) -> None:
         if self._in_flag_mode != wanted and self._controls.flag_switch:

@@ -50,7 +50,10 @@ class _Commands(click.Group):
             tell(f"minebot: {error}")
             ctx.exit(EXIT_FAILED)
         except (Stopped, KeyboardInterrupt, click.Abort) as stop:
-            tell(f"Stopped: {str(stop) or 'you pressed Ctrl+C.'}")
+            from minebot.workflows.remote import remote
+
+            window = remote()
+            tell(f"Stopped: {str(stop) or (window and window.stopped_by) or 'you pressed Ctrl+C.'}")
             ctx.exit(EXIT_STOPPED)
 
 

@@ -10,6 +10,8 @@ from pathlib import Path
 from minebot.core.folders import config_folder
 from minebot.errors import MinebotError
 
+ROOM = "MINEBOT_ROOM"
+"""The variable by which minebot's window tells the built-in game where to open."""
 DEFAULT_PANIC_KEY = "f8"
 DEFAULT_PAUSE_KEY = "f9"
 MODIFIERS = ("ctrl", "shift", "alt", "cmd")

@@ -79,6 +79,8 @@ class Presenter:
 
     def set_level(self, level: Any) -> None:
         """A `HelpLevel`, or "mistakes"."""
+        if level == "mistakes" and not self.is_quiet:
+            self.say("Play on. minebot will speak up only if you make a mistake.")
         self.is_quiet = level == "mistakes"
         self.options = replace(self.options, level="nothing" if self.is_quiet else level)
         self._show_again()

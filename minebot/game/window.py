@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import os
 import time
 import tkinter as tk
 from collections.abc import Callable, Mapping, Sequence
@@ -11,6 +13,7 @@ from typing import Protocol
 
 from minebot.core.controls import Action
 from minebot.core.geometry import Pixels, Point
+from minebot.core.settings import ROOM
 from minebot.desktop.tk_root import open_root, right_button
 from minebot.errors import MinebotError
 from minebot.game.artwork import BACKGROUND
@@ -84,6 +87,7 @@ class GameWindow:
         self._failure: BaseException | None = None
         self._build()
         self._set_level(table.level)
+        self._keep_to_room()
 
     def run(self) -> None:
         """Returns when the window is closed."""
@@ -125,6 +129,14 @@ class GameWindow:
                 canvas.bind(f"<ButtonRelease-{number}>", self._on_release)
             canvas.bind("<Motion>", self._on_motion)
             canvas.bind("<Leave>", self._on_motion)
+
+    def _keep_to_room(self) -> None:
+        """A window manager may put a new window under one that stays on top."""
+        if room := os.environ.get(ROOM):
+            left, right = json.loads(room)
+            self.root.geometry(
+                f"+{max((left + right - self._table.picture.pixels.shape[1]) // 2, 0)}+0"
+            )
 
     def _fail(self, _kind: object, failure: BaseException, _traceback: object) -> None:
         self._failure = failure

@@ -14,20 +14,22 @@ from pathlib import Path
 from typing import IO, Any
 
 import minebot
+from minebot.core.settings import ROOM
 
 VARIABLE = "MINEBOT_FROM_WINDOW"
 Message = dict[str, Any]
 
 
 class Job:
-    def __init__(self, *arguments: str) -> None:
+    def __init__(self, *arguments: str, room: tuple[int, int]) -> None:
+        """The built-in game opens between the two ends of `room`, clear of the window."""
         pipe = subprocess.PIPE
         # Not `-m minebot`, which would import the person's own files from the current folder.
         home = str(Path(minebot.__file__).parents[1])
         program = f"import sys; sys.path[0] = {home!r}; from minebot.cli import main; main()"
         self._process = subprocess.Popen(
             [sys.executable, "-c", program, *arguments],
-            env=os.environ | {VARIABLE: "1", "PYTHONIOENCODING": "utf-8"},
+            env=os.environ | {VARIABLE: "1", ROOM: json.dumps(room), "PYTHONIOENCODING": "utf-8"},
             stdin=pipe,
             stdout=pipe,
             stderr=pipe,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tkinter as tk
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -33,14 +34,22 @@ class Use(NamedTuple):
 
 
 _USES = (
-    Use("Help with my game", "advise --overlay", "Helping with your game"),
-    Use("Play my game", "play --overlay --games 1000", "Playing your game"),
-    Use("Teach it a game", "calibrate --auto", "Learning your game"),
+    Use("Help with my game", "advise --overlay --wait 3600", "Helping you"),
+    Use("Play my game", "play --overlay --games 1000 --wait 600", "Playing"),
+    Use("Teach it a game", "calibrate --auto --wait 600", "Learning it"),
     Use("Watch the bot", "demo --games 1000", "The bot is playing"),
     Use("Practise", "game"),
     Use("My games", "web --games"),
 )
 _WELCOME = "Open any Minesweeper, and choose what minebot should do. Or just watch the bot."
+
+_OF_THE_TERMINAL = re.compile(r"`|--\w|Ctrl\+C|\.png\.")
+
+
+def for_a_window(message: str) -> str:
+    """Without the asides and the later sentences that are about commands, options and files."""
+    first, *rest = re.split(r"(?<=[.?]) (?=[A-Z])", re.sub(r" \(--[^)]*\)", "", message))
+    return " ".join([first, *(each for each in rest if not _OF_THE_TERMINAL.search(each))])
 
 
 class Launcher:
@@ -143,13 +152,13 @@ class Launcher:
             if old := self._others.get(use):
                 old.send(again=True)
             else:
-                self._others[use] = Job(*use.command.split())
+                self._others[use] = Job(*use.command.split(), room=self._room)
             return
-        self._job, self._board = Job(*use.command.split()), None
+        self._job, self._board = Job(*use.command.split(), room=self._room), None
         for button, each in zip(self._buttons, _USES, strict=True):
             button.state(["disabled" if each.doing else "!disabled"])
         self._stop.state(["!disabled"])
-        self._show(doing=use.doing, said="Starting.", seen="", score="", picture="")
+        self._show(doing=use.doing, said="Looking for the board.", seen="", score="", picture="")
         self._tell_settings()
         self._tell_place()
 
@@ -171,6 +180,12 @@ class Launcher:
         top, height = root.winfo_rooty() - bar, root.winfo_height() + bar
         return Box(root.winfo_rootx(), top, root.winfo_width(), height).grown(self._px(_GAP / 2))
 
+    @property
+    def _room(self) -> tuple[int, int]:
+        """The left and right ends of the wider strip of the screen beside this window."""
+        box, width = self._box, self._root.winfo_screenwidth()
+        return (0, box.left) if box.left > width - box.right else (box.right, width)
+
     def _poll(self) -> None:
         for message in self._job.messages() if self._job else ():
             self._take(message)
@@ -180,7 +195,7 @@ class Launcher:
         for use, job in list(self._others.items()):
             said = [each["said"] for each in job.messages() if "said" in each]
             if said and not self._job:
-                self._show(said=said[-1])
+                self._show(doing=use.label, said=said[-1], seen="", score="", picture="")
             if job.status is not None:
                 del self._others[use]
         self._root.after(_POLL_MS, self._poll)
@@ -199,7 +214,7 @@ class Launcher:
     def _show(self, picture: str | None = None, **texts: str) -> None:
         labels = {"doing": self._doing, "seen": self._seen, "score": self._score}
         for name, text in texts.items():
-            labels.get(name, self._words)["text"] = text
+            labels.get(name, self._words)["text"] = for_a_window(text)
         if picture:
             self._thumbnail = tk.PhotoImage(master=self._root, data=picture)
             side = max(self._thumbnail.width(), self._thumbnail.height())

@@ -75,6 +75,7 @@ class _Answer:
         # A covered cell has not opened because its hint has changed, or a tutorial has left it.
         is_hint = proposal.chances[..., Tile.COVERED] * proposal.glyphs[..., Glyph.CLUTTER] > 0.5
         is_hint &= was.showing(Tile.COVERED) & self.in_sight & ~account.clicked
+        self.has_hints = not account.is_shared and is_hint.sum() > was.covered.sum() / 2
         self.looks[is_hint] = Tile.COVERED
         self.is_new = is_new & ~is_hint
         is_idle = is_hint | (before.hidden & read.board.showing(Tile.COVERED))
@@ -90,6 +91,7 @@ class _Answer:
         opened, zeros, goes_on = self._opened(bool(mines.any()))
         tiles, lone_zeros = self._tiles(opened, zeros, goes_on)
         is_a_cell = np.isin(self.looks, (Tile.COVERED, Tile.FLAG, Tile.QUESTION)) & ~self.struck
+        is_a_cell |= self.has_hints & self.in_sight & ~self.struck & ~mines  # tinted, or a digit
         hidden = compared.hidden & ~opened & ~is_a_cell & (tiles == compared.seen.board.tiles)
         is_unnamed = self.unread & ~zeros & ~lone_zeros & ~self.proposal.plainly(*DIGITS)
         doubtful = next(iter(cells_of(account.guessed & self.struck & is_unnamed)), None)
@@ -137,7 +139,7 @@ class _Answer:
         """The open cells, the new 0s, and whether the input explains all, so that play goes on."""
         account, proposal, struck, unread = self.account, self.proposal, self.struck, self.unread
         spreads, looks_zero = self._spreads(), self.looks == 0
-        seeds = self.compared.opened | looks_zero
+        seeds = self.compared.opened | (looks_zero & (not self.has_hints))
         if account.is_shared:  # their click may have been anywhere
             seeds |= (self.looks <= 8) | (spreads & (proposal.chances[..., 0] > 0.5))
         flooded = with_floods(seeds | struck, spreads | looks_zero)

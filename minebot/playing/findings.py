@@ -292,6 +292,8 @@ def _search(account: Account, window: Frame) -> Finding | None:
     is_next_game = account.is_over and read.state == "fresh" and not is_a_part
     if not (is_ours or is_next_game) or is_begun or read.board.count(Tile.UNREADABLE):
         return None
+    if not np.ptp(window.crop(grid.box.grown(-2)).pixels, axis=(0, 1)).any():
+        return None  # a plain card may have the colour of a flat game's covered cells
     return Finding(Kind.FRESH, Position.of(found, read), read, True)
 
 

@@ -136,7 +136,9 @@ class Scene:
             likely, rest = likely + [each for each in rest if self._is_new(each.box)], rest
         rest += self._last_resorts
         rest += [Button(box) for box in self._plates if not self._is_new(box)][:2]
-        rest += [each for each in self._icons if each.purpose != "restart"][:1] * self.has_board
+        # A page has many an icon that is no button, and can be reloaded.
+        unknown = (each for each in self._icons * self.has_board if each.purpose != "restart")
+        rest += [e for e in unknown if not self.account.is_page or self._plate_under(e.box)][:1]
         known = [each.box for each in self._buttons]
         if not buttons.asks_a_name(self._lines):
             likely += [each for each in new if not any((each.box & box).area for box in known)][:2]
@@ -202,6 +204,8 @@ class Scene:
         plates = [box for box in plates if not buttons.submits_a_field(self.frame, box)]
         own, others = buttons.level_words(self.grid)
         texts = {box: " ".join(self._texts_on(box)) for box in plates}
+        if self.is_unveiled:  # beside a board, a level's name only chooses a level
+            others = f"^({own})[^a-z]*v?$|{others}"
         return sorted(
             (b for b in plates if not (self._is_a_display(b) or re.search(others, texts[b]))),
             key=lambda box: (

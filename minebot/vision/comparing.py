@@ -43,6 +43,11 @@ def _trust_plain_glyphs(chances: Floats, glyphs: Floats) -> None:
     if np.count_nonzero(is_covered & (asks < 0.02)) > 3:
         chances[asks > 0.3, Tile.QUESTION] += chances[asks > 0.3, Tile.COVERED]
         chances[asks > 0.3, Tile.COVERED] = 0
+    if not (chances[:, Tile.COVERED] > 0.8).any():  # a mere colour is a mark only beside covers
+        is_blank = glyphs[:, Glyph.BLANK] > _PLAIN
+        for mark in Tile.FLAG, Tile.QUESTION:
+            chances[is_blank, Tile.COVERED] += chances[is_blank, mark]
+            chances[is_blank, mark] = 0
 
 
 def _weigh_grounds(chances: Floats, glyphs: Floats, rims: Floats) -> None:

@@ -151,7 +151,7 @@ def follow_game(
         get_ready(rules.rules_for(seen.board, seen.skin), rules.strategy, loop.say)
         if compiler.is_busy and rules.strategy == "best" and not once:
             loop.strategy = "safest"  # the person's game will not wait for us
-            loop.say("For the next half minute or less, a guess is simply the safest cell.")
+            loop.say("minebot is still getting ready, so its first guesses are the safest cells.")
         loop.run(adviser, once=once)
 
 

@@ -96,7 +96,7 @@ def autoplay(
             player.tidy_up()
     finally:
         run.finish(loop.results)
-        _offer_to_keep(player.skin, hands, run)
+        _offer_to_keep(player.skin, hands, run, any(each.outcome == "won" for each in loop.results))
     if unfinished := [result for result in loop.results if result.outcome == "stopped"]:
         raise MinebotError(
             f"{counted(len(unfinished), 'game has', 'games have')} no known outcome, as"
@@ -155,20 +155,23 @@ def _check_rules(seen: Observation, run: Run) -> None:
         run.say("Flags has no chords, so --style efficient does nothing.")
 
 
-def _offer_to_keep(skin: Skin, hands: Hands, run: Run) -> None:
-    """A game that was learnt while playing need not be learnt again."""
+def _offer_to_keep(skin: Skin, hands: Hands, run: Run, has_won: bool) -> None:
+    """A game that was learnt while playing need not be learnt again.
+
+    In minebot's window only Stop ends play, and nothing is asked after that. There a win will do.
+    """
     brake = hands.brake
-    if (
-        skin.origin
-        or not (skin.is_usable and 0 in skin.tiles)
-        or brake.is_pulled
-        or run.consent.yes
-    ):
+    if skin.origin or not (skin.is_usable and 0 in skin.tiles) or run.consent.yes:
         return
     name = free_name("my-game" if skin.is_unnamed else skin.name)
     brake.release_mouse()
     prompt = f"Press {brake.pause_key.upper()} to keep what was learnt, as the skin {name}."
     question = Question("Shall minebot remember this game?", {brake.pause_key: "Remember it"})
-    if brake.await_answer([brake.pause_key], _OFFER_SECONDS, prompt, question=question):
+    if brake.is_pulled:
+        is_wanted = has_won and skin.is_unnamed and bool(remote())
+    else:
+        keys = [brake.pause_key]
+        is_wanted = bool(brake.await_answer(keys, _OFFER_SECONDS, prompt, question=question))
+    if is_wanted:
         file = save_skin(with_program(replace(skin, name=name), hands.game.window))
         run.say(f"Saved the skin {name} in {file}")

@@ -41,6 +41,7 @@ from minebot.workflows.consent import (
     ConsentOptions,
     agree_on_board,
     controlling,
+    ways_to_stop,
 )
 
 _IDLE_SECONDS = 120
@@ -199,14 +200,13 @@ def _by_playing(skin: Skin, options: CalibrationOptions) -> tuple[Skin, Grid]:
 
         def confirm() -> None:
             if asks:
-                agree_on_board(tracker, hands, "Outlined")
+                agree_on_board(tracker, hands, "minebot has found a game")
             found = _named_as(skin, tracker.reader.skin)
             methods = skin.controls.flag if skin.templates else FLAG_METHODS
             tracker.use_skin(replace(found, controls=replace(found.controls, flag=methods)))
             tracker.commit()
             warm_up(Classic(), "safest", options.say)
-            key = f"{brake.panic_name} or moving" if brake.panic_name else "Moving"
-            options.say(f"Playing to learn. {key} the mouse stops it.")
+            options.say(f"Playing to learn. {ways_to_stop(brake)}")
 
         trial.player.start(confirm)
         learnt = _named_as(skin, trial.run())

@@ -91,11 +91,16 @@ def _choose_pause_key(brake: Brake, options: ConsentOptions) -> None:
         raise MinebotError("One key cannot both stop and pause: choose another --pause-key.")
 
 
+def ways_to_stop(brake: Brake) -> str:
+    key = f"{brake.panic_name} stops it. " * bool(brake.panic_name)
+    return f"{key}Moving the mouse {'pauses' if brake.pauses_on_move else 'stops'} it."
+
+
 def count_down(brake: Brake) -> None:
     stop, pause = brake.panic_key.upper(), brake.pause_key.upper()
     brakes = f"To stop: press {stop}, move the mouse, or press Ctrl+C. {pause} pauses."
     if brake.pauses_on_move:
-        brakes = f"{stop} stops it, and moving the mouse pauses it."
+        brakes = ways_to_stop(brake)
     # A desktop that binds the keys has told of them, and will not bring the game forward.
     advice = brakes if brake.shortcut is None else "Keep the game's whole window uncovered."
     brake.say(f"Taking the mouse in {_COUNTDOWN_SECONDS} seconds. {advice}")

@@ -29,7 +29,7 @@ from minebot.solver.jit import on_cache_miss
 from minebot.workflows.autoplay import Run, autoplay
 from minebot.workflows.commentary import REDRAW_SECONDS, Commentary
 from minebot.workflows.compiling import Compiler, compiling_ahead, get_ready
-from minebot.workflows.consent import controlling
+from minebot.workflows.consent import controlling, ways_to_stop
 from minebot.workflows.game import check_no_guess
 from minebot.workflows.own_game import own_game
 
@@ -89,7 +89,7 @@ def _play_on_screen(
         compiler.sleep = hands.brake.idle
         if run.rules.rules_name == "flags":
             get_ready(Flags(), run.rules.strategy, run.say)  # or the game would compile it too
-        note = _who_plays(hands.brake)
+        note = f"minebot is playing. {ways_to_stop(hands.brake)}"
         run.say(note)
         game, tracker = stage.enter_context(
             own_game(
@@ -106,12 +106,6 @@ def _play_on_screen(
         if overlay and commentary:
             commentary.show_result()
             stage.push(partial(_leave_result, game, overlay, show, run))
-
-
-def _who_plays(brake: Brake) -> str:
-    key = f" {brake.panic_name} stops it." * bool(brake.panic_name)
-    effect = "pauses" if brake.pauses_on_move else "stops"
-    return f"minebot is playing.{key} Moving the mouse {effect} it."
 
 
 def _leave_result(

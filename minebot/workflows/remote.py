@@ -37,6 +37,7 @@ class Remote:
         self._settings: dict[str, Any] = {}
         self._followers: dict[str, Callable[[Any], object]] = {"place": _leave_out}
         self._brake: Brake | None = None
+        self.stopped_by = ""
         self._outcomes, self._pictured_at = Counter[str](), 0.0
         self._lock = threading.RLock()
         threading.Thread(target=self._obey, name="window", daemon=True).start()
@@ -57,9 +58,10 @@ class Remote:
 
         if isinstance(event, Step):
             self.show(event.seen)
-        elif isinstance(event, GameEnded):
+        elif isinstance(event, GameEnded) and event.result.outcome != "stopped":
             self._outcomes[event.result.outcome] += 1
-            self._send(score=f"Won {self._outcomes['won']}, lost {self._outcomes['lost']}")
+            score = f"Won {self._outcomes['won']}, lost {self._outcomes['lost']}"
+            self._send(score=score, said=f"That game was {event.result.outcome}.")
 
     def show(self, seen: Observation) -> None:
         import cv2
@@ -73,7 +75,7 @@ class Remote:
         zoom = _THUMBNAIL / max(pixels.shape[:2])
         small: Any = cv2.resize(pixels, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
         total = board.mine_count or board.assumed_mines
-        name = "A new game" if seen.skin.is_unnamed else seen.skin.name
+        name = "New to minebot" if seen.skin.is_unnamed else seen.skin.name
         self._send(
             seen=f"{name}\n{board.width}x{board.height}" + f", {total} mines" * bool(total),
             picture=base64.b64encode(encode_png(small)).decode(),
@@ -104,6 +106,7 @@ class Remote:
         if self._brake:  # an exception in mid-click could leave a button held
             self._brake.stop(reason)
         else:
+            self.stopped_by = reason
             _thread.interrupt_main()
 
 

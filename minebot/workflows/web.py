@@ -111,4 +111,4 @@ def _browse(address: str, say: Say) -> None:
     # Importing OpenCV points this at its own plugins, which crash KDE's opener of addresses.
     os.environ.pop("QT_QPA_PLATFORM_PLUGIN_PATH", None)
     if not webbrowser.open(address):
-        say("No browser could be opened: paste the address into one.")
+        say(f"No browser could be opened, so type this address into one: {address}")

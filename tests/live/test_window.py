@@ -7,6 +7,7 @@ from Xlib import Xatom
 from Xlib.display import Display as Connection
 
 from minebot.core.geometry import Grid
+from minebot.launcher.window import for_a_window
 from minebot.skins.store import load_skins
 from tests.support.commands import wait_for
 from tests.support.launcher import Home
@@ -14,6 +15,11 @@ from tests.support.seated import outline
 from tests.support.seeded_game import PLAIN, SeededGame
 
 pytestmark = pytest.mark.live
+
+
+def test_the_window_leaves_out_what_only_a_terminal_can_use():
+    said = "Is the total right (--mines gives it)? See /a/b.png. Try `minebot game`. Open a cell."
+    assert for_a_window(said) == "Is the total right? Open a cell."
 
 
 def small_game(display):
@@ -25,6 +31,7 @@ def test_the_bot_is_watched_paused_by_a_nudge_resumed_and_stopped(display):
     home.press("Quick")
     home.start("Watch the bot")
     wait_for(home.outcomes, "a whole game", 200)
+    assert not (display.window_box(display.wait_for_window("^minebot$")) & home.box).area
     display.xdotool("mousemove", 5, 5)
     wait_for(home.question, "Resume")
     played = len(home.outcomes())
@@ -45,6 +52,8 @@ def test_a_new_game_is_played_after_a_yes_and_keeps_the_focus(display):
     home.agree_until(lambda: len(home.outcomes()) >= 3, "three games")
     home.stop()
     assert home.outcomes()[:3] == game.verdicts()[:3]
+    (file,) = display.folder.glob("config/**/skins.yaml")
+    assert load_skins(file)["my-game"].tiles >= {0, 1, 2}
     assert not game.strays()
 
 
