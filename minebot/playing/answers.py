@@ -75,7 +75,9 @@ class _Answer:
         # A covered cell has not opened because its hint has changed, or a tutorial has left it.
         is_hint = proposal.chances[..., Tile.COVERED] * proposal.glyphs[..., Glyph.CLUTTER] > 0.5
         is_hint &= was.showing(Tile.COVERED) & self.in_sight & ~account.clicked
-        self.has_hints = not account.is_shared and is_hint.sum() > was.covered.sum() / 2
+        were_hints = sum(was.covered[c] and not before.hidden[c] for c in before.seen.remembered)
+        self.has_hints = max(is_hint.sum(), were_hints) > was.covered.sum() / 2
+        self.has_hints &= not account.is_shared
         self.looks[is_hint] = Tile.COVERED
         self.is_new = is_new & ~is_hint
         is_idle = is_hint | (before.hidden & read.board.showing(Tile.COVERED))
@@ -207,7 +209,7 @@ class _Answer:
     @cached_property
     def _off_the_clues_ground(self) -> Floats:
         """How far each cell's colour is from the nearest that a known digit stands on."""
-        grounds = np.median(self.proposal.pixels[:, :, ::4, ::4], axis=(2, 3))
+        grounds = np.median(self.proposal.pixels, axis=(2, 3))
         known = np.unique(grounds[self.was.opened & (self.was.tiles > 0)], axis=0)
         return np.asarray(np.abs(grounds[:, :, None] - known).max(axis=3).min(axis=2, initial=255))
 

@@ -87,17 +87,21 @@ class Scene:
     @property
     def is_a_choice(self) -> bool:
         """Whether a dialog asks something like "Play again?", in any language."""
-        if not self.dialog or buttons.asks_a_name(self._lines):
+        if not self.dialog or self.asks_a_name:
             return False
         below_title = [box for box in self._plates if box.top > self.dialog.top + self._title_bar]
         return self._message.offers_a_game or len(below_title) > 1
+
+    @property
+    def asks_a_name(self) -> bool:
+        return buttons.asks_a_name(self._lines)
 
     @property
     def named_key(self) -> str | None:
         """The key that it tells us to press, unless that might submit a name."""
         text = "".join(buttons.letters(line.text) for line in join_lines(self._words, 2))
         named = re.search(_NAMED_KEY, text)
-        return named[1] if named and not buttons.asks_a_name(self._lines) else None
+        return named[1] if named and not self.asks_a_name else None
 
     def place_of(self, step: RestartStep) -> Gesture | Box | None:
         """What to press or where to click, if the step is recognised."""
@@ -140,7 +144,7 @@ class Scene:
         unknown = (each for each in self._icons * self.has_board if each.purpose != "restart")
         rest += [e for e in unknown if not self.account.is_page or self._plate_under(e.box)][:1]
         known = [each.box for each in self._buttons]
-        if not buttons.asks_a_name(self._lines):
+        if not self.asks_a_name:
             likely += [each for each in new if not any((each.box & box).area for box in known)][:2]
         return likely + icons + rest * is_late
 
@@ -155,7 +159,7 @@ class Scene:
 
     def step_shown(self, done: Input) -> RestartStep | None:
         """The step that does again what the person did here. No name is ever submitted."""
-        if self.has_alert or (self.dialog and buttons.asks_a_name(self._lines)):
+        if self.has_alert or (self.dialog and self.asks_a_name):
             return ESCAPE
         if done.point is None:
             key = "+".join((*done.modifiers, done.name))

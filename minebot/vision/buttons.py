@@ -230,7 +230,7 @@ def find_picture(frame: Frame, picture: Pixels) -> Box | None:
 
 def page_top(window: Frame, board: Box) -> int:
     """Where a browser's own bars end: at the first line below its tabs that spans the window."""
-    rows = window.pixels[: min(board.top - window.top, 260), 8:-8].astype(np.int16)
+    rows = window.pixels[: min(board.top - window.top + 2, 260), 8:-8].astype(np.int16)
     is_edge = (np.abs(np.diff(rows, axis=0)).max(axis=2) > 3).mean(axis=1) > 0.97
     below_tabs = np.flatnonzero(is_edge[60:])
     return window.top + (60 + int(below_tabs[0]) + 1 if len(below_tabs) else 0)
