@@ -240,6 +240,7 @@ class Autoplayer(Follower):
             seconds = self._restarter.advance(
                 scene, self.clicker.controls, now - self._moved_at, self._person()
             )
+            self._progress_at += time.monotonic() - now  # reading its words is no waiting
             if seconds is not None:
                 self._effect_seconds, self._progress_at = seconds, time.monotonic() + seconds
 

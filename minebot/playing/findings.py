@@ -24,6 +24,7 @@ from minebot.vision.changes import (
 )
 from minebot.vision.consistency import broken_clues
 from minebot.vision.extent import is_obscured, propose
+from minebot.vision.labelling import Names
 from minebot.vision.spacing import snapped
 
 OBSCURED = "The board is obscured, or the game is paused."
@@ -150,7 +151,11 @@ def _compare(account: Account, read: Observation) -> Finding:
     hidden = (now == Tile.UNREADABLE) & ~before.opened & (was != now)
     if hidden.any():
         hidden &= before.hidden | (cell_changes(read.frame, before.seen.frame, read.grid) > REDRAWN)
-    seen = before.reader.filled(read, np.where(is_kept, was, now))
+    tiles = np.where(is_kept, was, now)
+    is_corrected = before.seen.board.opened & read.board.opened & (was != now)
+    if is_corrected.sum() == 1 and _is_broken(read, tiles) and not _is_broken(read, now):
+        tiles[is_corrected] = now[is_corrected]  # it was read while it was being drawn
+    seen = before.reader.filled(read, tiles)
     opened = before.opened | seen.board.opened
     found = _judged(account, replace(before, seen=seen, opened=opened, hidden=hidden), read)
     is_in_doubt = has_other_margins(read.frame, before.seen.frame, read.grid)
@@ -165,7 +170,7 @@ def _judged(account: Account, position: Position, shown: Observation) -> Finding
         opened[guess] = True
         still = position.doubtful_guess if position.doubtful_guess != guess else None
         position = replace(position, opened=opened, doubtful_guess=still)
-    other = _revealed(was) & (shown.board.tiles != was.tiles)
+    other = _revealed(was) & (shown.board.tiles != board.tiles)
     if other.any():
         other &= cell_changes(shown.frame, before.seen.frame, shown.grid) > REDRAWN
     found = Finding(Kind.COVERED, position, shown, cause=OBSCURED)
@@ -189,6 +194,10 @@ def _judged(account: Account, position: Position, shown: Observation) -> Finding
     has_cleared = (before.hidden & ~position.hidden).any()
     kind = Kind.ANSWERED if has_news or (has_cleared and not account.sent) else Kind.UNCHANGED
     return Finding(kind, position, shown, not (account.sent or has_news or position.hidden.any()))
+
+
+def _is_broken(read: Observation, tiles: Names) -> bool:
+    return bool(broken_clues(replace(read.board, tiles=tiles)).any())
 
 
 def _is_flooding(account: Account, position: Position) -> bool:
