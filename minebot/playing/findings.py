@@ -289,8 +289,10 @@ def _search(account: Account, window: Frame) -> Finding | None:
     is_first_sight = _knows_no_fresh_board(account) and not is_ours and read.state == "fresh"
     if is_first_sight or before.reader.open_sides:  # or all of the board has come into view
         return Finding(Kind.FRESH, Position.of(found, read), read, True)
+    is_in_place = np.abs(np.subtract(grid.box, old.box)).max() <= max(old.cell_size / 8, 2)
+    if is_in_place and 0 < np.abs(np.subtract(grid.shape, old.shape)).max() < min(old.shape) / 9:
+        return None  # a fresh board may not show all its lines
     if grid.shape == old.shape:
-        is_in_place = np.abs(np.subtract(grid.box, old.box)).max() <= max(old.cell_size / 8, 2)
         there = _there(
             account, before.reader.changed(found.skin if is_ours else skin, grid), window
         )
