@@ -54,11 +54,11 @@ class GameWindow:
     def follow(self, may_reopen: bool) -> bool:
         """Note that the window has moved or changed its size, and say whether it has.
 
-        Between games, a program `may_reopen` it: close it, and open another in its place.
+        Between games, a program `may_reopen` it: close or hide it, and open another in its place.
         """
-        old = self.window
+        old, is_shown = self.window, self.windows.state_of(self.window) == "shown"
         for new in (self.windows.focused(), self.windows.at(self.grid.box.centre)):
-            is_new = may_reopen and new and self._is_successor(new) and self.is_closed()
+            is_new = may_reopen and new and self._is_successor(new) and not is_shown
             if new and (new.id == old.id or is_new):
                 self.attach(self.grid.moved(*np.subtract(new.box, old.box)[:2].tolist()), new)
                 break

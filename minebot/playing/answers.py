@@ -88,7 +88,8 @@ class _Answer:
         account, compared, read, was = self.account, self.compared, self.read, self.was
         mines = self._mines()
         shown = _with_mines(read, mines)
-        if (was.opened & self.unread & self.is_new).sum() > max(was.opened.sum() / 3, 2):
+        lost = was.opened & self.unread & self.is_new
+        if lost.sum() > max(was.opened.sum() / 3, 2) or is_obscured(lost):
             return compared, shown  # something lies over the clues
         opened, zeros, goes_on = self._opened(bool(mines.any()))
         tiles, lone_zeros = self._tiles(opened, zeros, goes_on)

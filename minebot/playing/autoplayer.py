@@ -76,7 +76,6 @@ class Autoplayer(Follower):
         return replace(skin, controls=with_steps(controls, self._restarter.proved))
 
     def act(self, analysis: Analysis) -> Iterator[Action]:
-        self._doubts = 0
         try:
             if not self.account.sent and self.clicker.has_reacted(self.account):
                 self.account = replace(self.account, has_reacted=True)
@@ -89,6 +88,7 @@ class Autoplayer(Follower):
             for action in self.clicker.act(self.account, analysis, self._tactics):
                 sent = (*self.account.sent, *self.clicker.as_clicks(action, analysis.board))
                 self.account, self._refusal = replace(self.account, sent=sent), None
+                self._doubts = 0
                 yield action
         except Interrupted as interruption:
             self._note(interruption)

@@ -174,7 +174,7 @@ def _judged(account: Account, position: Position, shown: Observation) -> Finding
     if other.any():
         other &= cell_changes(shown.frame, before.seen.frame, shown.grid) > REDRAWN
     found = Finding(Kind.COVERED, position, shown, cause=OBSCURED)
-    if other.sum() > max(_revealed(was).sum() / 3, 2):
+    if other.sum() > max(_revealed(was).sum() / 3, 2) or is_obscured(other):
         return found
     if found.mines.any():
         return found._replace(kind=Kind.CHANGED, is_complete=shown.is_over)

@@ -20,7 +20,14 @@ from minebot.rules import Player
 from minebot.solver import Floats
 from minebot.vision.buttons import Message, find_plates, new_message, page_top
 from minebot.vision.cells import exploded_cell
-from minebot.vision.changes import cell_changes, is_confined, is_dimmed, share_changed
+from minebot.vision.changes import (
+    cell_changes,
+    has_other_margins,
+    is_confined,
+    is_dimmed,
+    share_changed,
+)
+from minebot.vision.extent import edges_of
 from minebot.vision.pause_screens import pause_screen
 
 _MOST_IN_A_CHORD = 7
@@ -144,6 +151,10 @@ def _is_an_ending(account: Account, capture: Capture, found: Finding, message: M
     is_other = is_redrawn & (found.shown.board.tiles != seen.board.tiles)  # a new hint is not
     if found.kind is Kind.CHANGED and not (is_other & ~account.clicked).any():
         return False  # only the clicked cell has changed, to a tile that is yet to be learnt
+    if _may_be_an_opening(account, is_other) and not has_other_margins(
+        window, seen.frame, seen.grid
+    ):
+        return False
     is_only_the_closed = (is_redrawn == account.position.opened).sum() <= 2  # but for the pointer
     if is_only_the_closed or not (account.is_page and account.earlier):
         return True
@@ -151,6 +162,17 @@ def _is_an_ending(account: Account, capture: Capture, found: Finding, message: M
     return (
         is_a_card or is_dimmed(window, seen.frame, seen.grid) or _is_an_end_screen(account, window)
     )
+
+
+def _may_be_an_opening(account: Account, changed: Mask) -> bool:
+    """One patch of closed cells round the click. Mines lie scattered, and a card is an oblong."""
+    if (changed & account.position.opened).any() or (changed | account.position.opened).all():
+        return False
+    rows, columns = changed.any(axis=1), changed.any(axis=0)
+    is_oblong = changed.sum() == rows.sum() * columns.sum()
+    is_at_an_edge = any(edge.any() for edge in edges_of(changed))
+    is_one_patch = not (changed & ~with_floods(account.clicked & changed, changed)).any()
+    return bool(is_one_patch and (is_at_an_edge or not is_oblong))
 
 
 def _is_an_end_screen(account: Account, window: Frame) -> bool:

@@ -140,9 +140,9 @@ class Scene:
             likely, rest = likely + [each for each in rest if self._is_new(each.box)], rest
         rest += self._last_resorts
         rest += [Button(box) for box in self._plates if not self._is_new(box)][:2]
-        # A page has many an icon that is no button, and can be reloaded.
+        # Many an icon is no button, but few of those stand on a plate.
         unknown = (each for each in self._icons * self.has_board if each.purpose != "restart")
-        rest += [e for e in unknown if not self.account.is_page or self._plate_under(e.box)][:1]
+        rest += [e for e in unknown if self._plate_under(e.box)][:1]
         known = [each.box for each in self._buttons]
         if not self.asks_a_name:
             likely += [each for each in new if not any((each.box & box).area for box in known)][:2]
@@ -239,9 +239,14 @@ class Scene:
         return is_in_view and share_changed(self.window, seen.frame, box) == 0
 
     def _is_a_display(self, box: Box) -> bool:
-        """A letter of another script may read as a digit, so a new plate's words count as one."""
+        """One that shows a number, or several lines beside the board.
+
+        A letter of another script may read as a digit, so a new plate's words count as one.
+        """
         texts = ["".join(self._texts_on(box))] if self._is_new(box) else self._texts_on(box)
-        return any(sum(map(str.isdigit, text)) > len(text) / 2 for text in texts)
+        lines = [each.box for each in self._lines if box.contains(each.box.centre)]
+        is_a_notice = self.is_unveiled and any(a.bottom <= b.top for a in lines for b in lines)
+        return is_a_notice or any(sum(map(str.isdigit, text)) > len(text) / 2 for text in texts)
 
     @cached_property
     def _buttons(self) -> list[Button]:

@@ -298,3 +298,23 @@ def test_a_disc_on_a_ground_of_its_own_among_numerals_is_a_mine():
     patch[:] = 40, 200, 250
     cv2.circle(patch, (CELL // 2, CELL // 2), 6, (120, 20, 20), -1, cv2.LINE_AA)
     assert concluded(account, now)[1].outcome == "lost"
+
+
+def test_an_opening_that_cannot_be_read_is_no_loss():
+    fresh = " ".join(["......."] * 7)
+    opening = "!!!!... !!!.... !!..... " + " ".join(["......."] * 4)
+    assert ending(fresh, [(0, 0)], opening, mines=10) != "lost"
+    scattered = "!...... ...!... .!....! ....... ..!..!. !...... ....!.."
+    assert ending(fresh, [(0, 0)], scattered, mines=10) == "lost"
+
+
+def test_a_persons_loss_that_uncovers_two_lone_digits_is_no_win():
+    before = "..1000 332000 ..1000 222000 ..1000"
+    after = "**1000 332000 1*1000 222000 1*1000"
+    assert ending(before, [], after, mines=4) == "lost"
+
+
+def test_a_small_card_over_the_clues_is_no_answer():
+    rows = " ".join(["0" * 12] * 8 + ["1" * 12, "." * 12, "." * 12])
+    small = lambda box: Box(box.left + CELL, box.top + CELL, 4 * CELL, 3 * CELL)  # noqa: E731
+    assert ending(rows, [], cover=small) is Kind.COVERED
