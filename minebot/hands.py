@@ -31,6 +31,8 @@ _FOCUS_SECONDS = 1.0
 _ASKING_SECONDS = 30
 _DELIVERY_SECONDS = 2.0
 _TRIAL_CLICKS = 2
+_CONTROL_PRESS_MS = 50
+"""An ending may poll the mouse, though the game itself does not."""
 _BOTH_BUTTONS: tuple[Button, ...] = ("left", "right")
 
 
@@ -148,7 +150,7 @@ class Hands:
 
     def click_control(self, point: Point) -> None:
         """Click a button of the game, or of its dialog."""
-        self._click(point, dialogs_too=True)
+        self._click(point, dialogs_too=True, least_ms=_CONTROL_PRESS_MS)
 
     def press_keys(self, chord: str) -> None:
         """Any keys, even the panic key, which `doctor` tries out."""
@@ -199,14 +201,15 @@ class Hands:
         button: Button = "left",
         modifier: str | None = None,
         dialogs_too: bool = False,
+        least_ms: int = 0,
     ) -> None:
         self._get_ready(point, dialogs_too)
         self.has_right_clicked = button == "right"
         with self._holding([modifier] if modifier else []):
-            if self._controls.press_ms:
+            if press_ms := max(self._controls.press_ms, least_ms):
                 self._mouse.button_down(point, button)
                 try:
-                    time.sleep(self._controls.press_ms / 1000)
+                    time.sleep(press_ms / 1000)
                 finally:
                     self._mouse.button_up(point, button)
             else:

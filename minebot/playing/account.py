@@ -39,6 +39,8 @@ class Capture(NamedTuple):
     """Its dialog, its menu, or a second window of its program."""
     obstacle: str | None = None
     has_focus: bool = True
+    glimpsed: tuple[Cell, ...] = ()
+    """The clicked cells that showed a digit on the way, though an ending may hide it now."""
 
 
 @dataclass(frozen=True, eq=False)

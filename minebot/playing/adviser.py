@@ -90,6 +90,7 @@ class Adviser(Follower):
             self._open_account()
         else:
             self._take_window()
+            self.game.attach(seen.grid)
             self._answer = Assessment(
                 Capture(seen.frame), Finding(Kind.ANSWERED, position, seen), None
             )

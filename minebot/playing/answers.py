@@ -77,7 +77,6 @@ class _Answer:
         is_hint &= was.showing(Tile.COVERED) & self.in_sight & ~account.clicked
         were_hints = sum(was.covered[c] and not before.hidden[c] for c in before.seen.remembered)
         self.has_hints = max(is_hint.sum(), were_hints) > was.covered.sum() / 2
-        self.has_hints &= not account.is_shared
         self.looks[is_hint] = Tile.COVERED
         self.is_new = is_new & ~is_hint
         is_idle = is_hint | (before.hidden & read.board.showing(Tile.COVERED))
@@ -94,7 +93,8 @@ class _Answer:
         opened, zeros, goes_on = self._opened(bool(mines.any()))
         tiles, lone_zeros = self._tiles(opened, zeros, goes_on)
         is_a_cell = np.isin(self.looks, (Tile.COVERED, Tile.FLAG, Tile.QUESTION)) & ~self.struck
-        is_a_cell |= self.has_hints & self.in_sight & ~self.struck & ~mines  # tinted, or a digit
+        if self.has_hints and not account.is_shared:  # a tint or a lone digit is one too
+            is_a_cell |= self.in_sight & ~self.struck & ~mines
         hidden = compared.hidden & ~opened & ~is_a_cell & (tiles == compared.seen.board.tiles)
         is_unnamed = self.unread & ~zeros & ~lone_zeros & ~self.proposal.plainly(*DIGITS)
         doubtful = next(iter(cells_of(account.guessed & self.struck & is_unnamed)), None)
@@ -120,7 +120,22 @@ class _Answer:
         risked = ~self.was.opened if self.account.is_shared else self.account.guessed
         for cell in cells_of(risked & new & self.in_sight & is_a_picture):
             mines[cell] |= self._has_exploded(cell)
-        return np.asarray(mines)
+        return np.asarray(mines | self._dealt_like_mines())
+
+    def _dealt_like_mines(self) -> Mask:
+        """Whatever they look like: pictures that have come to just where the mines lie."""
+        analysis, was = self.account.analysis, self.was
+        new = self.unread & self.is_new & was.showing(Tile.COVERED) & self.in_sight
+        new &= self.proposal.glyphs[..., [Glyph.MINE, Glyph.TOKEN, Glyph.CROSS]].sum(axis=2) > 0.5
+        if not (analysis and self.is_classic) or self.has_hints or new.sum() < 3:
+            return np.zeros_like(new)
+        fits = count_around(new | was.showing(Tile.FLAG)) == was.tiles
+        # A person may have planted flags there, but one at a time, and only beside clues.
+        is_unflaggable = (count_around(was.opened) == 0) | (
+            (analysis.probabilities < 1) & ((new & (self.change > REDRAWN)).sum() > 1)
+        )
+        is_news = (new & is_unflaggable).any()
+        return np.asarray(new & (was.opened.sum() > 3 and fits[was.opened].all() and is_news))
 
     def _has_exploded(self, cell: Cell) -> bool:
         """A round mine may pass for a gem. But no gem turns its ground red, or stands on a ground
@@ -157,7 +172,8 @@ class _Answer:
         opened &= self.is_new | self.compared.opened  # not every game's 0 opens all around it
         # However a safe cell came to be open, a plain digit or a bare 0 on it shows that it is.
         safe = account.analysis.probabilities == 0 if account.analysis else np.False_
-        opened |= unread & proposal.plainly(*DIGITS) & (struck | (safe & self.in_sight))
+        may_be_clicked = safe | (self.is_new & account.is_shared & (not self.has_hints))
+        opened |= unread & proposal.plainly(*DIGITS) & (struck | (may_be_clicked & self.in_sight))
         opened |= unread & safe & self.in_sight & self._bare_zeros & (self.change <= REDRAWN)
         if goes_on:
             opened |= struck & (proposal.plainly(Glyph.ZERO) | (unread & ~account.guessed))

@@ -78,8 +78,11 @@ def with_redrawn_clues(
     tiles = position.seen.board.tiles
     if (redrawn & (tiles > 0)).sum() < 2 or (read.board.tiles == tiles)[redrawn].all():
         return position, read
-    free = label_cells(propose(read.frame, read.grid), read.skin.rules).board.tiles
-    if (free != tiles)[redrawn].any():
+    proposal = propose(read.frame, read.grid)
+    is_same = label_cells(proposal, read.skin.rules).board.tiles == tiles
+    is_written = proposal.plainly(*DIGITS) & (proposal.hidden < 0.5)
+    is_same |= is_written & (proposal.glyphs[..., :9].argmax(axis=2) == tiles)
+    if not is_same[redrawn].all():
         return position, read
     board = Board(np.where(redrawn, tiles, read.board.tiles))
     reader = _with_templates(position.reader, read.skin, read, board)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minebot.board import Board, Mask, Tile, count_around, with_floods
+from minebot.board import Board, Cell, Mask, Tile, count_around, with_floods
 from minebot.core import flags_rules
 from minebot.core.geometry import Frame
 from minebot.core.rulebook import is_cleared, may_be_cleared
@@ -66,7 +66,9 @@ def outcome_of(account: Account, capture: Capture, found: Finding) -> Verdict | 
         return Verdict("lost", "the game took no click after a guess") if is_silent else None
     message = new_message(account.earlier, capture.window, capture.dialog, found.shown.grid)
     if _is_an_ending(account, capture, found, message):
-        return (_by_the_clicks if account.sent else _by_the_ending)(account, found, message)
+        if account.sent:
+            return _by_the_clicks(account, found, message, capture.glimpsed)
+        return _by_the_ending(account, found, message)
     return None
 
 
@@ -186,12 +188,16 @@ def _is_an_end_screen(account: Account, window: Frame) -> bool:
     return has_bars and bool(find_plates(window.crop(seen.grid.box.grown(40))))
 
 
-def _by_the_clicks(account: Account, found: Finding, message: Message) -> Verdict | None:
+def _by_the_clicks(
+    account: Account, found: Finding, message: Message, glimpsed: tuple[Cell, ...]
+) -> Verdict | None:
     analysis, clicked = account.analysis, account.clicked
     assert analysis
     was, shown = account.position.seen.board, found.shown.board
     chances = np.nan_to_num(analysis.probabilities)
     guessed = clicked & (chances > 0) & ~found.position.opened
+    for cell in glimpsed:
+        guessed[cell] = False
     undecided = was.covered & (chances < 1) & ~clicked
     if (guessed & (chances == 1)).any():
         return Verdict("lost", "a proved mine was opened")

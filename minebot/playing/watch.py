@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from minebot.board import Cell, cells_of
 from minebot.core.geometry import Box, Frame
 from minebot.desktop.game_window import GameWindow
 from minebot.playing.account import Account, Capture, Finding, Kind
@@ -61,6 +62,7 @@ class Watch:
         self._restless: list[Box] = []
         """The cells that something has lain on since the board was fresh, such as a clock."""
         self.on_move: Callable[[], None] = lambda: None
+        self._glimpsed: tuple[Account | None, set[Cell]] = None, set()
         self._studied: tuple[Account, Assessment] | None = None
 
     def settled(self, account: Account, patience: float, at_least: float = 0) -> Assessment:
@@ -79,6 +81,7 @@ class Watch:
         has_painted, is_parked = not account.sent or self.changed_at > began, account.is_over
         while True:
             found, waited = look.found, time.monotonic() - began
+            self._note_digits(account, found)
             changed_at = max(self.changed_at, began)
             still = time.monotonic() - changed_at
             has_changed = found.kind is not Kind.UNCHANGED or changed_at > began
@@ -119,6 +122,12 @@ class Watch:
             frame = self._grab()
             if frame is not look.capture.frame and studied_at < self.changed_at:
                 look = _assessed(account, Capture(frame))
+
+    def _note_digits(self, account: Account, found: Finding) -> None:
+        shown, (noted_for, cells) = found.shown.board, self._glimpsed
+        if account.sent and shown.tiles.shape == account.clicked.shape:
+            new = cells_of(account.guessed & shown.opened & (shown.tiles > 0))
+            self._glimpsed = account, {*new, *(cells if noted_for is account else ())}
 
     def _early(self, account: Account, patience: float) -> Assessment | None:
         """The answer, or the first part of it, unless the picture comes to rest before that."""
@@ -173,6 +182,7 @@ class Watch:
             dialog and screen.grab(dialog.box),
             obstacle,
             game.has_focus() or bool(dialog),
+            tuple(self._glimpsed[1]) if self._glimpsed[0] is account else (),
         )
 
     def _grab(self) -> Frame:

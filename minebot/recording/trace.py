@@ -80,6 +80,7 @@ class Tracer:
             "frame": self._picture(capture.frame),
             "dialog": self._picture(capture.dialog),
             "obstacle": capture.obstacle,
+            "glimpsed": capture.glimpsed,
             "position": self._position(account.position),
             "fresh": account.fresh and self._position(account.fresh),
             "earlier": self._picture(account.earlier),
@@ -153,7 +154,8 @@ def load_round(folder: Path, record: Record) -> tuple[Account, Capture]:
     )
     window = picture(record["window"]) if record["is_at_rest"] else None
     dialog = record["dialog"] and picture(record["dialog"])
-    return account, Capture(picture(record["frame"]), window, dialog, record["obstacle"])
+    capture = Capture(picture(record["frame"]), window, dialog, record["obstacle"])
+    return account, capture._replace(glimpsed=tuple(map(tuple, record.get("glimpsed", ()))))
 
 
 def _concluded_today(folder: Path, record: Record) -> str:

@@ -318,3 +318,21 @@ def test_a_small_card_over_the_clues_is_no_answer():
     rows = " ".join(["0" * 12] * 8 + ["1" * 12, "." * 12, "." * 12])
     small = lambda box: Box(box.left + CELL, box.top + CELL, 4 * CELL, 3 * CELL)  # noqa: E731
     assert ending(rows, [], cover=small) is Kind.COVERED
+
+
+def test_a_last_guess_whose_digit_was_glimpsed_before_the_card_has_won():
+    frame, grid = picture(COIN_FLIP)
+    account = account_of(BoardReader(built_in_skin(), grid, 3), frame, (0, 0))
+    covered = picture(COIN_FLIP, cover=card)[0]
+    capture = Capture(covered, covered, glimpsed=((0, 0),))
+    assert outcome_of(account, capture, concluded(account, covered)[0]).outcome == "won"
+
+
+def test_a_persons_first_lone_digit_is_read_in_a_look_that_is_new():
+    frame, grid = picture(" ".join(["........"] * 8))
+    account = account_of(BoardReader(built_in_skin(), grid, 10), frame)
+    after = Frame(frame.pixels.copy())
+    patch = after.crop(grid.cell_box((4, 4))).pixels
+    patch[2:-2, 2:-2] = 200, 205, 205
+    cv2.putText(patch, "2", (6, 18), 0, 0.55, (20, 90, 20), 2, cv2.LINE_AA)
+    assert concluded(account, after)[0].position.seen.board.tiles[4, 4] == 2
