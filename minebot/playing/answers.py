@@ -117,6 +117,7 @@ class _Answer:
         if mines.sum() <= 2:
             mines &= (self.change > 0.6) & proposal.plainly(Glyph.MINE)
         is_a_picture = proposal.plainly(Glyph.MINE, Glyph.TOKEN)
+        is_a_picture |= proposal.chances[..., Tile.MINE] > 0.5
         risked = ~self.was.opened if self.account.is_shared else self.account.guessed
         for cell in cells_of(risked & new & self.in_sight & is_a_picture):
             mines[cell] |= self._has_exploded(cell)
@@ -125,11 +126,11 @@ class _Answer:
     def _dealt_like_mines(self) -> Mask:
         """Whatever they look like: pictures that have come to just where the mines lie."""
         analysis, was = self.account.analysis, self.was
-        new = self.unread & self.is_new & was.showing(Tile.COVERED) & self.in_sight
-        new &= self.proposal.glyphs[..., [Glyph.MINE, Glyph.TOKEN, Glyph.CROSS]].sum(axis=2) > 0.5
+        new = self.unread & self.is_new & was.showing(Tile.COVERED)
+        new &= ~self.proposal.plainly(Glyph.BLANK, *DIGITS, Glyph.FLAG, Glyph.QUESTION)
         if not (analysis and self.is_classic) or self.has_hints or new.sum() < 3:
             return np.zeros_like(new)
-        fits = count_around(new | was.showing(Tile.FLAG)) == was.tiles
+        fits = count_around(new | was.showing(Tile.FLAG) | (self.looks == Tile.MINE)) == was.tiles
         # A person may have planted flags there, but one at a time, and only beside clues.
         is_unflaggable = (count_around(was.opened) == 0) | (
             (analysis.probabilities < 1) & ((new & (self.change > REDRAWN)).sum() > 1)

@@ -127,11 +127,13 @@ def _was_laid_bare(account: Account, found: Finding) -> bool:
     if account.sent:  # then the clicked cell is among those that are left, which are the mines
         has_opened = (board.opened & ~account.position.opened).any()
         return bool(has_opened and (account.clicked & ~board.opened).any())
-    if found.mines.sum() < 3:
-        return False
-    lone = board.opened & ~account.position.opened & (count_around(board.tiles == 0) == 0)
-    most = _MOST_IN_A_CHORD if account.position.seen.board.count(Tile.FLAG) else 1
-    return lone.sum() > most or bool(exploded_cell(shown.board, shown.frame, shown.grid))
+    unread = shown.board.showing(Tile.UNREADABLE) & ~board.opened
+    if found.mines.any() and (found.mines | unread).sum() > 2:
+        lone = board.opened & ~account.position.opened & (count_around(board.tiles == 0) == 0)
+        most = _MOST_IN_A_CHORD if account.position.seen.board.count(Tile.FLAG) else 1
+        mines = Board(np.where(found.mines | unread, Tile.MINE, board.tiles))
+        return lone.sum() > most or bool(exploded_cell(mines, shown.frame, shown.grid))
+    return False
 
 
 def _is_an_ending(account: Account, capture: Capture, found: Finding, message: Message) -> bool:
@@ -207,11 +209,16 @@ def _by_the_clicks(
     if found.mines.any():  # the ending is drawn, so what is still closed would all be mines
         closed = (shown.showing(Tile.COVERED) | found.mines) & ~found.position.opened
         is_left |= (count_around(closed) > was.tiles)[was.opened].any()
-    could_win = (found.kind is Kind.FRESH or not is_left) and _could_win(was, chances, clicked)
+    # A game may say that it is won before it has drawn all of the last opening.
+    is_told = message.asks_a_name or message.verdict == "won"
+    is_left &= not (found.kind is Kind.FRESH or (is_told and not guessed.any()))
+    could_win = not is_left and _could_win(was, chances, clicked)
     if guessed.any() and may_be_cleared(was) and not (found.mines & guessed).any():
         return _by_words(message)  # it may have been won before this guess
     if not guessed.any():
-        if could_win or (not is_left and (message.asks_a_name or message.verdict == "won")):
+        if could_win or (
+            is_told and not (undecided & shown.showing(Tile.COVERED) & (chances == 0)).any()
+        ):
             return Verdict("won", "the game ended on a proved cell, which cannot lose")
         is_lost = found.mines.any() or message.verdict == "lost"
         return Verdict("lost", "the game shows a loss, with safe cells left") if is_lost else None

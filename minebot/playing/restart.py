@@ -130,15 +130,16 @@ class Restarter:
         self, scene: Scene, controls: Controls, still: float, may_try: bool
     ) -> Iterator[RestartStep]:
         """A reload waits its turn unless it has worked before, since it may destroy the game."""
-        steps = [ESCAPE] * scene.account.is_page + self.proved + self._approved
+        # To a choice, Escape says no, and the game may then quit.
+        escape = [] if scene.is_a_choice else [ESCAPE]
+        proved = [step for step in self.proved if step != ESCAPE or escape]
+        steps = [ESCAPE] * scene.account.is_page + proved + self._approved
         if not (self.proved and still < _LIKELY_AFTER):
             steps += [step for step in steps_of(controls) if not self._is_reload(step)]
             if may_try and not (self.proved or controls.can_restart):
                 steps.append(_USUAL_KEY)
-            is_known = scene.account.is_own and controls.can_restart
-            # To a choice, Escape says no, and the game may then quit.
-            if may_try and not (is_known or scene.is_a_choice):
-                steps.append(ESCAPE)
+            if may_try and not (scene.account.is_own and controls.can_restart):
+                steps += escape
         for step in steps:
             is_due = step.when != "board" or still >= 2 * controls.settle_ms / 1000
             if self._tried[step] < _MOST_REPEATS and is_due:

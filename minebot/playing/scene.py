@@ -22,6 +22,7 @@ from minebot.skins.model import Area
 from minebot.vision import buttons
 from minebot.vision.buttons import FACE_LABEL, LABEL_GAP, Button, Message
 from minebot.vision.changes import has_other_margins, likeness, share_changed
+from minebot.vision.recogniser import FLAG
 from minebot.vision.text import Word, join_lines, read_text
 
 CLOSE_BOX, MESSAGE, BOARD, ANY_DIALOG = "closebox", "message", "board", "dialog"
@@ -146,7 +147,8 @@ class Scene:
         known = [each.box for each in self._buttons]
         if not self.asks_a_name:
             likely += [each for each in new if not any((each.box & box).area for box in known)][:2]
-        return likely + icons + rest * is_late
+        offers = likely + icons + rest * is_late
+        return [each for each in offers if not (each.purpose == "cancel" and self.is_a_choice)]
 
     def step_for(self, button: Button) -> RestartStep:
         """How to know this control again: by its label, else by its place, else by its picture."""
@@ -239,14 +241,18 @@ class Scene:
         return is_in_view and share_changed(self.window, seen.frame, box) == 0
 
     def _is_a_display(self, box: Box) -> bool:
-        """One that shows a number, or several lines beside the board.
+        """One that shows a number, a flag, or several lines beside the board.
 
         A letter of another script may read as a digit, so a new plate's words count as one.
         """
         texts = ["".join(self._texts_on(box))] if self._is_new(box) else self._texts_on(box)
         lines = [each.box for each in self._lines if box.contains(each.box.centre)]
         is_a_notice = self.is_unveiled and any(a.bottom <= b.top for a in lines for b in lines)
-        return is_a_notice or any(sum(map(str.isdigit, text)) > len(text) / 2 for text in texts)
+        return (
+            is_a_notice
+            or texts == [FLAG]
+            or any(sum(map(str.isdigit, text)) > len(text) / 2 for text in texts)
+        )
 
     @cached_property
     def _buttons(self) -> list[Button]:

@@ -207,7 +207,9 @@ def find_icons(
             earlier is not None and has_changed and _gradient(earlier.crop(box).pixels).max() <= 30
         )
         is_other = re.search(f"[{CLOCK}{FLAG}{MINE}]|[a-z0-9].*[a-z0-9]", text)
-        if FACE not in text and RESTART not in text and (is_new or _labels_a_number(box, lines)):
+        is_a_letter = re.search("[a-z]{4}", text) and not is_yellow
+        is_no_icon = is_new or is_a_letter or _labels_a_number(box, lines)
+        if FACE not in text and RESTART not in text and is_no_icon:
             continue
         if FACE in text or (is_yellow and (has_changed or (is_central and not is_other))):
             icons.append(Button(box, FACE_LABEL, "restart"))

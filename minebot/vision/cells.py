@@ -10,6 +10,7 @@ import numpy as np
 
 from minebot.board import Board, Cell, Mask, Side, Tile, cells_of
 from minebot.core.geometry import Box, Frame, Grid, Pixels
+from minebot.vision.network import Floats
 
 
 class Patch(NamedTuple):
@@ -73,10 +74,15 @@ def exploded_cell(board: Board, frame: Frame, grid: Grid) -> Cell | None:
     mines = cells_of(board.showing(Tile.MINE))
     if len(mines) < 3:
         return mines[0] if len(mines) == 1 else None
-    colours = np.array([frame.crop(grid.cell_box(cell)).pixels.mean((0, 1)) for cell in mines])
+    colours = np.array([_colour_of(frame.crop(grid.cell_box(cell))) for cell in mines])
     oddness = np.abs(colours - np.median(colours, axis=0)).sum(axis=1)
     second, first = np.argsort(oddness)[-2:]
     return mines[first] if oddness[first] > 1.5 * oddness[second] + 10 else None
+
+
+def _colour_of(cell: Frame) -> Floats:
+    """The mean notices another glyph, and the median a ground of which little shows."""
+    return np.concatenate([cell.pixels.mean((0, 1)), np.median(cell.pixels, (0, 1))])
 
 
 def marked_cell(frame: Frame, grid: Grid) -> Cell | None:
