@@ -205,7 +205,10 @@ class Restarter:
             scene.has_alert = False  # a dialog of the page's own, with an OK of its own
 
     def _is_unasked(self, button: Button) -> bool:
-        is_old = any((each.box & button.box).area for each in self._asked)
+        is_old = any(
+            (each.box & button.box).area and button.wording in ("", each.wording)
+            for each in self._asked
+        )
         return not is_old and len(self._asked) < _MOST_QUESTIONS
 
     def _ask(self, button: Button, scene: Scene, person: Person) -> None:

@@ -35,6 +35,7 @@ _HEARING_LAG = 0.2
 """The game may show its answer before we have heard of the input."""
 _BUSY_SECONDS = 2.0
 _NAMED_KEY = "press(?:the)?(r|n|space|enter)(?:bar|key)?(?:to|for)?a?(?:res|new|play|try|start)"
+_HARMFUL = r"\b(scores|delete|erase|quit|exit|submit|save|send|share)\b"
 _NO_STEPS = ("right", "tab", *MODIFIERS)
 
 
@@ -90,8 +91,7 @@ class Scene:
         """Whether a dialog asks something like "Play again?", in any language."""
         if not self.dialog or self.asks_a_name:
             return False
-        below_title = [box for box in self._plates if box.top > self.dialog.top + self._title_bar]
-        return self._message.offers_a_game or len(below_title) > 1
+        return self._message.offers_a_game or len(self._plates) > 1
 
     @property
     def asks_a_name(self) -> bool:
@@ -207,7 +207,7 @@ class Scene:
             or not (board & box).area
             or (box.width > cell and not self._is_cells(box))
         ]
-        plates = [box for box in plates if not buttons.submits_a_field(self.frame, box)]
+        plates = [box for box in plates if self._may_be_a_button(box)]
         own, others = buttons.level_words(self.grid)
         texts = {box: " ".join(self._texts_on(box)) for box in plates}
         if self.is_unveiled:  # beside a board, a level's name only chooses a level
@@ -220,6 +220,17 @@ class Scene:
                 not self._is_coloured(box),
                 (box | board).area,
             ),
+        )
+
+    def _may_be_a_button(self, box: Box) -> bool:
+        """No title bar or letter, and nothing that would submit, erase or quit."""
+        is_a_title = self.dialog and box.centre[1] < self.dialog.top + self._title_bar
+        is_a_letter = any(
+            word.box.grown(2) & box == box for word in self._words if len(word.text) > 3
+        )
+        is_harmful = re.search(_HARMFUL, " ".join(self._texts_on(box)))
+        return not (
+            is_a_title or is_a_letter or is_harmful or buttons.submits_a_field(self.frame, box)
         )
 
     def _plate_under(self, box: Box) -> Box | None:
