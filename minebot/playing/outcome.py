@@ -240,7 +240,10 @@ def _by_the_ending(account: Account, found: Finding, message: Message) -> Verdic
         return Verdict("lost", "the game ended on a guess, with safe cells left")
     if may_be_cleared(was) and not account.is_shared:
         return Verdict("won", "the game ended with only mines left")
-    if found.mines.any() and found.shown.board.count(Tile.COVERED):
+    is_untouched = found.position.seen.board.showing(Tile.COVERED) & ~found.position.hidden
+    if found.mines.any() and (
+        found.shown.board.count(Tile.COVERED) or (is_untouched & ~found.position.opened).any()
+    ):
         return Verdict("lost", "mines are shown, and safe cells are still covered")
     if found.mines.any() and found.shown.is_over and not found.shown.board.count(Tile.UNREADABLE):
         return Verdict("lost", "mines are shown, and safe cells were left")

@@ -42,6 +42,15 @@ MANNERS = {
     },
     "a 0 opens nothing around it": {"floods": False, "firstClick": "safe", "pointer": "none"},
     "a 0 is written, and opens nothing": {"floods": False, "writesZero": True, "pointer": "none"},
+    "every covered cell prints a hint": {"hints": True, "size": 32},
+    "a whole screen hides a win, in another language": {"message": "screen", "language": "es"},
+    "a status line is no button": {
+        "message": "status",
+        "language": "de",
+        "restart": "reload",
+        "hasMenuPage": False,
+    },
+    "a tooltip lies over small clues": {"size": 20, "pointer": "tooltip", "firstClick": "safe"},
     "a reload leads to a menu": {"restart": "reload", "hasMenuPage": True},
     "a victory animation": {
         "look": "lawn",
