@@ -15,8 +15,10 @@ from minebot.eyes import BoardReader
 from minebot.game.artwork import classic_tile
 from minebot.playing.account import Capture, Finding, Kind, Position
 from minebot.playing.outcome import outcome_of
+from minebot.playing.scene import Scene
 from minebot.playing.tactics import kept_for_last
 from minebot.playing.target import CellTarget
+from minebot.skins.model import Template
 from minebot.vision.changes import cell_changes, find_shift, slipped_cells
 from tests.support.in_memory import built_in_skin
 from tests.support.rounds import account_of, concluded
@@ -336,3 +338,26 @@ def test_a_persons_first_lone_digit_is_read_in_a_look_that_is_new():
     patch[2:-2, 2:-2] = 200, 205, 205
     cv2.putText(patch, "2", (6, 18), 0, 0.55, (20, 90, 20), 2, cv2.LINE_AA)
     assert concluded(account, after)[0].position.seen.board.tiles[4, 4] == 2
+
+
+def test_a_plain_card_in_the_colour_of_flat_covers_is_no_new_board():
+    frame, grid = picture(LAST_CELL)
+    flat = np.full((CELL, CELL, 3), (80, 210, 160), np.uint8)
+    skin = built_in_skin()
+    skin = replace(skin, templates=(*skin.templates, Template(Tile.COVERED, flat)))
+    account = account_of(BoardReader(skin, grid), frame, (0, 6), is_over=True)
+    over = picture(LAST_CELL, cover="dim")[0]
+    over.crop(grid.box.grown(-12)).pixels[:] = flat[0, 0]
+    assert concluded(account, over)[0].kind is Kind.COVERED
+
+
+@pytest.mark.parametrize(("answers", "is_a_choice"), [(["Ja", "Nein"], True), (["OK"], False)])
+def test_a_dialog_with_two_buttons_is_a_choice_in_any_language(answers, is_a_choice):
+    frame, grid = picture(LAST_CELL)
+    account = account_of(BoardReader(built_in_skin(), grid), frame, is_over=True)
+    dialog = Frame(np.full((120, 300, 3), 225, np.uint8), 150, 220)
+    cv2.putText(dialog.pixels, "Noch eine Runde?", (40, 40), 0, 0.6, (0,) * 3, 1, cv2.LINE_AA)
+    for at, answer in enumerate(answers):
+        cv2.rectangle(dialog.pixels, (40 + 120 * at, 70, 90, 30), (90,) * 3)
+        cv2.putText(dialog.pixels, answer, (70 + 114 * at, 91), 0, 0.5, (0,) * 3, 1, cv2.LINE_AA)
+    assert Scene(account, Capture(frame, frame, dialog)).is_a_choice is is_a_choice
