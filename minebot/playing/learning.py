@@ -80,7 +80,9 @@ def with_redrawn_clues(
         return position, read
     proposal = propose(read.frame, read.grid)
     is_same = label_cells(proposal, read.skin.rules).board.tiles == tiles
+    # A veil leaves the digits legible too, but no covered cell as it was.
     is_written = proposal.plainly(*DIGITS) & (proposal.hidden < 0.5)
+    is_written &= read.board.showing(Tile.COVERED).any()
     is_same |= is_written & (proposal.glyphs[..., :9].argmax(axis=2) == tiles)
     if not is_same[redrawn].all():
         return position, read

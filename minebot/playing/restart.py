@@ -137,9 +137,7 @@ class Restarter:
         if not (self.proved and still < _LIKELY_AFTER):
             steps += [step for step in steps_of(controls) if not self._is_reload(step)]
             if may_try and not (self.proved or controls.can_restart):
-                steps.append(_USUAL_KEY)
-            if may_try and not (scene.account.is_own and controls.can_restart):
-                steps += escape
+                steps += [_USUAL_KEY, *escape]
         for step in steps:
             is_due = step.when != "board" or still >= 2 * controls.settle_ms / 1000
             if self._tried[step] < _MOST_REPEATS and is_due:

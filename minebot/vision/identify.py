@@ -17,7 +17,7 @@ from minebot.skins.store import is_shipped
 from minebot.skins.well_known import well_known_skins
 from minebot.vision.cells import cut_cells
 from minebot.vision.classifier import SIDE, Proposal, thumbnails
-from minebot.vision.counter import CounterReader, find_total
+from minebot.vision.counter import find_total
 from minebot.vision.labelling import Labels
 from minebot.vision.matching import matcher_for
 from minebot.vision.network import Floats
@@ -47,10 +47,8 @@ def identify(
     typical = {tile: np.median(pictures[tiles == tile], axis=0) for tile in common}
     middles = {tile: picture[2:-2, 2:-2].mean(axis=(0, 1)) for tile, picture in typical.items()}
     for known in well_known_skins(middles, grid):
-        # Many a fresh board is plain grey, so there the game's counter must be in its place too.
-        counter = CounterReader(known.counters, grid)
-        if len(middles) == 1 and known.counters and counter.total(frame, labels.board) is None:
-            continue
+        if known.counters and list(typical) == [Tile.COVERED] and _is_flat(typical[Tile.COVERED]):
+            continue  # many a fresh board is plain grey, but the classic games have bevels
         # Until a mine is found, only its panel tells a match of Flags.
         if known.rules == labels.rules or read_panel(frame, grid, known.indicators).turn:
             return known
@@ -76,6 +74,10 @@ def with_found_counter(skin: Skin, frame: Frame, grid: Grid, board: Board) -> Sk
         others = (level for level in skin.levels if level[1::-1] != grid.shape)
         return replace(skin, levels=(Level(grid.columns, grid.rows, total.mines), *others))
     return replace(skin, counters=(counter, *skin.counters))
+
+
+def _is_flat(tile: Floats) -> bool:
+    return bool(abs(tile[:2].mean() - tile[-2:].mean()) < 2)
 
 
 def _share_read(skin: Skin, frame: Frame, grid: Grid, board: Board) -> float:
