@@ -78,11 +78,12 @@ def with_redrawn_clues(
     tiles = position.seen.board.tiles
     if (redrawn & (tiles > 0)).sum() < 2 or (read.board.tiles == tiles)[redrawn].all():
         return position, read
+    covered = position.seen.board.showing(Tile.COVERED)
+    if covered.any() and not read.board.covered[covered].any():
+        return position, read  # a veil leaves the digits legible too, but no covered cell as it was
     proposal = propose(read.frame, read.grid)
     is_same = label_cells(proposal, read.skin.rules).board.tiles == tiles
-    # A veil leaves the digits legible too, but no covered cell as it was.
     is_written = proposal.plainly(*DIGITS) & (proposal.hidden < 0.5)
-    is_written &= read.board.showing(Tile.COVERED).any()
     is_same |= is_written & (proposal.glyphs[..., :9].argmax(axis=2) == tiles)
     if not is_same[redrawn].all():
         return position, read
