@@ -76,7 +76,9 @@ class _Answer:
         is_hint = proposal.chances[..., Tile.COVERED] * proposal.glyphs[..., Glyph.CLUTTER] > 0.5
         is_hint &= was.showing(Tile.COVERED) & self.in_sight & ~account.clicked
         were_hints = sum(was.covered[c] and not before.hidden[c] for c in before.seen.remembered)
-        self.has_hints = max(is_hint.sum(), were_hints) > was.covered.sum() / 2
+        hints = is_hint.sum()
+        self.has_hints = bool(hints > 2 and max(hints, were_hints) > was.covered.sum() / 2)
+        is_hint &= self.has_hints
         self.looks[is_hint] = Tile.COVERED
         self.is_new = is_new & ~is_hint
         is_idle = is_hint | (before.hidden & read.board.showing(Tile.COVERED))
@@ -174,10 +176,12 @@ class _Answer:
         # However a safe cell came to be open, a plain digit or a bare 0 on it shows that it is.
         safe = account.analysis.probabilities == 0 if account.analysis else np.False_
         may_be_clicked = safe | (self.is_new & account.is_shared & (not self.has_hints))
-        opened |= unread & proposal.plainly(*DIGITS) & (struck | (may_be_clicked & self.in_sight))
-        opened |= unread & safe & self.in_sight & self._bare_zeros & (self.change <= REDRAWN)
+        if not self.is_new.all():  # as it is under a veil
+            is_open = proposal.plainly(*DIGITS) & (struck | may_be_clicked)
+            is_open |= safe & self._bare_zeros & (self.change <= REDRAWN)
+            opened |= is_open & unread & self.in_sight
         if goes_on:
-            opened |= struck & (proposal.plainly(Glyph.ZERO) | (unread & ~account.guessed))
+            opened |= struck & (proposal.plainly(Glyph.ZERO, *DIGITS) | (unread & ~account.guessed))
             if self.before.doubtful_guess and struck.any():  # so it was no mine
                 opened[self.before.doubtful_guess] = True
         return opened, zeros, bool(goes_on)
@@ -222,7 +226,11 @@ class _Answer:
     @property
     def _bare_zeros(self) -> Mask:
         """Blank, on the ground of the digits. In some games such a 0 opens nothing around it."""
-        return (self._off_the_clues_ground < _SAME_GROUND) & self.proposal.plainly(Glyph.BLANK)
+        bare = (self._off_the_clues_ground < _SAME_GROUND) & self.proposal.plainly(Glyph.BLANK)
+        covered = self.was.showing(Tile.COVERED) & ~self.before.opened
+        return np.asarray(
+            bare & (bare[covered].sum() <= covered.sum() / 2)
+        )  # unless covers are too
 
     @cached_property
     def _off_the_clues_ground(self) -> Floats:

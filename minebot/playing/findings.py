@@ -233,6 +233,8 @@ def _elsewhere(account: Account, found: Finding, capture: Capture) -> Finding | 
     is_explained = shift and found.kind is Kind.ANSWERED
     is_displaced = has_other_margins(capture.frame, frame, grid) or _knows_no_fresh_board(account)
     is_displaced |= account.is_over and found.kind is Kind.COVERED
+    # Open cells that slide into a margin of their own colour change little of it.
+    is_displaced |= shift is None and bool(found.position.hidden.mean() > 0.9)
     return _search(account, window) if is_displaced and not is_explained else None
 
 

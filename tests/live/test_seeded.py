@@ -74,6 +74,12 @@ def test_three_games_are_played_unaided(display, name):
     assert not row.faults, row.describe()
 
 
+@pytest.mark.parametrize(("seed", "games"), [(3007, 2), (3025, 2)])
+def test_no_veil_or_pale_cover_is_taken_for_an_opening(display, seed, games):
+    row = play_seeded(display, seed, games)
+    assert not row.faults, row.describe()
+
+
 def test_a_restart_that_was_shown_once_is_replayed_whole(display):
     game = SeededGame(display, 2, **PLAIN | {"restart": "menu", "language": "ru"})
 
