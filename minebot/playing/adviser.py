@@ -60,18 +60,20 @@ class Adviser(Follower):
     def _distrust(self, seen: Observation, error: ImpossibleBoard) -> None:
         self._withdraw(describe_doubt(seen, error.clues, str(error)))
 
-    def _do(self, do: Do, look: Assessment) -> None:
+    def _do(self, do: Do, assessment: Assessment) -> None:
         """The board is out of sight. Wait for it to come back, or for another."""
-        tracker, account, found = self._tracker, self.account, look.found
+        tracker, account, found = self._tracker, self.account, assessment.found
         doubtful = doubtful_cells(found.shown, None) if found.kind is Kind.CHANGED else []
         self._withdraw(describe_doubt(found.shown, doubtful) if doubtful else None)
         deadline = time.monotonic() + (tracker.search.wait if self._strict else math.inf)
         while time.monotonic() < deadline:
-            look = self._watch.settled(account, 0.2)
-            if look.found.kind is Kind.UNCHANGED and not account.is_over:
-                look = look._replace(found=look.found._replace(kind=Kind.ANSWERED))
-            if look.verdict or look.found.kind not in (Kind.COVERED, Kind.CHANGED):
-                self._answer = look
+            assessment = self._watch.settled(account, 0.2)
+            if assessment.found.kind is Kind.UNCHANGED and not account.is_over:
+                assessment = assessment._replace(
+                    found=assessment.found._replace(kind=Kind.ANSWERED)
+                )
+            if assessment.verdict or assessment.found.kind not in (Kind.COVERED, Kind.CHANGED):
+                self._answer = assessment
                 return
             if tracker.poll() and self._has_taken_another():
                 return

@@ -130,10 +130,12 @@ class Autoplayer(Follower):
     def _assess(self) -> Assessment:
         account, settled = self.account, self._watch.settled
         if self.state.phase is Phase.CONFIRMING:
-            look = settled(account, 0)
-            if self._tracker.is_under_message and not look.verdict:
-                return look._replace(verdict=Verdict("stopped", "its message hides the board"))
-            return look
+            assessment = settled(account, 0)
+            if self._tracker.is_under_message and not assessment.verdict:
+                return assessment._replace(
+                    verdict=Verdict("stopped", "its message hides the board")
+                )
+            return assessment
         if account.is_over:
             if not self._is_parked:  # a tooltip or a lit cell would pass for a button
                 self._is_parked = True
@@ -141,9 +143,9 @@ class Autoplayer(Follower):
             # Behind an alert, a game that was lost on its first click still looks fresh.
             is_blank = not account.position.seen.board.opened.any() and account.is_page
             at_least = watch.REDRAW_SECONDS * is_blank
-            look = settled(account, self._effect_seconds + 2 * at_least, at_least)
+            assessment = settled(account, self._effect_seconds + 2 * at_least, at_least)
             self._progress_at = max(self._progress_at, self._moved_at + _SLOW_ENDING)
-            return look
+            return assessment
         at_least = self._settle_seconds * self._tactics.must_settle
         if not self._is_my_turn:
             return self._await_opponent(at_least)
@@ -152,18 +154,18 @@ class Autoplayer(Follower):
             patience *= (
                 min(2**account.unanswered, _MOST_PATIENCE) if account.is_trusted else _MOST_PATIENCE
             )
-        look = settled(account, patience / (1 if account.sent else 3), at_least)
-        self.clicker.review(account, look.found)
-        return look
+        assessment = settled(account, patience / (1 if account.sent else 3), at_least)
+        self.clicker.review(account, assessment.found)
+        return assessment
 
     def _await_opponent(self, at_least: float) -> Assessment:
         """Clients differ in who begins. If nobody does and no panel tells, the person is asked."""
         account, tactics, person = self.account, self._tactics, self._person()
         seen = account.position.seen
         if person and seen.board.covered.all() and not (account.is_own or seen.panel.turn):
-            look = self._watch.settled(account, PATIENCE, at_least)
-            if look.found.kind is not Kind.UNCHANGED:
-                return look
+            assessment = self._watch.settled(account, PATIENCE, at_least)
+            if assessment.found.kind is not Kind.UNCHANGED:
+                return assessment
             if person.approves(None, f"if {account.me} moves first in this game", False):
                 assert isinstance(tactics, FlagsTactics)
                 tactics.my_turn = True
@@ -190,8 +192,8 @@ class Autoplayer(Follower):
         self.clicker.begin()
         return super()._begin(position)
 
-    def _follow(self, look: Assessment) -> Turn | None:
-        old, new = self.account.position.seen.grid, look.found.position.seen.grid
+    def _follow(self, assessment: Assessment) -> Turn | None:
+        old, new = self.account.position.seen.grid, assessment.found.position.seen.grid
         if new.shape != old.shape:
             self._tracker.say(f"Its open cells show that the board is {new.columns}x{new.rows}.")
             self.clicker.begin()
@@ -199,7 +201,7 @@ class Autoplayer(Follower):
             self.clicker.learnt["cells_move"] = not self.account.is_own
         elif not self.account.is_over:
             self._tracker.say("The board moved, and was found again.")
-        return super()._follow(look)
+        return super()._follow(assessment)
 
     def _end(self, position: Position, is_won: bool) -> None:
         self.clicker.end(self.account, is_won)
@@ -211,16 +213,16 @@ class Autoplayer(Follower):
             2 * self._settle_seconds if self.account.is_own else watch.REDRAW_SECONDS
         )
 
-    def _do(self, do: Do, look: Assessment) -> None:
+    def _do(self, do: Do, assessment: Assessment) -> None:
         if do is Do.CLEAR:
-            self.clicker.clear_the_way(self.account, look.capture)
+            self.clicker.clear_the_way(self.account, assessment.capture)
             self._hands.brake.sleep(0.1)
         elif do is Do.RESTART:
-            self._restart(look)
+            self._restart(assessment)
         else:
-            self._answer = self._ask(do, look)
+            self._answer = self._ask(do, assessment)
 
-    def _restart(self, look: Assessment) -> None:
+    def _restart(self, assessment: Assessment) -> None:
         if self._hands.trust is Trust.NONE:  # a finished board cannot answer a click
             person, board = self._person(), self.account.position.seen.grid.box
             question = "if the outlined board is a real game, and not only a picture of one"
@@ -234,9 +236,9 @@ class Autoplayer(Follower):
             self._end(self.account.position, is_won=False)
         self.clicker.await_new_deal(self.account)
         now, self._effect_seconds = time.monotonic(), 0.2
-        if look.capture.window and not look.capture.obstacle:
+        if assessment.capture.window and not assessment.capture.obstacle:
             dialog = self.game.dialog() or self.game.second_window()
-            scene = Scene(self.account, look.capture, dialog.title_bar if dialog else 0)
+            scene = Scene(self.account, assessment.capture, dialog.title_bar if dialog else 0)
             seconds = self._restarter.advance(
                 scene, self.clicker.controls, now - self._moved_at, self._person()
             )
@@ -280,9 +282,9 @@ class Autoplayer(Follower):
         if not tracker.has_board:
             tracker.wait_for_board(seconds)
 
-    def _ask(self, do: Do, look: Assessment) -> Assessment:
+    def _ask(self, do: Do, assessment: Assessment) -> Assessment:
         """What the screen shows once the person has helped. With no help, play stops."""
-        person, latest = self._person(), look
+        person, latest = self._person(), assessment
         account, watching = replace(self.account, is_shared=True), Watch(self._tracker, self.game)
 
         def is_past() -> bool:
@@ -290,18 +292,20 @@ class Autoplayer(Follower):
             latest = watching.settled(account, 0.1)
             if self.game.obstacle():
                 return False
-            is_back = latest.found.kind is Kind.UNCHANGED and look.found.kind is not Kind.UNCHANGED
+            is_back = (
+                latest.found.kind is Kind.UNCHANGED and assessment.found.kind is not Kind.UNCHANGED
+            )
             is_known = latest.verdict and latest.verdict.outcome != "stopped"
             has_gone_on = latest.found.kind in (Kind.ANSWERED, Kind.FRESH, Kind.MOVED)
             return bool(has_gone_on or is_known or (is_back and not account.is_over))
 
         if do is Do.ASK_OUTCOME:
             told = person and person.tells_outcome(is_past)
-            return look._replace(verdict=Verdict(told, "you said so")) if told else latest
-        cause, request = self._dead_end(do, look)
+            return assessment._replace(verdict=Verdict(told, "you said so")) if told else latest
+        cause, request = self._dead_end(do, assessment)
         if person is None or self.game.is_closed():
             is_helped = False
-        elif do is Do.ASK_TO_RESTART and not look.capture.obstacle:
+        elif do is Do.ASK_TO_RESTART and not assessment.capture.obstacle:
             with person.overheard() as heard:
                 shown = Demonstration(heard, lambda: Scene(account, watching.capture(account)))
                 request_to_show = (
@@ -321,11 +325,11 @@ class Autoplayer(Follower):
         self.account = account
         return latest
 
-    def _dead_end(self, do: Do, look: Assessment) -> tuple[str, str]:
+    def _dead_end(self, do: Do, assessment: Assessment) -> tuple[str, str]:
         """Why play cannot go on, and what the person can do about it."""
-        found, account = look.found, self.account
+        found, account = assessment.found, self.account
         seen, move = account.position.seen, account.analysis.move if account.analysis else None
-        if cause := look.capture.obstacle or self._refusal:
+        if cause := assessment.capture.obstacle or self._refusal:
             return cause, "bring the game back"
         if do is Do.ASK_TO_RESTART:
             cause = "This game is over, and minebot does not know how to start another."

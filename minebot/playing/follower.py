@@ -47,13 +47,13 @@ class Transition(NamedTuple):
 
     state: State
     account: Account
-    look: Assessment
+    assessment: Assessment
     waited: float
     plays: bool
     do: Do
     window: Frame
     is_answer: bool
-    """Whether the look came early or of a question, and so not from `examine`."""
+    """Whether the assessment came early or of a question, and so not from `examine`."""
 
 
 class Follower(ABC):
@@ -107,7 +107,7 @@ class Follower(ABC):
     def _assess(self) -> Assessment: ...
 
     @abstractmethod
-    def _do(self, do: Do, look: Assessment) -> None:
+    def _do(self, do: Do, assessment: Assessment) -> None:
         """Clear the way, restart, or ask. The answer to a question goes into `_answer`."""
 
     @abstractmethod
@@ -121,36 +121,38 @@ class Follower(ABC):
 
     def _round(self) -> Turn | None:
         answer, self._answer = self._answer, None
-        look, state = answer or self._assess(), self.state
+        assessment, state = answer or self._assess(), self.state
         # Patience is for the game. A slow computer must not use it up.
         self._progress_at += self._watch.busy_seconds
         self._watch.busy_seconds = 0
         waited = time.monotonic() - self._progress_at
-        outcome = look.verdict and look.verdict.outcome
-        self.state, do = machine.step(state, look.found.kind, outcome, waited, self.plays)
+        outcome = assessment.verdict and assessment.verdict.outcome
+        self.state, do = machine.step(state, assessment.found.kind, outcome, waited, self.plays)
         if self.trace and (self.state != state or do not in (Do.MOVE, Do.WAIT)):
-            window = look.capture.window or self._tracker.desktop.screen.grab(
+            window = assessment.capture.window or self._tracker.desktop.screen.grab(
                 self.game.window.content
             )
-            is_answer = bool(answer or look.found.waiting)
+            is_answer = bool(answer or assessment.found.waiting)
             self.trace(
-                Transition(state, self.account, look, waited, self.plays, do, window, is_answer)
+                Transition(
+                    state, self.account, assessment, waited, self.plays, do, window, is_answer
+                )
             )
         if self.state.tries <= 1:
             self._progress_at = time.monotonic()
         match do:
             case Do.BEGIN:
-                return self._begin(look.found.position)
+                return self._begin(assessment.found.position)
             case Do.MOVE:
-                return self._move(look.found)
+                return self._move(assessment.found)
             case Do.REPORT:
-                return self._report(look, starts_game=state.phase is Phase.CONFIRMING)
+                return self._report(assessment, starts_game=state.phase is Phase.CONFIRMING)
             case Do.FOLLOW:
-                return self._follow(look)
+                return self._follow(assessment)
             case Do.WAIT:
-                self._accept(replace(self.account, position=look.found.position))
+                self._accept(replace(self.account, position=assessment.found.position))
             case _:
-                self._do(do, look)
+                self._do(do, assessment)
         return None
 
     def _open_account(self) -> None:
@@ -233,28 +235,28 @@ class Follower(ABC):
         if account.position.seen.board.covered.all() and not (account.me or account.start):
             self.experience.note_first_click(board, account.clicked)
 
-    def _follow(self, look: Assessment) -> Turn | None:
-        account, position = self.account, look.found.position
+    def _follow(self, assessment: Assessment) -> Turn | None:
+        account, position = self.account, assessment.found.position
         if position.seen.grid.shape != account.position.seen.grid.shape:
             self._take_stock(position)
             return Turn(self.account.position.seen, needs_move=self._is_my_turn)
         old, new = account.position.seen.grid.box, position.seen.grid.box
         self._has_laid_out = True
-        earlier, was = look.capture.window, account.earlier
+        earlier, was = assessment.capture.window, account.earlier
         if was and old[2:] == new[2:]:
             earlier = Frame(was.pixels, was.left + new.left - old.left, was.top + new.top - old.top)
-        assert look.capture.window
-        fresh = account.fresh and moved(account.fresh, position.reader, look.capture.window)
+        assert assessment.capture.window
+        fresh = account.fresh and moved(account.fresh, position.reader, assessment.capture.window)
         self._accept(replace(account, position=position, earlier=earlier, fresh=fresh))
         return None if self.plays or account.is_over else Turn(position.seen)
 
-    def _report(self, look: Assessment, starts_game: bool) -> Turn:
-        account, found = self.account, look.found
-        assert look.verdict
-        outcome, evidence = look.verdict
+    def _report(self, assessment: Assessment, starts_game: bool) -> Turn:
+        account, found = self.account, assessment.found
+        assert assessment.verdict
+        outcome, evidence = assessment.verdict
         position = found.position
         if found.kind is Kind.FRESH:  # the game has started anew by itself
-            self._answer, position = look._replace(verdict=None), account.position
+            self._answer, position = assessment._replace(verdict=None), account.position
             seen, is_inferred = position.seen, True
         else:
             reader = with_ending_learnt(account, found, outcome == "lost")

@@ -77,10 +77,10 @@ class Watch:
         lag = self._tracker.desktop.abilities.lag
         if player and player.may_go_ahead(account) and (early := self._early(account, patience)):
             return early
-        look, studied_at = _assessed(account, Capture(self._grab())), -1.0
+        assessment, studied_at = _assessed(account, Capture(self._grab())), -1.0
         has_painted, is_parked = not account.sent or self.changed_at > began, account.is_over
         while True:
-            found, waited = look.found, time.monotonic() - began
+            found, waited = assessment.found, time.monotonic() - began
             self._note_digits(account, found)
             changed_at = max(self.changed_at, began)
             still = time.monotonic() - changed_at
@@ -107,8 +107,8 @@ class Watch:
                 is_up |= waited > min(patience, 2) + LONGEST_ANIMATION
             if self._is_held():
                 pass
-            elif _is_conclusive(look) and still >= least:
-                return look
+            elif _is_conclusive(assessment) and still >= least:
+                return assessment
             elif player and not is_parked and (is_puzzling or (is_up and not found.is_complete)):
                 player.park()  # many games light up the cell under the pointer
                 is_parked = True
@@ -116,12 +116,12 @@ class Watch:
             elif is_up or (is_at_rest and self._is_in_the_way(account)):
                 return self.study(account)
             elif is_puzzling:
-                look, studied_at = self.study(account), time.monotonic()
+                assessment, studied_at = self.study(account), time.monotonic()
                 continue
             self._tracker.sleep(self._pause(waited))
             frame = self._grab()
-            if frame is not look.capture.frame and studied_at < self.changed_at:
-                look = _assessed(account, Capture(frame))
+            if frame is not assessment.capture.frame and studied_at < self.changed_at:
+                assessment = _assessed(account, Capture(frame))
 
     def _note_digits(self, account: Account, found: Finding) -> None:
         shown, (noted_for, cells) = found.shown.board, self._glimpsed
@@ -141,9 +141,9 @@ class Watch:
                     self._player.note_paint(waited)
                     has_painted = True
                 if glimpse.is_clear and glimpse.redrawn[account.clicked].all():
-                    look = _assessed(account, Capture(frame))
-                    if look.found.kind is Kind.ANSWERED and _is_conclusive(look):
-                        return None if look.found.mines.any() else look
+                    assessment = _assessed(account, Capture(frame))
+                    if assessment.found.kind is Kind.ANSWERED and _is_conclusive(assessment):
+                        return None if assessment.found.mines.any() else assessment
                 if found := answered_so_far(account, glimpse):
                     return Assessment(Capture(frame), found, None)
             still = time.monotonic() - max(self.changed_at, began)
@@ -231,10 +231,10 @@ def _assessed(account: Account, capture: Capture) -> Assessment:
     return Assessment(capture, found, outcome_of(account, capture, found))
 
 
-def _is_conclusive(look: Assessment) -> bool:
+def _is_conclusive(assessment: Assessment) -> bool:
     """A game that seems lost with no mine in sight may only be slow to draw its answer."""
-    found, verdict = look.found, look.verdict
-    if found.kind is Kind.COVERED and look.capture.window is None:
+    found, verdict = assessment.found, assessment.verdict
+    if found.kind is Kind.COVERED and assessment.capture.window is None:
         return False  # the board may only have moved
     if verdict:
         return verdict.outcome in ("won", "drawn") or bool(found.mines.any()) or found.is_complete
