@@ -6,6 +6,7 @@ autoplayer differ in who clicks.
 
 from __future__ import annotations
 
+import gc
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -38,6 +39,7 @@ from minebot.vision.cells import marked_cell
 
 _POINTER = 24
 """The pixels around the pointer that it may be drawn over."""
+_COLLECT_EVERY = 10
 _COUNTER_SECONDS = 0.15
 """A counter may be redrawn after the board."""
 
@@ -69,6 +71,7 @@ class Follower(ABC):
         self._memory = SkinMemory(tracker.search.skins, tracker.say)
         self.experience, self._counters = Experience(tracker.say), CounterSearch()
         self._answer: Assessment | None = None
+        self._games = 0
         self._progress_at = time.monotonic()
 
     def start(self, confirm: Callable[[], None] = lambda: None) -> None:
@@ -204,6 +207,9 @@ class Follower(ABC):
         self.account = replace(account, is_page=self.game.is_page)
 
     def _begin(self, position: Position) -> Turn:
+        self._games += 1
+        if self._games % _COLLECT_EVERY == 0:  # the collector counts objects, and pictures are few
+            gc.collect()
         self._take_stock(self._memory.without_misleading_templates(position))
         return Turn(self.account.position.seen, True, self._is_my_turn)
 

@@ -96,7 +96,10 @@ def _by_the_board(account: Account, found: Finding) -> Verdict | None:
         if position.doubtful_guess and not position.opened[position.doubtful_guess]:
             return None  # it may have been a mine
         looks_covered = found.shown.board.showing(Tile.COVERED)
-        bare = board.showing(Tile.COVERED) & looks_covered & ~position.hidden
+        # While our flags stand as we planted them, a mine that cannot be read is still to do.
+        is_flagging = account.may_need_flags and any(kind == "mark" for kind, _ in account.sent)
+        is_flagging = is_flagging and found.shown.board.count(Tile.FLAG) > 1
+        bare = board.showing(Tile.COVERED) & ((looks_covered & ~position.hidden) | is_flagging)
         has_reacted = account.has_reacted or not (bare.any() or (clicked & position.hidden).any())
         is_plain = not (account.may_need_flags or (board.opened & looks_covered).any())
         if is_cleared(closed) and (has_reacted or found.kind is Kind.COVERED or is_plain):
