@@ -20,8 +20,8 @@ from minebot.vision.changes import changed_pixels
 
 RELOADS = ("f5", "ctrl+r", "cmd+r")
 _USUAL_KEY = RestartStep("board", "f2")
-_OTHER_KEYS = tuple(RestartStep("board", key) for key in ("r", "n", "space", "enter"))
-"""Enter comes last, as it is left out where it might submit a name."""
+_OTHER_KEYS = tuple(RestartStep("board", key) for key in ("r", "n", "space"))
+"""Not Enter: a key that is allowed once is used at every ending, and it might submit a name."""
 _ANY_CLICK = RestartStep(button=BOARD)
 """What games without a button use most."""
 _STEP_SECONDS, _DIALOG_SECONDS, _RELOAD_SECONDS = 1.0, 0.3, 30.0
@@ -167,11 +167,9 @@ class Restarter:
                 return self._take(reload or RELOAD, (reload or RELOAD).gesture or "", scene)
         elif person and not (scene.account.is_page or self.proved or self._tried[_OTHER_KEYS]):
             self._tried[_OTHER_KEYS] += 1
-            keys = _OTHER_KEYS[: -1 if scene.asks_a_name else None]
-            names = ", ".join(str(step.gesture).title() for step in keys)
-            tries = f"the keys {names}, and a click on the board"
+            tries = "the keys R, N and Space, and a click on the board"
             if person.approves(None, f"to let minebot try {tries}, for a new game", False):
-                self._approved += [*keys, _ANY_CLICK]
+                self._approved += [*_OTHER_KEYS, _ANY_CLICK]
                 return 0
         self._tried["rounds"] += 1
         return None
