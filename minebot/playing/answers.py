@@ -17,7 +17,7 @@ from minebot.eyes import Observation
 from minebot.playing.account import Account, Position
 from minebot.playing.learning import taught, with_redrawn_clues
 from minebot.vision.cell_reader import trusted_tiles
-from minebot.vision.changes import REDRAWN, cell_changes, slipped_cells
+from minebot.vision.changes import REDRAWN, cell_changes, cells_like, slipped_cells
 from minebot.vision.classifier import DIGITS, Glyph, Proposal
 from minebot.vision.extent import is_obscured, propose
 from minebot.vision.labelling import Names, label_cells, with_open_cells
@@ -34,16 +34,26 @@ def study(
     `compared` is the position as far as the templates could bring it.
     """
     before, was = account.position, account.position.seen.board
-    change = cell_changes(read.frame, before.seen.frame, read.grid)
-    # Nothing has happened to a cell that has only slipped, or was redrawn with all the others.
-    change[(change <= 2 * change.min()) & (read.board.tiles == was.tiles)] = 0
-    change[slipped_cells(read.frame, before.seen.frame, read.grid, change > REDRAWN)] = 0
+    change = _changes(before, read)
     is_new = (change > REDRAWN) | before.hidden | was.showing(Tile.UNREADABLE)
     compared, read = with_redrawn_clues(compared, read, was.opened & is_new)
     may_have_opened = read.board.showing(Tile.UNREADABLE) | read.board.showing(Tile.COVERED)
     if not (is_new & ~was.opened & may_have_opened).any():
         return compared, read
     return _Answer(account, compared, read, dialog, change, is_new).worked_out()
+
+
+def _changes(before: Position, read: Observation) -> Floats:
+    """The share of each cell that differs, and 0 where nothing has happened to the cell itself."""
+    frame, grid, was = read.frame, read.grid, before.seen.board
+    change = cell_changes(frame, before.seen.frame, grid)
+    is_same, least = read.board.tiles == was.tiles, change.min()
+    covered = is_same & was.showing(Tile.COVERED) & ~before.opened
+    # A faint message that lay over some cells has gone, and they look like the others again.
+    change[cells_like(frame, grid, covered & (change > REDRAWN), covered & (change <= REDRAWN))] = 0
+    change[(change <= 2 * least) & is_same] = 0  # redrawn with all the others
+    change[slipped_cells(frame, before.seen.frame, grid, change > REDRAWN)] = 0
+    return change
 
 
 class _Answer:

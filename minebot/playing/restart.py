@@ -21,7 +21,7 @@ from minebot.vision.changes import changed_pixels
 RELOADS = ("f5", "ctrl+r", "cmd+r")
 _USUAL_KEY = RestartStep("board", "f2")
 _OTHER_KEYS = tuple(RestartStep("board", key) for key in ("r", "n", "space"))
-"""Not Enter: a key that is allowed once is used at every ending, and it might submit a name."""
+"""Not Enter, which might confirm anything."""
 _ANY_CLICK = RestartStep(button=BOARD)
 """What games without a button use most."""
 _STEP_SECONDS, _DIALOG_SECONDS, _RELOAD_SECONDS = 1.0, 0.3, 30.0
@@ -157,7 +157,8 @@ class Restarter:
         # On Wayland, which names no program, its dialogs are not even in the picture.
         is_alone = scene.account.is_own or not self._hands.game.window.program
         for step in dict.fromkeys([*steps * is_alone, *self.proved]):
-            place = step.gesture if is_alone else scene.place_of(step)
+            is_blind = is_alone and not scene.would_submit(step)
+            place = step.gesture if is_blind else scene.place_of(step)
             if place and self._tried[step] < min(self._tried["rounds"] + 2, _MOST_REPEATS):
                 return self._take(step, place, scene)
         if is_browser(self._hands.game.window) and not self._tried[RELOAD]:

@@ -104,8 +104,15 @@ class Scene:
         named = re.search(_NAMED_KEY, text)
         return named[1] if named and not self.asks_a_name else None
 
+    def would_submit(self, step: RestartStep) -> bool:
+        """Enter may have restarted one game, and send a name after the next."""
+        is_learnt = step.gesture not in self.account.position.seen.skin.controls.dismiss
+        return step.gesture == "enter" and is_learnt and self.asks_a_name
+
     def place_of(self, step: RestartStep) -> Gesture | Box | None:
         """What to press or where to click, if the step is recognised."""
+        if self.would_submit(step):
+            return None
         if step.when == "dialog":
             return step.gesture if self.dialog or self.has_alert else None
         if isinstance(step.gesture, Spot) and not self.account.is_own:

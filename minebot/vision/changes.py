@@ -18,6 +18,7 @@ _A_LITTLE, _MUCH = 0.08, 0.3
 _ALIKE = 0.8
 _SLIP = 0.15
 """A share of a cell."""
+_MOST_MODELS = 8
 
 
 def mask_of(part: Box, whole: Box) -> Mask:
@@ -62,6 +63,17 @@ def slipped_cells(frame: Frame, earlier: Frame, grid: Grid, among: Mask) -> Mask
             errors = cv2.matchTemplate(around.pixels, old, cv2.TM_SQDIFF)
             slipped[cell] = errors.min() < errors[reach, reach] / 5
     return slipped
+
+
+def cells_like(frame: Frame, grid: Grid, among: Mask, models: Mask) -> Mask:
+    """Those that look just like one of the nearest `models`."""
+    alike, places = np.zeros_like(among), np.argwhere(models)
+    for cell in cells_of(among):
+        box = grid.cell_box(cell)
+        for model in places[np.abs(places - cell).sum(axis=1).argsort()[:_MOST_MODELS]]:
+            copy = Frame(frame.crop(grid.cell_box(tuple(model))).pixels, box.left, box.top)
+            alike[cell] |= share_changed(frame, copy, box) <= REDRAWN
+    return alike
 
 
 def margin_changes(frame: Frame, other: Frame, grid: Grid) -> list[float]:

@@ -10,6 +10,7 @@ import pytest
 from minebot import Board, analyze
 from minebot.board import Tile, cells_of
 from minebot.brain import before_a_guess
+from minebot.core.controls import RestartStep
 from minebot.core.geometry import Box, Frame, Grid
 from minebot.eyes import BoardReader
 from minebot.game.artwork import classic_tile
@@ -361,3 +362,26 @@ def test_a_dialog_with_two_buttons_is_a_choice_in_any_language(answers, is_a_cho
         cv2.rectangle(dialog.pixels, (40 + 120 * at, 70, 90, 30), (90,) * 3)
         cv2.putText(dialog.pixels, answer, (70 + 114 * at, 91), 0, 0.5, (0,) * 3, 1, cv2.LINE_AA)
     assert Scene(account, Capture(frame, frame, dialog)).is_a_choice is is_a_choice
+
+
+def test_a_faint_message_that_a_click_dismisses_has_opened_nothing():
+    clear, grid = picture(EARLY)
+    veiled = Frame(clear.pixels.copy())
+    band = veiled.crop(Box(CORNER, CORNER + 3 * CELL, 7 * CELL, 3 * CELL)).pixels
+    band[:] = band * 0.95
+    reader = BoardReader(built_in_skin(), grid, 10)
+    account = account_of(reader, veiled, (4, 4))
+    found, verdict = concluded(account, clear)
+    assert (found.kind, verdict) == (Kind.UNCHANGED, None)
+    assert found.position.reader.skin is reader.skin
+
+
+def test_enter_is_not_pressed_while_a_name_is_asked_for():
+    frame, grid = picture(LAST_CELL)
+    account = account_of(BoardReader(built_in_skin(), grid), frame, is_over=True)
+    enter, places = RestartStep("dialog", "enter"), []
+    for words in "Press Enter to play again", "New record! Enter your name":
+        dialog = Frame(np.full((120, 340, 3), 225, np.uint8), 150, 220)
+        cv2.putText(dialog.pixels, words, (20, 40), 0, 0.6, (0,) * 3, 1, cv2.LINE_AA)
+        places.append(Scene(account, Capture(frame, frame, dialog)).place_of(enter))
+    assert places == ["enter", None]
