@@ -80,14 +80,14 @@ def _blind_round(tracker, hands, points, pause):
     """Seconds until every click shows as a flag, or None if any never does."""
     hands.gesture("f2")
     time.sleep(0.3)
-    before, began = tracker.look().board.tiles, time.perf_counter()
+    before, began = tracker.read().board.tiles, time.perf_counter()
     for point in points:
         hands.brake.expect_pointer(point)
         hands._mouse.click(point, "right")
         if pause:
             time.sleep(pause)
     while time.perf_counter() - began < 3:
-        if np.count_nonzero(tracker.look().board.tiles != before) == len(points):
+        if np.count_nonzero(tracker.read().board.tiles != before) == len(points):
             return time.perf_counter() - began
         time.sleep(0.001)
     return None

@@ -80,7 +80,7 @@ class Observation:
     parts: tuple[Box, ...]
     """The board, its counter and the Flags panel: all that a recording may keep."""
     area: Box
-    """All that the next look needs to see."""
+    """All that the next capture must hold."""
     remembered: tuple[Cell, ...] = ()
     """The cells whose tiles are known from play, and not from this frame."""
     are_rules_in_doubt: bool = False

@@ -34,7 +34,7 @@ class RestartStep(NamedTuple):
 
 @dataclass(frozen=True)
 class Controls:
-    """`flag`, `chord` and `restart` list alternatives, as several games may share one look."""
+    """`flag`, `chord` and `restart` list alternatives, as several games may look alike."""
 
     first_click: FirstClick = "safe"
     flag: tuple[FlagMethod, ...] = ("right-click",)

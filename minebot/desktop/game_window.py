@@ -56,9 +56,10 @@ class GameWindow:
 
         Between games, a program `may_reopen` it: close or hide it, and open another in its place.
         """
-        old, is_shown = self.window, self.windows.state_of(self.window) == "shown"
+        old = self.window
+        is_gone = may_reopen and self.windows.state_of(old) != "shown"
         for new in (self.windows.focused(), self.windows.at(self.grid.box.centre)):
-            is_new = may_reopen and new and self._is_successor(new) and not is_shown
+            is_new = is_gone and new and self._is_successor(new)
             if new and (new.id == old.id or is_new):
                 self.attach(self.grid.moved(*np.subtract(new.box, old.box)[:2].tolist()), new)
                 break

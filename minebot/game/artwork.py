@@ -36,8 +36,8 @@ _FRAME_INKS: dict[Player, Colour] = {"red": "#f5222d", "blue": "#2148ff"}
 _CARD_COLOURS: dict[Player, Colour] = {"red": "#c22f35", "blue": "#2b5be0"}
 READOUT_SIZE = (2.875, 1.25)
 BUTTON_SIZE = (1.25, 1.25)
-BombLook = Literal["spent", "held", "ready", "armed"]
-LampLook = Literal["off", "turn", "winner"]
+BombState = Literal["spent", "held", "ready", "armed"]
+LampState = Literal["off", "turn", "winner"]
 _sprite = lru_cache(maxsize=256)
 
 
@@ -200,12 +200,12 @@ def flag_switch(cell: int, on: bool) -> Pixels:
 
 
 @_sprite
-def turn_lamp(cell: int, player: Player, look: LampLook) -> Pixels:
-    painter = _button(cell, PAPER if look == "turn" else WELL)
-    if look == "winner":
+def turn_lamp(cell: int, player: Player, state: LampState) -> Pixels:
+    painter = _button(cell, PAPER if state == "turn" else WELL)
+    if state == "winner":
         points = [(-0.4, -0.22), (-0.19, 0), (0, -0.33), (0.19, 0), (0.4, -0.22)]
         painter.polygon([*points, (0.31, 0.3), (-0.31, 0.3)], _GOLD)
-    elif look == "turn":
+    elif state == "turn":
         _player_flag(painter, player, 1.3)
     return painter.pixels()
 
@@ -219,17 +219,17 @@ def score_card(cell: int, player: Player, score: int) -> Pixels:
 
 
 @_sprite
-def bomb_button(cell: int, look: BombLook) -> Pixels:
+def bomb_button(cell: int, state: BombState) -> Pixels:
     """Only the rim tells a bomb that is held from one that is ready or armed."""
-    if look == "spent":
+    if state == "spent":
         return _button(cell, WELL).pixels()
     painter = _button(cell, "#c3cbe0")
     painter.stroke([(0, 0.05), (0.2, -0.2)], 0.17, _INK)
     painter.circle((-0.04, 0.08), 0.29, _INK)
     painter.circle((-0.14, -0.02), 0.06, "#c3cbe0")
     painter.circle((0.3, -0.31), 0.085, "#f2622e")
-    if look != "held":
-        painter.outline(BUTTON_SIZE, 0.25, 0.12, "#f2622e" if look == "armed" else "#3ecf72")
+    if state != "held":
+        painter.outline(BUTTON_SIZE, 0.25, 0.12, "#f2622e" if state == "armed" else "#3ecf72")
     return painter.pixels()
 
 

@@ -269,9 +269,11 @@ class FlagsSession:
             Widget(1.5, artwork.face(cell_size, self._mood()), restart),
         ]
         for player, side in _SIDES.items():
-            bomb = artwork.bomb_button(cell_size, self._bomb_look(player))
+            bomb = artwork.bomb_button(cell_size, self._bomb_state(player))
             widgets += [
-                Widget(7.375 * side, artwork.turn_lamp(cell_size, player, self._lamp_look(player))),
+                Widget(
+                    7.375 * side, artwork.turn_lamp(cell_size, player, self._lamp_state(player))
+                ),
                 Widget(
                     5.1875 * side, artwork.score_card(cell_size, player, self.game.scores[player])
                 ),
@@ -287,12 +289,12 @@ class FlagsSession:
         """Between two people, either one's win is good news."""
         return "won" if self.game.over and not self._computer else self.state
 
-    def _lamp_look(self, player: Player) -> artwork.LampLook:
+    def _lamp_state(self, player: Player) -> artwork.LampState:
         if self.game.over:
             return "winner" if self.game.winner == player else "off"
         return "turn" if self.game.turn == player else "off"
 
-    def _bomb_look(self, player: Player) -> artwork.BombLook:
+    def _bomb_state(self, player: Player) -> artwork.BombState:
         if not self.game.has_bomb[player]:
             return "spent"
         if not self._may_arm(player):

@@ -29,7 +29,7 @@ class Kind(Enum):
 
 
 class Capture(NamedTuple):
-    """One look at the desktop. A glance has only the `frame`, and costs a millisecond."""
+    """One capture of the desktop. A quick one has only the `frame`, and costs a millisecond."""
 
     frame: Frame
     """The board, its margins and its counter."""

@@ -19,7 +19,7 @@ from minebot.playing.learning import taught, with_redrawn_clues
 from minebot.vision.cell_reader import trusted_tiles
 from minebot.vision.changes import REDRAWN, cell_changes, cells_like, slipped_cells
 from minebot.vision.classifier import DIGITS, Glyph, Proposal
-from minebot.vision.extent import is_obscured, propose
+from minebot.vision.extent import hides_clues, is_obscured, propose
 from minebot.vision.labelling import Names, label_cells, with_open_cells
 from minebot.vision.network import Floats
 
@@ -80,16 +80,12 @@ class _Answer:
         trusted = trusted_tiles(read.skin, read.board.tiles, read.confidence)
         known = np.where(is_new & ~was.opened, trusted, was.tiles)
         named = label_cells(self.proposal, read.skin.rules, known, read.board.open_sides)
-        self.looks = np.where(self.in_sight, named.board.tiles, known)
-        """What each cell would be by its looks alone."""
+        self.apparent = np.where(self.in_sight, named.board.tiles, known)
+        """What each cell would be by its picture alone."""
         # A covered cell has not opened because its hint has changed, or a tutorial has left it.
-        is_hint = proposal.chances[..., Tile.COVERED] * proposal.glyphs[..., Glyph.CLUTTER] > 0.5
-        is_hint &= was.showing(Tile.COVERED) & self.in_sight & ~account.clicked
-        were_hints = sum(was.covered[c] and not before.hidden[c] for c in before.seen.remembered)
-        hints = is_hint.sum()
-        self.has_hints = bool(hints > 2 and max(hints, were_hints) > was.covered.sum() / 2)
-        is_hint &= self.has_hints
-        self.looks[is_hint] = Tile.COVERED
+        is_hint = self._hints(proposal)
+        self.has_hints = bool(is_hint.any())
+        self.apparent[is_hint] = Tile.COVERED
         self.is_new = is_new & ~is_hint
         is_idle = is_hint | (before.hidden & read.board.showing(Tile.COVERED))
         self.change = np.where(is_idle, np.float32(0), change)
@@ -99,12 +95,11 @@ class _Answer:
         account, compared, read, was = self.account, self.compared, self.read, self.was
         mines = self._mines()
         shown = _with_mines(read, mines)
-        lost = was.opened & self.unread & self.is_new
-        if lost.sum() > max(was.opened.sum() / 3, 2) or is_obscured(lost):
-            return compared, shown  # something lies over the clues
+        if hides_clues(was.opened & self.unread & self.is_new, was.opened):
+            return compared, shown
         opened, zeros, goes_on = self._opened(bool(mines.any()))
         tiles, lone_zeros = self._tiles(opened, zeros, goes_on)
-        is_a_cell = np.isin(self.looks, (Tile.COVERED, Tile.FLAG, Tile.QUESTION)) & ~self.struck
+        is_a_cell = np.isin(self.apparent, (Tile.COVERED, Tile.FLAG, Tile.QUESTION)) & ~self.struck
         if self.has_hints and not account.is_shared:  # a tint or a lone digit is one too
             is_a_cell |= self.in_sight & ~self.struck & ~mines
         hidden = compared.hidden & ~opened & ~is_a_cell & (tiles == compared.seen.board.tiles)
@@ -122,10 +117,19 @@ class _Answer:
         position = Position(reader, reader.filled(read, tiles), opened, hidden, doubtful)
         return position, _with_mines(read, mines)
 
+    def _hints(self, proposal: Proposal) -> Mask:
+        """The covered cells that show a hint, in a game that prints one on most of them."""
+        was, before = self.was, self.before
+        hints = proposal.chances[..., Tile.COVERED] * proposal.glyphs[..., Glyph.CLUTTER] > 0.5
+        hints &= was.showing(Tile.COVERED) & self.in_sight & ~self.account.clicked
+        earlier = sum(was.covered[c] and not before.hidden[c] for c in before.seen.remembered)
+        is_usual = hints.sum() > 2 and max(hints.sum(), earlier) > was.covered.sum() / 2
+        return np.asarray(hints & is_usual)
+
     def _mines(self) -> Mask:
         """A loss shows several at once, or one where a cell was risked. Else it may be a flag."""
         proposal, new = self.proposal, self.unread & self.is_new
-        mines = new & (self.looks == Tile.MINE) & ~proposal.plainly(*DIGITS)
+        mines = new & (self.apparent == Tile.MINE) & ~proposal.plainly(*DIGITS)
         if mines.sum() <= 2:
             mines &= (self.change > 0.6) & proposal.plainly(Glyph.MINE)
         is_a_picture = proposal.plainly(Glyph.MINE, Glyph.TOKEN)
@@ -142,7 +146,8 @@ class _Answer:
         new &= ~self.proposal.plainly(Glyph.BLANK, *DIGITS, Glyph.FLAG, Glyph.QUESTION)
         if not (analysis and self.is_classic) or self.has_hints or new.sum() < 3:
             return np.zeros_like(new)
-        fits = count_around(new | was.showing(Tile.FLAG) | (self.looks == Tile.MINE)) == was.tiles
+        mines = new | was.showing(Tile.FLAG) | (self.apparent == Tile.MINE)
+        fits = count_around(mines) == was.tiles
         # A person may have planted flags there, but one at a time, and only beside clues.
         is_unflaggable = (count_around(was.opened) == 0) | (
             (analysis.probabilities < 1) & ((new & (self.change > REDRAWN)).sum() > 1)
@@ -169,19 +174,19 @@ class _Answer:
     def _opened(self, shows_mines: bool) -> tuple[Mask, Mask, bool]:
         """The open cells, the new 0s, and whether the input explains all, so that play goes on."""
         account, proposal, struck, unread = self.account, self.proposal, self.struck, self.unread
-        spreads, looks_zero = self._spreads(), self.looks == 0
-        seeds = self.compared.opened | (looks_zero & (not self.has_hints))
+        spreads, seems_zero = self._spreads(), self.apparent == 0
+        seeds = self.compared.opened | (seems_zero & (not self.has_hints))
         if account.is_shared:  # their click may have been anywhere
-            seeds |= (self.looks <= 8) | (spreads & (proposal.chances[..., 0] > 0.5))
-        flooded = with_floods(seeds | struck, spreads | looks_zero)
+            seeds |= (self.apparent <= 8) | (spreads & (proposal.chances[..., 0] > 0.5))
+        flooded = with_floods(seeds | struck, spreads | seems_zero)
         is_apart = ~self.before.opened & ~flooded & (count_around(flooded) == 0)
         unexplained = set(cells_of(unread & self.is_new & is_apart)) - {self.before.doubtful_guess}
         goes_on = len(unexplained) < 2 and (~flooded & ~self.is_new).any() and not shows_mines
         if not goes_on:  # an ending or hints: only a blank cell is taken for a 0
             spreads &= proposal.glyphs[..., [Glyph.BLANK, Glyph.ZERO]].sum(axis=2) > 0.5
             spreads &= not flooded.all()
-        zeros = with_floods(seeds | struck, spreads | looks_zero) & spreads
-        opened = with_floods(seeds | zeros, zeros | looks_zero) | (struck & (self.looks <= 8))
+        zeros = with_floods(seeds | struck, spreads | seems_zero) & spreads
+        opened = with_floods(seeds | zeros, zeros | seems_zero) | (struck & (self.apparent <= 8))
         opened &= self.is_new | self.compared.opened  # not every game's 0 opens all around it
         # However a safe cell came to be open, a plain digit or a bare 0 on it shows that it is.
         safe = account.analysis.probabilities == 0 if account.analysis else np.False_
@@ -209,7 +214,8 @@ class _Answer:
 
     def _tiles(self, opened: Mask, zeros: Mask, goes_on: bool) -> tuple[Names, Mask]:
         """Each cell's name, and the 0s that have opened nothing around them."""
-        account, was, looks, new = self.account, self.was, self.looks, self.unread & self.is_new
+        account, was, apparent = self.account, self.was, self.apparent
+        new = self.unread & self.is_new
         tiles, lone_zeros = self.compared.seen.board.tiles.copy(), np.zeros_like(opened)
         if self.is_classic:
             tiles[opened & ~was.opened & (tiles > 8)] = Tile.UNREADABLE
@@ -225,22 +231,21 @@ class _Answer:
         else:
             tiles[opened & (tiles == Tile.COVERED)] = Tile.UNREADABLE
         if account.is_shared:
-            is_named = new & (tiles > 8) & (looks != Tile.UNREADABLE) & (looks != Tile.MINE)
-            tiles[is_named] = looks[is_named]
+            is_named = new & (tiles > 8) & (apparent != Tile.UNREADABLE) & (apparent != Tile.MINE)
+            tiles[is_named] = apparent[is_named]
         for kind, cell in account.sent:
             if kind == "mark" and new[cell] and goes_on and not opened[cell]:
-                is_planted = was.tiles[cell] == Tile.COVERED and looks[cell] > 8
-                tiles[cell] = Tile.FLAG if is_planted else looks[cell]
+                is_planted = was.tiles[cell] == Tile.COVERED and apparent[cell] > 8
+                tiles[cell] = Tile.FLAG if is_planted else apparent[cell]
         return tiles, lone_zeros
 
-    @property
+    @cached_property
     def _bare_zeros(self) -> Mask:
         """Blank, on the ground of the digits. In some games such a 0 opens nothing around it."""
         bare = (self._off_the_clues_ground < _SAME_GROUND) & self.proposal.plainly(Glyph.BLANK)
         covered = self.was.showing(Tile.COVERED) & ~self.before.opened
-        return np.asarray(
-            bare & (bare[covered].sum() <= covered.sum() / 2)
-        )  # unless covers are too
+        are_covers_bare = bare[covered].sum() > covered.sum() / 2
+        return np.asarray(bare & ~are_covers_bare)
 
     @cached_property
     def _off_the_clues_ground(self) -> Floats:

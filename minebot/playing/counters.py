@@ -58,11 +58,11 @@ class CounterSearch:
         return self._told
 
 
-def counter_from_game(looks: Sequence[Observation]) -> Counter | None:
+def counter_from_game(readings: Sequence[Observation]) -> Counter | None:
     """The number that tells one total all through a game, however many flags are planted."""
-    by_flags = list({seen.board.count(Tile.FLAG): seen for seen in looks}.items())[-4:]
+    by_flags = list({seen.board.count(Tile.FLAG): seen for seen in readings}.items())[-4:]
     told = [(find_counters(seen.frame, seen.grid), flags) for flags, seen in by_flags]
-    return _steady(told, looks[0].grid) if len(told) > 1 else None
+    return _steady(told, readings[0].grid) if len(told) > 1 else None
 
 
 def _steady(told: Sequence[tuple[list[Shown], int]], grid: Grid) -> Counter | None:

@@ -40,7 +40,7 @@ class Glimpse(NamedTuple):
 
 
 def answered_so_far(account: Account, glimpse: Glimpse) -> Finding | None:
-    """None if there is no new digit, or anything that needs a proper look."""
+    """None if there is no new digit, or anything that needs the full comparison."""
     position, analysis, clicked = account.position, account.analysis, account.clicked
     seen, (frame, redrawn, tiles) = position.seen, glimpse
     was, is_read = seen.board, tiles != Tile.UNREADABLE
@@ -58,7 +58,7 @@ def answered_so_far(account: Account, glimpse: Glimpse) -> Finding | None:
     waiting = tuple(action for action in account.sent if not taken[action.cell])
     if not (waiting and (taken & digits).any()) or broken_clues(board).any():
         return None
-    # The account's picture shows its own board, so that the next look sees what is still new.
+    # The account's picture shows its own board, so that the next capture shows what is still new.
     picture = replace(frame, pixels=frame.pixels.copy())
     for box in map(seen.grid.cell_box, cells_of(redrawn & ~taken)):
         picture.crop(box).pixels[:] = seen.frame.crop(box).pixels

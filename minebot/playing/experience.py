@@ -53,7 +53,7 @@ class Experience:
         seen, skin = position.seen, position.seen.skin
         if skin.rules != "classic":
             return position
-        # Many games share a look, but seldom also a cell size and a place in their window.
+        # Many games look alike, but seldom also a cell size and a place in their window.
         place = round(seen.grid.cell_size), round((seen.grid.box.top - window.box.top) / 8)
         game, stated = ascii((window.program, skin.name, *place)), skin.controls.first_click
         if game != self._game:

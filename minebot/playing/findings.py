@@ -23,7 +23,7 @@ from minebot.vision.changes import (
     margin_changes,
 )
 from minebot.vision.consistency import broken_clues
-from minebot.vision.extent import is_obscured, propose
+from minebot.vision.extent import hides_clues, is_obscured, propose
 from minebot.vision.labelling import Names
 from minebot.vision.spacing import snapped
 
@@ -34,7 +34,7 @@ _BARELY = 0.7
 
 
 def examine(account: Account, capture: Capture) -> Finding:
-    """A glance gets the skin's templates. A capture at rest also gets a search and the networks."""
+    """A quick capture gets the skin's templates. One at rest also gets a search and networks."""
     position = account.position
     if capture.obstacle:
         return Finding(Kind.COVERED, position, position.seen, cause=capture.obstacle)
@@ -174,7 +174,7 @@ def _judged(account: Account, position: Position, shown: Observation) -> Finding
     if other.any():
         other &= cell_changes(shown.frame, before.seen.frame, shown.grid) > REDRAWN
     found = Finding(Kind.COVERED, position, shown, cause=OBSCURED)
-    if other.sum() > max(_revealed(was).sum() / 3, 2) or is_obscured(other):
+    if hides_clues(other, _revealed(was)):
         return found
     if found.mines.any():
         return found._replace(kind=Kind.CHANGED, is_complete=shown.is_over)

@@ -341,9 +341,9 @@ def _pixels(png: bytes) -> Pixels:
 class Demonstration:
     """What the person does to start a new game, each input with the screen as it was before."""
 
-    def __init__(self, heard: Sequence[Input], look: Callable[[], Scene]) -> None:
-        self._heard, self._look, self._taken = heard, look, len(heard)
-        self._recent = deque([(0.0, look())], maxlen=30)
+    def __init__(self, heard: Sequence[Input], capture: Callable[[], Scene]) -> None:
+        self._heard, self._capture, self._taken = heard, capture, len(heard)
+        self._recent = deque([(0.0, capture())], maxlen=30)
         self._shown: list[tuple[Scene, Input]] = []
         self._busy_until = time.monotonic() + _BUSY_SECONDS
 
@@ -356,7 +356,7 @@ class Demonstration:
             earlier = (scene for at, scene in reversed(self._recent) if at < now - done.held - 0.1)
             self._shown.append((next(earlier, self._recent[0][1]), done))
         if now > self._recent[-1][0] + 0.05:
-            self._recent.append((now, self._look()))
+            self._recent.append((now, self._capture()))
 
     def note_until(self, is_done: Callable[[], bool]) -> bool:
         """`is_done` may be slow, so it waits while the person is busy: no menu may go unseen."""

@@ -1,4 +1,4 @@
-"""The last look before a click: whether the screen still shows the cell that it is aimed at."""
+"""The last check before a click: whether the screen still shows the cell that it is aimed at."""
 
 from __future__ import annotations
 
@@ -13,10 +13,11 @@ from minebot.core.geometry import Box, Frame
 from minebot.desktop.ports import Screen
 from minebot.playing.account import Position
 from minebot.vision.changes import REDRAWN, cell_changes, has_other_margins, share_changed
+from minebot.vision.extent import hides_clues
 from minebot.vision.network import Floats
 
 _FRESH_SECONDS = 0.006
-"""For so long the look that let the last click go is good for the next. A screen is no newer."""
+"""For so long one capture serves the next click too. A screen is no newer."""
 _TOOLTIP = 80, 50
 """The pixels to the right of the pointer and below it where a change is put down to a tooltip."""
 
@@ -41,17 +42,21 @@ class CellTarget:
         self.is_displaced = self.was_pressed = False
         self._screen, self._position, self._cells = screen, position, cells
         self._unpressed = self._now = position.seen.frame
-        self._changes, self._looked_at = np.zeros(position.seen.grid.shape, np.float32), -1.0
+        self._changes, self._captured_at = np.zeros(position.seen.grid.shape, np.float32), -1.0
         if last:
-            self._now, self._changes, self._looked_at = last._now, last._changes, last._looked_at
+            self._now, self._changes, self._captured_at = (
+                last._now,
+                last._changes,
+                last._captured_at,
+            )
 
     def is_there(self, pressed: bool = False) -> bool:
         cell = self._cells[0]
         if self._is_steady and not pressed and self._is_unchanged():
             return True
         self.was_pressed = pressed
-        if pressed or time.monotonic() > self._looked_at + _FRESH_SECONDS:
-            self._look()
+        if pressed or time.monotonic() > self._captured_at + _FRESH_SECONDS:
+            self._capture()
         if pressed or self.is_displaced:
             return not self.is_displaced
         self._unpressed = self._now
@@ -71,8 +76,8 @@ class CellTarget:
                 return True
         return False
 
-    def _look(self) -> None:
-        seen, self._looked_at = self._position.seen, time.monotonic()
+    def _capture(self) -> None:
+        seen, self._captured_at = self._position.seen, time.monotonic()
         now = self._now = self._screen.grab(seen.frame.box)
         self._changes = cell_changes(now, seen.frame, seen.grid)
         self.is_displaced = self._differs(now, self._changes)
@@ -85,8 +90,8 @@ class CellTarget:
     def _differs(self, now: Frame, changes: Floats) -> bool:
         seen = self._position.seen
         clues = seen.board.opened & (seen.board.tiles > 0)
-        has_lost_clues = (changes[clues] > 0.25).sum() > max(clues.sum() / 3, 2)
-        return bool(has_lost_clues or has_other_margins(now, seen.frame, seen.grid))
+        lost = clues & (changes > 0.25)
+        return hides_clues(lost, clues) or has_other_margins(now, seen.frame, seen.grid)
 
     def _reads_the_same(self, now: Frame) -> bool:
         """The pointer may have lit it up."""

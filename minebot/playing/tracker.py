@@ -75,16 +75,16 @@ class BoardTracker:
             reader.area | reader.grid.box.grown(round(reader.grid.cell_size))
         )
 
-    def look(self) -> Observation:
+    def read(self) -> Observation:
         return self.reader.read(self.capture())
 
     def settle(self, quiet_for: Callable[[Observation], float], limit: float) -> Observation:
         """The board, once it has stood for the seconds that `quiet_for` asks, or after `limit`."""
         began = changed = time.monotonic()
-        seen = self.look()
+        seen = self.read()
         while time.monotonic() < min(changed + quiet_for(seen), began + limit):
             self.sleep(0.02)
-            seen, last = self.look(), seen
+            seen, last = self.read(), seen
             changed = changed if seen.shows_same(last) else time.monotonic()
         return seen
 
@@ -144,7 +144,7 @@ class BoardTracker:
                 found = part
             else:
                 raise
-        if search.may_guess and self._is_a_stranger(found, frame, search):
+        if search.may_guess and self._is_for_another_program(found, frame, search):
             others = [each for each in search.skins if each.name != found.skin.name]
             return self.find(frame, replace(search, skins=others))
         if found.skin.is_unnamed and self.search.skins and not (old and old.skin.is_unnamed):
@@ -179,7 +179,9 @@ class BoardTracker:
     def use_skin(self, skin: Skin) -> None:
         self.use(self.reader.changed(skin))
 
-    def _is_a_stranger(self, reader: BoardReader, frame: Frame, search: SearchOptions) -> bool:
+    def _is_for_another_program(
+        self, reader: BoardReader, frame: Frame, search: SearchOptions
+    ) -> bool:
         """Whether only a blank board says that this is the skin of another program."""
         skin, window = reader.skin, self.desktop.windows.at(reader.grid.box.centre)
         is_ours = is_shipped(skin) or not (skin.origin or skin.is_unnamed)  # in other colours too

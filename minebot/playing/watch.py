@@ -153,7 +153,7 @@ class Watch:
             self._tracker.sleep(self._pause(min(waited, 0.04)))
 
     def study(self, account: Account) -> Assessment:
-        """A look with all means. It is remembered for as long as no pixel changes."""
+        """With the search and the networks. It is remembered for as long as no pixel changes."""
         capture = self.capture(account)
         if (
             self._studied

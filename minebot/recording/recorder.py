@@ -205,8 +205,8 @@ class Writer:
         if scene != self._scene:
             self._scene, self._codec, self._rows = scene, FrameCodec(scene), [""] * grid.rows
             place = {"x_edges": grid.x_edges, "y_edges": grid.y_edges, "parts": parts}
-            look = {"skin": scene.skin, "skin_file": scene.skin_file}
-            self._append({"type": "scene", **look, **place, "block": scene.block})
+            stored = {"skin": scene.skin, "skin_file": scene.skin_file}
+            self._append({"type": "scene", **stored, **place, "block": scene.block})
 
     def _skin_file(self, skin: Skin) -> str:
         if skin not in self._skin_files:

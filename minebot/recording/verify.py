@@ -52,7 +52,7 @@ class Verifier:
             pictures = zip(game.moments, self._recording.frames(game), strict=True)
             for step, (moment, (frame, _)) in enumerate(pictures, 1):
                 reader = self._reader_for(moment)
-                # The loop reads until the picture is steady, and the eyes count on a second look.
+                # The loop reads until the picture is steady, and the reader needs a second frame.
                 reader.read(frame)
                 today = _with_remembered(reader, reader.read(frame), moment)
                 if moment is game.moments[-1] and game.result and game.result.inferred:
@@ -118,7 +118,7 @@ def _reading_differences(moment: Moment, today: Observation) -> Iterator[str]:
         return
     if moment.state != today.state:
         yield f"The game was read as {moment.state}, and today as {today.state}."
-    # Otherwise the total is remembered from looks that the recording need not hold.
+    # Otherwise the total is remembered from frames that the recording need not hold.
     counter_is_read = moment.decision and not (then.count(Tile.UNREADABLE) or moment.remembered)
     if counter_is_read and moment.total_source == "counter" and then.mine_count != now.mine_count:
         yield f"The mine total was {then.mine_count}, and today is {now.mine_count or 'unknown'}."

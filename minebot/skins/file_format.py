@@ -49,8 +49,8 @@ MAX_TEMPLATES = 600
 MAX_SHEET_PIXELS = 2_500_000
 _SHEET_WIDTH = 960
 _LEAST_TEMPLATE = 4
-_MOST_SIGNS = 8
-_SIGNS, _STEPS = "signs", "steps"
+_MOST_PAUSE_PICTURES = 8
+_PAUSE, _STEPS = "signs", "steps"
 MAX_STEPS = 24
 _FARTHEST_SPOT = 60
 
@@ -77,7 +77,8 @@ def read_skin(name: str, entry: Field, earlier: Skin | None = None) -> Skin:
     if "mode-switch" in controls.flag and controls.flag_switch is None:
         entry.parts["controls"].fail("flag: mode-switch needs the switch's place: add flag_switch.")
     values |= {"controls": controls, "templates": values.get("looks", skin.templates)}
-    kept = values.keys() - {"sheet", "looks", "borders"}
+    values["pause_pictures"] = values.get(_PAUSE, skin.pause_pictures)
+    kept = values.keys() - {"sheet", "looks", "borders", _PAUSE}
     return replace(skin, **{key: values[key] for key in kept})
 
 
@@ -141,7 +142,7 @@ def _schema(sheet: Pixels | None, required: tuple[str, ...]) -> Check:
         "borders": object,  # stored skins may have it, and nothing needs it
         "sheet": text,
         "looks": All(keyed(templates), _templates),
-        "signs": listed(piece, _MOST_SIGNS),
+        _PAUSE: listed(piece, _MOST_PAUSE_PICTURES),
     }
     return keyed(keys, required)
 
@@ -207,7 +208,7 @@ def _indicator(given: dict[str, Any]) -> Indicator:
 def pack_sheet(
     skin: Skin, above: Pixels | None = None
 ) -> tuple[Pixels, dict[str, list[list[int]]]]:
-    """One picture with a row for each tile, the signs and the steps, and where each lies in it.
+    """One picture with a row for each tile, the pause pictures and the steps, and their places.
 
     An earlier sheet may stay `above`, so that the places in it still hold.
     """
@@ -220,7 +221,7 @@ def pack_sheet(
         for name, tile in TILE_NAMES.items()
     ]
     pictures = (io.BytesIO(step.picture) for step in skin.controls.steps if step.picture)
-    rows.append([(_SIGNS, sign) for sign in skin.signs])
+    rows.append([(_PAUSE, each) for each in skin.pause_pictures])
     rows.append([(_STEPS, decode_picture(each, "a step").pixels) for each in pictures])
     placed: list[tuple[str, Pixels, Box]] = []
     bottom = 0
@@ -262,8 +263,8 @@ def write_skin(skin: Skin, sheet: str, places: dict[str, list[list[int]]]) -> st
             for each in skin.indicators
         ],
         "sheet": sheet,
-        "looks": {name: boxes for name, boxes in places.items() if name not in (_SIGNS, _STEPS)},
-        "signs": places.get(_SIGNS),
+        "looks": {name: boxes for name, boxes in places.items() if name not in (_PAUSE, _STEPS)},
+        _PAUSE: places.get(_PAUSE),
     }
     filled = {skin.name: {key: value for key, value in entry.items() if value}}
     text = yaml.dump(filled, Dumper=_Dumper, sort_keys=False, width=96, allow_unicode=True)

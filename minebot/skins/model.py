@@ -103,8 +103,8 @@ class Skin:
     """The file that it was loaded from."""
     changed_in: Path | None = None
     """A later file that changes some of its keys."""
-    signs: tuple[Pixels, ...] = ()
-    """Scraps of what the game shows while its board is out of sight."""
+    pause_pictures: tuple[Pixels, ...] = ()
+    """Parts of its pause screen, or of a dialog that hides the whole board."""
     programs: tuple[str, ...] = ()
     """Parts of the names of the programs that are this game and nothing else."""
 

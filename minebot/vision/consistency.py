@@ -59,8 +59,8 @@ def pressed_cells(board: Board, before: Board | None = None) -> Mask:
         zeros &= before.tiles != 0
     if not zeros.any():
         return zeros
-    signs = board.showing(Tile.COVERED) | broken_clues(board) | evident_mines(board)
-    suspect: Mask = zeros & (count_around(signs) > 0)
+    conflicts = board.showing(Tile.COVERED) | broken_clues(board) | evident_mines(board)
+    suspect: Mask = zeros & (count_around(conflicts) > 0)
     if not suspect.any():
         return suspect
     _, patches, stats, _ = cv2.connectedComponentsWithStats(zeros.view(np.uint8))

@@ -95,16 +95,16 @@ def open_sides(
         size = _USUAL_SIZE * (1 if is_half_of_one else 2)
 
     def evidence(side: Side, chance: float, unmet: Mask, just_met: Mask) -> float:
-        looks, ending = max(float(log_odds(chance)), _PLAINEST_END), endings[side]
+        odds, ending = max(float(log_odds(chance)), _PLAINEST_END), endings[side]
         is_in_a_window = ending == endings[SIDES[SIDES.index(side) - 2]] == "covered"
         if ending == "framed" or (is_in_a_window and chance < 0.5):
-            looks = _PLAINEST_END
+            odds = _PLAINEST_END
         elif ending in ("covered", "split") or (ending == "cropped" and is_one_crop):
-            looks += _CUT_ACROSS
+            odds += _CUT_ACROSS
         else:
-            looks = max(looks + max(_MET_DIGIT * just_met.sum(), -1), _PLAINEST_END)
+            odds = max(odds + max(_MET_DIGIT * just_met.sum(), -1), _PLAINEST_END)
         digits = max(min(int(unmet[1:-1].sum()), 2), needs_more and side in unframed)
-        return looks + _UNMET_DIGIT * digits + size + _PERSONS_WORD * is_confirmed
+        return odds + _UNMET_DIGIT * digits + size + _PERSONS_WORD * is_confirmed
 
     sides = zip(SIDES, extent.goes_on, edges_of(unmet), edges_of(just_met), strict=True)
     return tuple(each[0] for each in sides if evidence(*each) > _OPEN)
@@ -157,6 +157,12 @@ def is_obscured(hidden: Mask) -> bool:
         for shape in ((2, 4), (4, 2), (3, 3))
     )
     return bool(unreadable.mean() > _MOST_UNREADABLE) or any(blocks)
+
+
+def hides_clues(lost: Mask, clues: Mask) -> bool:
+    """Whether so many of them are `lost`, or so close together, that something lies over them."""
+    count = np.count_nonzero(lost)
+    return bool(count > 2 and (count > clues.sum() / 3 or is_obscured(lost)))
 
 
 def edges_of(mask: Mask) -> tuple[Mask, ...]:

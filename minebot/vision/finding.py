@@ -15,7 +15,7 @@ from minebot.errors import MinebotError
 from minebot.rules import MAX_SIDE, RulesName
 from minebot.skins.model import Skin
 from minebot.skins.store import is_shipped
-from minebot.vision.classifier import Glyph, Proposal
+from minebot.vision.classifier import DIGITS, Glyph, Proposal
 from minebot.vision.extent import (
     Extent,
     edges_of,
@@ -201,7 +201,7 @@ def _unexplained(fit: Fit, proposal: Proposal) -> Mask:
 def _could_be_played(board: Board, proposal: Proposal) -> bool:
     """The rules allow a reading, and it is not that of figures scattered over a sheet."""
     grid, unread = proposal.grid, board.showing(Tile.UNREADABLE) & (proposal.hidden < 0.5)
-    written = proposal.glyphs[..., 1:9].sum(axis=2) > 0.9
+    written = proposal.plainly(*DIGITS)
     guesses = cv2.connectedComponents((written | board.opened).view(np.uint8))[0] - 1
     is_scattered = guesses > _MOST_GUESSES and np.count_nonzero(board.tiles == 0) < guesses / 4
     is_too_wide = grid.cell_width > _WIDEST_CELL * grid.cell_height

@@ -17,19 +17,19 @@ _WORTH_ANOTHER_TRY = 0.7
 
 def pause_screen(frame: Frame, skins: Iterable[Skin]) -> Skin | None:
     """The skin whose pause screen, or dialog over all its board, is in the picture."""
-    signs = [(skin, sign) for skin in skins for sign in skin.signs]
-    for scale in _SCREEN_SCALES if signs else ():
+    pictures = [(skin, picture) for skin in skins for picture in skin.pause_pictures]
+    for scale in _SCREEN_SCALES if pictures else ():
         screen = _coarse(frame.pixels, scale)
-        for skin, sign in signs:
-            if _likeness(screen, sign) > _ALIKE:
+        for skin, picture in pictures:
+            if _likeness(screen, picture) > _ALIKE:
                 return skin
     return None
 
 
-def _likeness(screen: Pixels, sign: Pixels) -> float:
-    """Lettering is fine, so the sign is tried from both an odd and an even pixel."""
+def _likeness(screen: Pixels, picture: Pixels) -> float:
+    """Lettering is fine, so the picture is tried from both an odd and an even pixel."""
     best = 0.0
-    for coarse in (_coarse(sign[y:, x:], 1) for y in (0, 1) for x in (0, 1)):
+    for coarse in (_coarse(picture[y:, x:], 1) for y in (0, 1) for x in (0, 1)):
         if np.all(np.less_equal(coarse.shape, screen.shape)) and np.ptp(coarse) > 0:
             best = max(best, cv2.matchTemplate(screen, coarse, cv2.TM_CCOEFF_NORMED).max())
             if best < _WORTH_ANOTHER_TRY:

@@ -147,7 +147,7 @@ def follow_game(
         adviser = Adviser(tracker, rules, loop.emit, strict=once)
         adviser.trace, compiler.sleep = trace, sleep
         adviser.start()
-        seen = tracker.look()
+        seen = tracker.read()
         get_ready(rules.rules_for(seen.board, seen.skin), rules.strategy, loop.say)
         if compiler.is_busy and rules.strategy == "best" and not once:
             loop.strategy = "safest"  # the person's game will not wait for us

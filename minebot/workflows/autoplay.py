@@ -106,7 +106,7 @@ def autoplay(
 
 
 def _get_consent(run: Run, tracker: BoardTracker, hands: Hands) -> None:
-    brake, seen, rules = hands.brake, tracker.look(), run.rules
+    brake, seen, rules = hands.brake, tracker.read(), run.rules
     hands.check_keys(seen.skin.controls.gestures)
     _check_rules(seen, run)
     warm_up(rules.rules_for(seen.board, seen.skin), rules.strategy, run.say, rules.style)

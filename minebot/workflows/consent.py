@@ -126,7 +126,7 @@ def agree_on_board(tracker: BoardTracker, hands: Hands, doubt: str) -> None:
     """Have the person confirm the board, or drag out another. Only then may it be played."""
     brake = hands.brake
     while True:
-        seen = tracker.look()
+        seen = tracker.read()
         grid, agree = seen.grid, brake.pause_key.upper()
         prompt = (
             f"{doubt}: the {grid.columns}x{grid.rows} board at {grid.box.left},{grid.box.top}."

@@ -148,7 +148,7 @@ def _play_in_memory(show: DemoOptions, run: Run, search: SearchOptions, cause: s
         Hands(memory, memory, Brake()),
     )
     if show.is_watched:
-        run.say("\n".join(tracker.look().board.rows))
+        run.say("\n".join(tracker.read().board.rows))
 
 
 def _game_options(show: DemoOptions, run: Run) -> list[str]:

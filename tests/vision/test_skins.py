@@ -26,8 +26,8 @@ def facts(skin):
     templates = sorted(
         (template.tile, template.hovered, template.pixels.tobytes()) for template in skin.templates
     )
-    signs = [sign.tobytes() for sign in skin.signs]
-    return vars(skin) | {"templates": templates, "signs": signs, "origin": None}
+    pauses = [each.tobytes() for each in skin.pause_pictures]
+    return vars(skin) | {"templates": templates, "pause_pictures": pauses, "origin": None}
 
 
 def named(name, like="winemine"):
@@ -47,11 +47,13 @@ def test_a_shipped_skin_knows_every_tile_and_survives_saving(name, tmp_path):
 
 
 def test_the_shipped_skins_are_what_their_script_describes():
-    learnt = ("templates", "origin", "signs")
+    learnt = ("templates", "origin", "pause_pictures")
     for described in make_skins.SKINS:
         skin = shipped()[described.name]
         assert vars(replace(described, **{key: vars(skin)[key] for key in learnt})) == vars(skin)
-        assert facts(replace(skin, signs=make_skins.signs_of(skin))) == facts(skin)
+        assert facts(replace(skin, pause_pictures=make_skins.pause_pictures_of(skin))) == facts(
+            skin
+        )
     sheets = {file.name for file in shipped_skins_file().parent.glob("*-*.png")}
     assert sheets == set(re.findall(r"sheet: (\S+)", shipped_skins_file().read_text()))
 

@@ -221,10 +221,10 @@ def make(skin: Skin) -> Skin:
     for frame, grid, board in 2 * list(pictures_of(skin)):
         learnt = add_templates(learnt, frame, grid, board)
     templates = tuple(marked_if_hovered(skin, template) for template in learnt.templates)
-    return replace(learnt, templates=templates, signs=signs_of(skin))
+    return replace(learnt, templates=templates, pause_pictures=pause_pictures_of(skin))
 
 
-def signs_of(skin: Skin) -> tuple[Pixels, ...]:
+def pause_pictures_of(skin: Skin) -> tuple[Pixels, ...]:
     files = sorted((SOURCES / skin.name).glob("signs/*.png"))
     return tuple(load_picture(file).pixels for file in files)
 
