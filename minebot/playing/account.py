@@ -55,6 +55,8 @@ class Position:
     """The closed cells that something lies on, which must not be clicked."""
     doubtful_guess: Cell | None = None
     """A guess that showed neither a plain digit nor a plain mine. The next click will tell."""
+    has_hints: bool = False
+    """Whether this game prints something, such as a chance, on its covered cells."""
 
     @classmethod
     def of(cls, reader: BoardReader, seen: Observation) -> Position:

@@ -84,7 +84,7 @@ class _Answer:
         """What each cell would be by its picture alone."""
         # A covered cell has not opened because its hint has changed, or a tutorial has left it.
         is_hint = self._hints(proposal)
-        self.has_hints = bool(is_hint.any())
+        self.has_hints = before.has_hints or bool(is_hint.any())
         self.apparent[is_hint] = Tile.COVERED
         self.is_new = is_new & ~is_hint
         is_idle = is_hint | (before.hidden & read.board.showing(Tile.COVERED))
@@ -115,7 +115,9 @@ class _Answer:
             reader = taught(account, reader, read, tiles, opened, bool(is_unflooded))
         read, doubtful = reader.read(read.frame), doubtful or self.before.doubtful_guess
         position = Position(reader, reader.filled(read, tiles), opened, hidden, doubtful)
-        return position, _with_mines(read, mines)
+        # Late in a game, the mines of an ending may outnumber the other covered cells.
+        has_hints = self.before.has_hints or (self.has_hints and was.covered.mean() > 0.5)
+        return replace(position, has_hints=bool(has_hints)), _with_mines(read, mines)
 
     def _hints(self, proposal: Proposal) -> Mask:
         """The covered cells that show a hint, in a game that prints one on most of them."""
@@ -124,7 +126,7 @@ class _Answer:
         hints &= was.showing(Tile.COVERED) & self.in_sight & ~self.account.clicked
         earlier = sum(was.covered[c] and not before.hidden[c] for c in before.seen.remembered)
         is_usual = hints.sum() > 2 and max(hints.sum(), earlier) > was.covered.sum() / 2
-        return np.asarray(hints & is_usual)
+        return np.asarray(hints & (is_usual or before.has_hints))
 
     def _mines(self) -> Mask:
         """A loss shows several at once, or one where a cell was risked. Else it may be a flag."""

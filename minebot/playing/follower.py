@@ -166,6 +166,7 @@ class Follower(ABC):
     def _take_stock(self, position: Position) -> None:
         """A new account, of a game that stands at this position."""
         position = self.experience.applied(position, self.game.window)
+        position = replace(position, has_hints=self.account.position.has_hints)
         seen = position.seen
         if start := self._marked_start(seen):
             position.hidden[start] = False

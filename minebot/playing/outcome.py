@@ -97,8 +97,7 @@ def _by_the_board(account: Account, found: Finding) -> Verdict | None:
             return None  # it may have been a mine
         looks_covered = found.shown.board.showing(Tile.COVERED)
         # While our flags stand as we planted them, a mine that cannot be read is still to do.
-        is_flagging = account.may_need_flags and any(kind == "mark" for kind, _ in account.sent)
-        is_flagging = is_flagging and found.shown.board.count(Tile.FLAG) > 1
+        is_flagging = account.may_need_flags and found.shown.board.count(Tile.FLAG) > 1
         bare = board.showing(Tile.COVERED) & ((looks_covered & ~position.hidden) | is_flagging)
         has_reacted = account.has_reacted or not (bare.any() or (clicked & position.hidden).any())
         is_plain = not (account.may_need_flags or (board.opened & looks_covered).any())
@@ -184,8 +183,9 @@ def _may_be_an_opening(account: Account, changed: Mask) -> bool:
 
 def _is_an_end_screen(account: Account, window: Frame) -> bool:
     """Right after our click, the same page has put a button in the place of its board."""
-    seen, earlier = account.position.seen, account.earlier
-    assert earlier
+    assert account.earlier
+    # That picture follows the board as it shifts, but the browser's bars stay with the window.
+    seen, earlier = account.position.seen, Frame(account.earlier.pixels, window.left, window.top)
     if not (seen.board.opened.any() and account.clicked.any()):
         return False
     bars = window.box._replace(height=page_top(earlier, seen.grid.box) - window.top)
@@ -215,7 +215,8 @@ def _by_the_clicks(
     # A game may say that it is won before it has drawn all of the last opening.
     is_told = message.asks_a_name or message.verdict == "won"
     is_left &= not (found.kind is Kind.FRESH or (is_told and not guessed.any()))
-    could_win = not is_left and _could_win(was, chances, clicked)
+    may_be_open = account.position.hidden & (chances == 0)
+    could_win = not is_left and _could_win(was, chances, clicked | may_be_open)
     if guessed.any() and may_be_cleared(was) and not (found.mines & guessed).any():
         return _by_words(message)  # it may have been won before this guess
     if not guessed.any():

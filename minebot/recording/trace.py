@@ -103,6 +103,7 @@ class Tracer:
             "opened": cells_of(position.opened & ~seen.board.opened),
             "hidden": cells_of(position.hidden),
             "doubtful_guess": position.doubtful_guess,
+            "has_hints": position.has_hints,
         }
 
     def _picture(self, frame: Frame | None) -> list[Any] | None:
@@ -141,7 +142,8 @@ def load_round(folder: Path, record: Record) -> tuple[Account, Capture]:
             for row, column in cells:
                 mask[row, column] = True
         guess = entry["doubtful_guess"]
-        return Position(reader, seen, opened, hidden, guess and (guess[0], guess[1]))
+        doubtful = guess and (guess[0], guess[1])
+        return Position(reader, seen, opened, hidden, doubtful, entry.get("has_hints", False))
 
     rules = Flags(record["me"]) if record["me"] else Classic()
     account = Account(

@@ -385,3 +385,20 @@ def test_enter_is_not_pressed_while_a_name_is_asked_for():
         cv2.putText(dialog.pixels, words, (20, 40), 0, 0.6, (0,) * 3, 1, cv2.LINE_AA)
         places.append(Scene(account, Capture(frame, frame, dialog)).place_of(enter))
     assert places == ["enter", None]
+
+
+def test_a_safe_cell_that_could_not_be_read_may_have_been_open_at_the_win():
+    frame, grid = picture(LAST_CELL.replace("0001110", "0001.10"))
+    account = account_of(BoardReader(built_in_skin(), grid, 2), frame, (0, 6), is_page=True)
+    over = picture(LAST_CELL, cover=card)[0]
+    assert concluded(account, over)[1] is None
+    account.position.hidden[1, 4] = True
+    assert concluded(account, over)[1].outcome == "won"
+
+
+def test_no_game_that_needs_flags_is_won_while_an_unreadable_mine_lacks_one():
+    before, after = "F100000 1100000 0000011 000001F 1100011 .100000", "!100000"
+    frame, grid = picture(before)
+    account = account_of(BoardReader(built_in_skin(), grid, 3), frame, may_need_flags=True)
+    account = replace(account, is_shared=False)
+    assert concluded(account, picture(before[:-7] + after)[0])[1] is None
