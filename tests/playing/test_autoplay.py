@@ -443,3 +443,13 @@ def test_a_burst_ends_as_soon_as_the_board_moves(shift, after):
     table.shift, table.after = shift, after
     (result,) = Session(table, fast=True).play()
     assert (result.outcome, result.clicks) == ("won", table.verdicts[0]["clicks"])
+
+
+@pytest.mark.parametrize(("program", "is_taken"), [("minebot", True), ("othermines", False)])
+def test_a_fresh_board_alone_does_not_give_a_shipped_skin_to_another_program(program, is_taken):
+    table = Table(Level(9, 9, 10), seed=1, cell_size=24)
+    desk = SimulatedDesktop(table)
+    desk.focused = lambda: Window(1, 1, desk.grab().box, program)
+    tracker = Session(table, desk=desk).tracker
+    assert tracker.reader.grid.shape == (9, 9)
+    assert (tracker.reader.skin.name == "minebot") is is_taken

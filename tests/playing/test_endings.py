@@ -15,6 +15,7 @@ from minebot.core.geometry import Box, Frame, Grid
 from minebot.eyes import BoardReader
 from minebot.game.artwork import classic_tile
 from minebot.playing.account import Capture, Finding, Kind, Position
+from minebot.playing.findings import _miscounted
 from minebot.playing.outcome import outcome_of
 from minebot.playing.scene import Scene
 from minebot.playing.tactics import kept_for_last
@@ -402,3 +403,12 @@ def test_no_game_that_needs_flags_is_won_while_an_unreadable_mine_lacks_one():
     account = account_of(BoardReader(built_in_skin(), grid, 3), frame, may_need_flags=True)
     account = replace(account, is_shared=False)
     assert concluded(account, picture(before[:-7] + after)[0])[1] is None
+
+
+def test_a_board_is_counted_again_once_open_cells_show_its_lines():
+    rows = "001..... 001..... 112..... " + " ".join(["........"] * 5)
+    now, grid = picture(rows)
+    fresh = picture(" ".join(["........"] * 8))[0]
+    reader = BoardReader(replace(built_in_skin(), origin=None), Grid.even(grid.box, 7, 8))
+    found = _miscounted(account_of(reader, fresh), now)
+    assert found.position.seen.board.rows == rows.split()
