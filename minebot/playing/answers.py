@@ -51,6 +51,8 @@ def _changes(before: Position, read: Observation) -> Floats:
     covered = is_same & was.showing(Tile.COVERED) & ~before.opened
     # A faint message that lay over some cells has gone, and they look like the others again.
     change[cells_like(frame, grid, covered & (change > REDRAWN), covered & (change <= REDRAWN))] = 0
+    if 0 in read.skin.tiles:  # on a zoomed page, a neighbour's colour reaches into a cell's rim
+        change[covered & (read.confidence > 0.9) & (change < 4 / grid.cell_size)] = 0
     change[(change <= 2 * least) & is_same] = 0  # redrawn with all the others
     change[slipped_cells(frame, before.seen.frame, grid, change > REDRAWN)] = 0
     return change

@@ -98,6 +98,8 @@ def _by_the_board(account: Account, found: Finding) -> Verdict | None:
         looks_covered = found.shown.board.showing(Tile.COVERED)
         # While our flags stand as we planted them, a mine that cannot be read is still to do.
         is_flagging = account.may_need_flags and found.shown.board.count(Tile.FLAG) > 1
+        is_under_a_card = (board.opened & found.shown.board.showing(Tile.UNREADABLE)).sum() > 2
+        is_flagging &= not is_under_a_card or any(kind == "mark" for kind, _ in account.sent)
         bare = board.showing(Tile.COVERED) & ((looks_covered & ~position.hidden) | is_flagging)
         has_reacted = account.has_reacted or not (bare.any() or (clicked & position.hidden).any())
         is_plain = not (account.may_need_flags or (board.opened & looks_covered).any())

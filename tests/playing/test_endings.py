@@ -412,3 +412,20 @@ def test_a_board_is_counted_again_once_open_cells_show_its_lines():
     reader = BoardReader(replace(built_in_skin(), origin=None), Grid.even(grid.box, 7, 8))
     found = _miscounted(account_of(reader, fresh), now)
     assert found.position.seen.board.rows == rows.split()
+
+
+def test_a_neighbours_colour_in_a_covered_cells_rim_does_not_open_it():
+    before, grid = picture(" ".join(["......."] * 7))
+    now = picture(" ".join(["0000..."] * 3 + ["......."] * 4))[0]  # an opening that has paused
+    now.crop(Box(CORNER, CORNER + 3 * CELL, 4 * CELL, 1)).pixels[:] -= 10
+    account = account_of(BoardReader(built_in_skin(), grid, 10), before, (0, 0))
+    assert not concluded(account, now)[0].position.opened[3:].any()
+
+
+def test_a_card_over_the_last_mine_and_its_clues_ends_a_cleared_game():
+    before = "F100000 1100000 0000011 000001F 1100011 .100000"
+    facts = {"may_need_flags": True, "is_shared": False}
+    frame, grid = picture(before)
+    account = replace(account_of(BoardReader(built_in_skin(), grid, 3), frame), **facts)
+    after = picture(before[:-15] + "!!00011 !!00000")[0]
+    assert concluded(account, after)[1].outcome == "won"
