@@ -429,3 +429,19 @@ def test_a_card_over_the_last_mine_and_its_clues_ends_a_cleared_game():
     account = replace(account_of(BoardReader(built_in_skin(), grid, 3), frame), **facts)
     after = picture(before[:-15] + "!!00011 !!00000")[0]
     assert concluded(account, after)[1].outcome == "won"
+
+
+@pytest.mark.parametrize(
+    ("words", "key"),
+    [
+        ("Press R to restart", "r"),
+        ("Press Enter to play again", "enter"),
+        ("Name? Press Enter to restart", None),
+    ],
+)
+def test_a_key_that_the_game_names_is_found(words, key):
+    frame, grid = picture(LAST_CELL)
+    account = account_of(BoardReader(built_in_skin(), grid), frame, is_over=True)
+    dialog = Frame(np.full((120, 340, 3), 225, np.uint8), 150, 220)
+    cv2.putText(dialog.pixels, words, (20, 40), 0, 0.6, (0,) * 3, 1, cv2.LINE_AA)
+    assert Scene(account, Capture(frame, frame, dialog)).named_key == key
