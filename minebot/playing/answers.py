@@ -97,7 +97,8 @@ class _Answer:
         account, compared, read, was = self.account, self.compared, self.read, self.was
         mines = self._mines()
         shown = _with_mines(read, mines)
-        if hides_clues(was.opened & self.unread & self.is_new, was.opened):
+        is_veiled = self.before.opened.any() and self.is_new.all()  # no later click changes all
+        if is_veiled or hides_clues(was.opened & self.unread & self.is_new, was.opened):
             return compared, shown
         opened, zeros, goes_on = self._opened(bool(mines.any()))
         tiles, lone_zeros = self._tiles(opened, zeros, goes_on)

@@ -74,7 +74,7 @@ def test_three_games_are_played_unaided(display, name):
     assert not row.faults, row.describe()
 
 
-@pytest.mark.parametrize(("seed", "games"), [(3007, 2), (3025, 2)])
+@pytest.mark.parametrize(("seed", "games"), [(3007, 2), (3025, 2), (5075, 1)])
 def test_no_veil_or_pale_cover_is_taken_for_an_opening(display, seed, games):
     row = play_seeded(display, seed, games)
     assert not row.faults, row.describe()
