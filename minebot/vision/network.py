@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
+_LARGE_INPUT = 3_000_000
+"""OpenCV keeps its buffers, 130 MB for a whole screen, so after that the network is loaded anew."""
 
 
 class Network:
@@ -28,4 +30,7 @@ class Network:
     def __call__(self, inputs: NDArray[np.generic]) -> Floats:
         with self._lock:
             self._net.setInput(np.ascontiguousarray(inputs, np.float32))
-            return np.array(self._net.forward(), np.float32)
+            outputs = np.array(self._net.forward(), np.float32)
+            if inputs.size > _LARGE_INPUT:
+                del self._net
+            return outputs
