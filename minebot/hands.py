@@ -287,7 +287,8 @@ class Hands:
         if lost_focus or not reaches_game:
             raise Interrupted(self.game.obstacle() or "The game's window was moved, or is covered.")
         self._check_person()
-        self._clicks += 1
+        if not dialogs_too or self.trust is Trust.NONE:  # a known game's menu is not its board
+            self._clicks += 1
         self.has_right_clicked = False
         if self._clicks > _TRIAL_CLICKS and self.trust < Trust.FULL:
             raise MinebotError(

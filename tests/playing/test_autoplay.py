@@ -15,6 +15,7 @@ from minebot.desktop.simulated import SimulatedDesktop
 from minebot.errors import MinebotError, OffTarget, Stopped
 from minebot.game.artwork import classic_tile
 from minebot.game.table import Table
+from minebot.hands import Trust
 from minebot.playing import restart
 from minebot.playing.events import GameEnded, GameStarted, Step
 from minebot.rules import LEVELS, Classic, Level
@@ -453,3 +454,16 @@ def test_a_fresh_board_alone_does_not_give_a_shipped_skin_to_another_program(pro
     tracker = Session(table, desk=desk).tracker
     assert tracker.reader.grid.shape == (9, 9)
     assert (tracker.reader.skin.name == "minebot") is is_taken
+
+
+def test_the_clicks_of_a_restart_are_not_the_boards_trial_clicks():
+    table = no_guess_table()
+    hands = Session(table).hands
+    hands.attach(table.grid, built_in_skin().controls)
+    hands.raise_trust(Trust.KEYS)
+    for _ in range(3):
+        hands.click_control((1, 1))
+    for cell in (0, 0), (7, 7):
+        hands.perform(Action("open", cell))
+    with pytest.raises(MinebotError, match="did not answer 2 clicks"):
+        hands.perform(Action("open", (7, 0)))
