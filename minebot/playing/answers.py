@@ -117,10 +117,10 @@ class _Answer:
             is_unflooded = (lone_zeros & (count_around(~opened) > 0)).any()
             reader = taught(account, reader, read, tiles, opened, bool(is_unflooded))
         read, doubtful = reader.read(read.frame), doubtful or self.before.doubtful_guess
-        position = Position(reader, reader.filled(read, tiles), opened, hidden, doubtful)
         # Late in a game, the mines of an ending may outnumber the other covered cells.
-        has_hints = self.before.has_hints or (self.has_hints and was.covered.mean() > 0.5)
-        return replace(position, has_hints=bool(has_hints)), _with_mines(read, mines)
+        has_hints = self.before.has_hints or bool(self.has_hints and was.covered.mean() > 0.5)
+        position = Position(reader, reader.filled(read, tiles), opened, hidden, doubtful, has_hints)
+        return position, _with_mines(read, mines)
 
     def _hints(self, proposal: Proposal) -> Mask:
         """The covered cells that show a hint, in a game that prints one on most of them."""

@@ -143,7 +143,7 @@ def load_round(folder: Path, record: Record) -> tuple[Account, Capture]:
                 mask[row, column] = True
         guess = entry["doubtful_guess"]
         doubtful = guess and (guess[0], guess[1])
-        return Position(reader, seen, opened, hidden, doubtful, entry.get("has_hints", False))
+        return Position(reader, seen, opened, hidden, doubtful, entry["has_hints"])
 
     rules = Flags(record["me"]) if record["me"] else Classic()
     account = Account(

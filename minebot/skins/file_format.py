@@ -51,6 +51,8 @@ _SHEET_WIDTH = 960
 _LEAST_TEMPLATE = 4
 _MOST_PAUSE_PICTURES = 8
 _PAUSE, _STEPS = "signs", "steps"
+_FIELD_OF = {"looks": "templates", _PAUSE: "pause_pictures"}
+"""The stored keys that `Skin` calls otherwise."""
 MAX_STEPS = 24
 _FARTHEST_SPOT = 60
 
@@ -76,10 +78,9 @@ def read_skin(name: str, entry: Field, earlier: Skin | None = None) -> Skin:
     controls = replace(skin.controls, **values.get("controls", {}))
     if "mode-switch" in controls.flag and controls.flag_switch is None:
         entry.parts["controls"].fail("flag: mode-switch needs the switch's place: add flag_switch.")
-    values |= {"controls": controls, "templates": values.get("looks", skin.templates)}
-    values["pause_pictures"] = values.get(_PAUSE, skin.pause_pictures)
-    kept = values.keys() - {"sheet", "looks", "borders", _PAUSE}
-    return replace(skin, **{key: values[key] for key in kept})
+    values["controls"] = controls
+    kept = values.keys() - {"sheet", "borders"}
+    return replace(skin, **{_FIELD_OF.get(key, key): values[key] for key in kept})
 
 
 def read_sheet(entry: Field) -> Pixels:
