@@ -42,23 +42,25 @@ def check_page_size(numbers: Sequence[int]) -> None:
 
 
 def review_page(source: Source, reviews: Sequence[Review]) -> str:
-    """Text from a recording travels as JSON and is set as text, so it can never become markup."""
-    data = json.dumps(review_data(source, reviews), separators=(",", ":"))
     script = _MODULE_SYNTAX.sub("", "\n".join(map(_asset, _SCRIPTS)))
     script += '\nshowReview(JSON.parse(byId("data").textContent));\n'
     return filled(
         "standalone.html",
+        review_data(source, reviews),
         title=html.escape(source.title.encode(errors="replace").decode()),
         style=_asset("page.css") + _asset("review.css"),
-        data=data.replace("<", "\\u003c"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 
-def filled(page: str, **values: str) -> str:
-    """A page with the review's markup in its place."""
-    return Template(_asset(page)).substitute(values, review=_asset("review.html"))
+def filled(page: str, data: Data, **values: str) -> str:
+    """A page with its data and the review's markup in their places.
+
+    Users' text travels in the data, as JSON, and is set as text, so it can never become markup.
+    """
+    text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+    return Template(_asset(page)).substitute(values, data=text, review=_asset("review.html"))
 
 
 def _asset(name: str) -> str:

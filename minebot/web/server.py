@@ -44,11 +44,9 @@ def make_app(secret: str, readers: Readers, games: Games, first: Data) -> Flask:
 
     @app.get(f"/{secret}/")
     def page() -> str:
-        return filled("index.html")
-
-    @app.get(f"{api}/start")
-    def start() -> Data:
-        return {"first": first, "mostBytes": MAX_UPLOAD_BYTES, "tooLarge": TOO_LARGE}
+        # A page that had to ask for this would lose a click or a paste made meanwhile.
+        served = {"first": first, "mostBytes": MAX_UPLOAD_BYTES, "tooLarge": TOO_LARGE}
+        return filled("index.html", served)
 
     @app.post(f"{api}/open")
     def upload() -> Data:

@@ -94,6 +94,7 @@ class Visitor:
         chooser.value.set_files(path)
 
     def download(self, button):
+        self.settle()
         self.press("Export")
         with self.page.expect_download() as download:
             self.press(button)
@@ -118,6 +119,7 @@ class Visitor:
 
     def colour(self, *cell, within=0.14, board="#grid"):
         """What is on the screen in a cell: by default its ground, beside any sign."""
+        self.settle()
         x, y = self.point(*cell, within, board)
         png = self.page.screenshot(clip={"x": round(x), "y": round(y), "width": 1, "height": 1})
         return "#{:02x}{:02x}{:02x}".format(*Image.open(io.BytesIO(png)).getpixel((0, 0)))

@@ -20,7 +20,7 @@ from tests.recording.runs import layout
 from tests.support.commands import ROOT, serving, wait_for
 from tests.support.screens import pasted, screen
 from tests.web.conftest import MINES, clicks
-from tests.web.test_in_chromium import FLAGS, GUESS, ONE_TWO_ONE
+from tests.web.test_in_chromium import FLAGS, GUESS, MARKUP, ONE_TWO_ONE, RAWVF
 
 pytestmark = [pytest.mark.live, pytest.mark.slow]
 PHONE = {"width": 400, "height": 800, "has_touch": True, "is_mobile": True}
@@ -39,6 +39,21 @@ def open_game(me, words):
     me["#tabs >> text=Your games"].click()
     me[f"#played tr:has-text('{words}')"].first.click()
     me.sees("#position", "Step 1 of")
+
+
+def test_the_page_takes_input_before_any_answer_has_come(me):
+    me.page.route("**/api/**", lambda route: None)
+    me.page.reload()
+    me.press("New")
+    me.press("Beginner")
+    assert me.text().split()[0] == "9x9x10"
+
+
+def test_a_file_given_to_the_command_is_shown_and_its_text_stays_text(tmp_path, visit):
+    name = "</script><img src=x onerror=x> $review"
+    (tmp_path / "game.rawvf").write_text(RAWVF.replace(MARKUP, name))
+    with serving(tmp_path / "game.rawvf") as address:
+        visit(address).sees("#review-title", name)
 
 
 def test_the_wheel_and_a_swipe_only_scroll(visit):
@@ -79,6 +94,7 @@ def test_a_supposition_is_of_the_cell_that_the_pointer_left_for_the_button(me):
     me.begin_with(GUESS)
     me.hover(1, 0)
     me.sees("#suppose-title", "ROW 2, COLUMN 1")
+    expect(me["#findings"]).to_have_attribute("aria-busy", "false")  # the buttons are this cell's
     me.page.evaluate("window.setTimeout = () => 0")  # a busy machine must not look like a rest
     box = me["#outcomes button:last-child"].bounding_box()
     me.page.mouse.move(box["x"] + 9, box["y"] + 9, steps=25)

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import re
 import signal
 import socket
 import subprocess
@@ -173,7 +174,8 @@ def test_the_command_opens_a_browser_on_its_file_and_stops_at_ctrl_c(tmp_path):
         try:
             line = server.stdout.readline()
             assert wait_for(lambda: opened.exists() and opened.read_text(), "the browser") == line
-            first = json.loads(request(line.strip(), "api/start")[1])["first"]
+            data = re.search('type="application/json">(.*)</script>', request(line.strip(), "")[1])
+            first = json.loads(data[1])["first"]
             assert first["position"]["rows"] == ["1..", "..."]
         finally:
             server.send_signal(signal.SIGINT)

@@ -10,7 +10,7 @@ import { go, note, place, start } from "./place.js";
 import { seek, showReview } from "./review.js";
 import { changed, emptySheet, load, newSession, resume, state } from "./state.js";
 
-const served = await ask("start");
+const served = JSON.parse(byId("data").textContent);
 let reviewShown = null;
 
 // Views
