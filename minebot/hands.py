@@ -33,6 +33,8 @@ _DELIVERY_SECONDS = 2.0
 _TRIAL_CLICKS = 2
 _CONTROL_PRESS_MS = 50
 """An ending may poll the mouse, though the game itself does not."""
+_IN_THE_BARS = 10
+"""Pixels below the top of a window: on its title bar, or on the tabs of a browser."""
 _BOTH_BUTTONS: tuple[Button, ...] = ("left", "right")
 
 
@@ -223,7 +225,7 @@ class Hands:
         the release meet the same thing, so a look between the two closes that gap.
         """
         self._get_ready(point)
-        release_at = self._beside_board(point[1])
+        release_at = self._off_target(point)
         self._mouse.button_down(point, "left")
         began = time.monotonic()
         try:
@@ -260,6 +262,12 @@ class Hands:
             if self.game.has_focus():
                 self.brake.idle(1)  # for the hand to leave the mouse
                 return
+
+    def _off_target(self, press: Point) -> Point:
+        """Where letting go makes no click. A banner may span the page, but not the bars above."""
+        top = self.game.window.box.top + _IN_THE_BARS
+        is_above = self.game.is_page and top < self.game.grid.box.top
+        return (press[0], top) if is_above else self._beside_board(press[1])
 
     def _beside_board(self, y: int) -> Point:
         """In the window, on the first side that has room."""

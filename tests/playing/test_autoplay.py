@@ -390,6 +390,25 @@ def test_a_pause_lets_go_of_a_long_press_away_from_the_cell():
     assert table.state == "fresh"
 
 
+def test_a_press_that_meets_a_banner_is_let_go_outside_the_page():
+    class Browser(SimulatedDesktop):
+        def focused(self):
+            window = super().focused()
+            return window._replace(box=window.box.grown(90), program="firefox", title_bar=20)
+
+    table = no_guess_table()
+    session = Session(table, desk=Browser(table))
+    session.hands.attach(table.grid, built_in_skin().controls)
+    covered = SimpleNamespace(
+        hold_seconds=1, shows_press=lambda: True, is_there=lambda pressed=False: not pressed
+    )
+    with pytest.raises(OffTarget):
+        session.hands.perform(Action("open", (2, 2)), target=covered)
+    window, released = session.desk.focused(), session.desk.pointer().point
+    assert window.box.contains(released)
+    assert not window.content.contains(released)
+
+
 def test_a_digit_that_is_wrong_for_a_moment_is_looked_at_again():
     class Flickers(Table):
         bad_frames = 0
